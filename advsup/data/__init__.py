@@ -1,0 +1,1 @@
+"""Files and named data sets in; labelled examples with stable ids out."""

@@ -1,0 +1,19 @@
+"""The error that users see."""
+
+import importlib
+from types import ModuleType
+
+
+class AdvsupError(Exception):
+    """Bad input or a missing resource. The message names the cause and the remedy."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra supplies it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise AdvsupError(
+            f"Cannot import {module} ({error}). "
+            f"Install it by running, in the advsup checkout: pip install '.[{extra}]'"
+        ) from error

@@ -1,0 +1,35 @@
+"""Reading and writing files without leaving half of one behind."""
+
+import gzip
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from advsup.errors import AdvsupError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block finishes."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The non-empty lines of a UTF-8 file, which may be gzipped."""
+    opener = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as lines:
+            yield from filter(None, map(str.strip, lines))
+    except (OSError, EOFError, UnicodeDecodeError) as error:
+        raise AdvsupError(f"Cannot read {path} as UTF-8 text: {error}") from error

@@ -1,0 +1,45 @@
+"""Batches of similar length, so that little time goes on padding."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def length_batches(
+    lengths: Sequence[int], budget: int, rng: random.Random | None = None
+) -> list[list[int]]:
+    """Indices in batches of at most `budget` padded positions; shuffled when `rng` is given."""
+    keys = [length * rng.uniform(0.9, 1.1) if rng else length for length in lengths]
+    batches: list[list[int]] = []
+    longest = 0
+    for index in sorted(range(len(lengths)), key=keys.__getitem__):
+        longest = max(longest, lengths[index])
+        if not batches or longest * (len(batches[-1]) + 1) > budget:
+            batches.append([])
+            longest = lengths[index]
+        batches[-1].append(index)
+    if rng:
+        rng.shuffle(batches)
+    return batches
+
+
+def training_batches(lengths: Sequence[int], budget: int, epochs: int, seed: int) -> list[list[int]]:
+    """The batch for every step of a training run."""
+    rng = random.Random(seed)
+    return [batch for _ in range(epochs) for batch in length_batches(lengths, budget, rng)]
+
+
+def map_by_length(
+    function: Callable[[list[Item]], Sequence[Result]],
+    items: Sequence[Item],
+    lengths: Sequence[int],
+    budget: int,
+) -> list[Result]:
+    """Call `function` on batches of similar length, and return its results in the items' order."""
+    results: dict[int, Result] = {}
+    for batch in length_batches(lengths, budget):
+        results.update(zip(batch, function([items[index] for index in batch]), strict=True))
+    return [results[index] for index in range(len(items))]

@@ -1,0 +1,58 @@
+"""A saved model: a folder with `config.json` and `model.safetensors`, and no pickle."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from advsup.errors import AdvsupError
+from advsup.files import replacing, write_text
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent.parent / "weights"
+CONFIG_FILE = "config.json"
+WEIGHTS_FILE = "model.safetensors"
+
+
+def save_model(model: nn.Module, folder: Path, kind: str, config: dict[str, Any]) -> None:
+    """Weights are stored in half precision. The config goes last: it marks a whole model."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tensors = {name: value.half().contiguous() for name, value in model.state_dict().items()}
+    with replacing(folder / WEIGHTS_FILE) as scratch:
+        save_file(tensors, scratch)
+    header = {"format": FORMAT, "kind": kind}
+    write_text(folder / CONFIG_FILE, json.dumps(header | config, indent=1) + "\n")
+
+
+def read_config(folder: Path, kind: str) -> dict[str, Any]:
+    remedy = f"Give a folder that `advsup train {kind}` wrote."
+    try:
+        config = json.loads((folder / CONFIG_FILE).read_text(encoding="utf-8"))
+        found_format, found_kind = int(config["format"]), config["kind"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise AdvsupError(f"{folder} holds no saved {kind} model. {remedy}") from error
+    if found_format > FORMAT:
+        raise AdvsupError(f"{folder} was saved by a newer advsup. Upgrade advsup to open it.")
+    if found_kind != kind:
+        raise AdvsupError(f"{folder} holds a {found_kind} model, not a {kind} model. {remedy}")
+    return config
+
+
+def load_weights(model: nn.Module, folder: Path) -> None:
+    """Fill `model` from the folder and put it in evaluation mode."""
+    try:
+        model.load_state_dict(load_file(folder / WEIGHTS_FILE))
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise AdvsupError(
+            f"{folder / WEIGHTS_FILE} is missing or damaged. Restore it, or train the model again."
+        ) from error
+    model.eval()
+
+
+def fingerprint(folder: Path) -> str:
+    """A short hash of the weights, for a run's settings."""
+    return hashlib.sha256((folder / WEIGHTS_FILE).read_bytes()).hexdigest()[:12]

@@ -1,0 +1,117 @@
+"""The training loop, with a progress bar, checkpoints and exact resumption."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from advsup.errors import AdvsupError
+from advsup.files import replacing
+from advsup.progress import notify, progress
+
+_SECONDS_BETWEEN_CHECKPOINTS = 60
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """AdamW, with a linear warm-up and then a linear decay to zero."""
+
+    steps: int
+    learning_rate: float
+    seed: int
+    warmup_share: float = 0.04
+    weight_decay: float = 0.01
+    clip: float = 5.0
+
+    def factor(self, step: int) -> float:
+        warmup = max(1.0, self.warmup_share * self.steps)
+        return min((step + 1) / warmup, (self.steps - step) / max(1.0, self.steps - warmup))
+
+
+def mixed_precision() -> torch.autocast:
+    """bfloat16 on processors that have instructions for it; elsewhere it would be slower."""
+    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+
+
+def fit(
+    model: nn.Module,
+    loss_at: Callable[[int], Tensor],
+    schedule: Schedule,
+    *,
+    title: str,
+    checkpoint: Path,
+    settings: dict[str, Any],
+    groups: Iterable[dict[str, Any]] | None = None,
+) -> None:
+    """Minimise `loss_at(step)` over the schedule, going on from `checkpoint` if it exists.
+
+    Each step seeds torch afresh, so a resumed run ends with the weights of an unbroken one.
+    `settings` identify the run: a checkpoint that was made with others is refused.
+    """
+    optimizer = torch.optim.AdamW(
+        groups or model.parameters(),
+        lr=schedule.learning_rate,
+        betas=(0.9, 0.98),
+        weight_decay=schedule.weight_decay,
+        fused=True,
+    )
+    peaks = [group["lr"] for group in optimizer.param_groups]
+    identity = json.dumps(settings | {"steps": schedule.steps}, sort_keys=True, default=str)
+    first_step = _restore(checkpoint, model, optimizer, identity) if checkpoint.exists() else 0
+    saved_at, average = time.monotonic(), None
+    model.train()
+    with progress(title, schedule.steps, first_step) as advance, torch.random.fork_rng([]):
+        for step in range(first_step, schedule.steps):
+            torch.manual_seed(schedule.seed * 1_000_003 + step)
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * schedule.factor(step)
+            loss = loss_at(step)
+            optimizer.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(model.parameters(), schedule.clip)
+            optimizer.step()
+            average = loss.item() if average is None else 0.98 * average + 0.02 * loss.item()
+            advance(note=f"loss {average:.3f}")
+            last = step + 1 == schedule.steps
+            if last or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                _save(checkpoint, model, optimizer, identity, step + 1)
+                saved_at = time.monotonic()
+    model.eval()
+
+
+def _save(
+    path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, identity: str, step: int
+) -> None:
+    tensors = {f"model/{name}": value for name, value in model.state_dict().items()}
+    for index, state in optimizer.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": value for name, value in state.items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as scratch:
+        save_file(tensors, scratch, {"settings": identity, "step": str(step)})
+
+
+def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, identity: str) -> int:
+    with safe_open(path, "pt") as file:
+        header = file.metadata()
+    if header["settings"] != identity:
+        raise AdvsupError(
+            f"{path} is from a run with other settings or data. "
+            "Repeat that run's command to resume it, or choose another --out."
+        )
+    owners: dict[str, dict[str, Tensor]] = {}
+    for key, value in load_file(path).items():
+        owner, name = key.split("/")
+        owners.setdefault(owner, {})[name] = value
+    model.load_state_dict(owners.pop("model"))
+    state = {int(index): values for index, values in owners.items()}
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+    notify(f"Resuming from step {header['step']} of {path}")
+    return int(header["step"])

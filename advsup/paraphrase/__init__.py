@@ -1,0 +1,1 @@
+"""The Paraphraser protocol, its implementations and the BLEU filter."""

@@ -1,0 +1,46 @@
+"""Progress bars, on standard error."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+_SECONDS_BETWEEN_LOG_LINES = 30
+
+
+class Advance(Protocol):
+    def __call__(self, amount: int = 1, note: str = "") -> None: ...
+
+
+def notify(message: str) -> None:
+    Console(stderr=True).print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@contextmanager
+def progress(title: str, total: int, done: int = 0) -> Iterator[Advance]:
+    """A live bar in a terminal; in a log, a line every half minute."""
+    console = Console(stderr=True)
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+        console=console,
+        redirect_stdout=False,
+    )
+    task = bar.add_task(title, total=total, completed=done, note="")
+    last_line = time.monotonic()
+
+    def advance(amount: int = 1, note: str = "") -> None:
+        nonlocal last_line
+        bar.update(task, advance=amount, note=note)
+        if not console.is_terminal and time.monotonic() - last_line > _SECONDS_BETWEEN_LOG_LINES:
+            last_line = time.monotonic()
+            notify(f"{title} {bar.tasks[0].completed:.0f}/{total} {note}".rstrip())
+
+    with bar:
+        yield advance

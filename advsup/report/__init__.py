@@ -1,0 +1,1 @@
+"""Run folders in, tables out. Needs no torch."""

@@ -1,0 +1,1 @@
+"""SUP, the neural paraphraser: model, losses, training and decoding."""

@@ -1,0 +1,1 @@
+"""Trees, templates, the tree rules and the parsers."""

@@ -1,0 +1,59 @@
+"""The built-in constituency parser."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from advsup.neural import saving
+from advsup.neural.batching import map_by_length
+from advsup.syntax.chart import best_splits, build_tree
+from advsup.syntax.span_model import SpanModel, WordBatch
+from advsup.syntax.tree import Tree
+
+_WORDS_PER_BATCH = 1000
+
+
+class BuiltinParser:
+    def __init__(
+        self, model: SpanModel, tags: Sequence[str], labels: Sequence[str], name: str = "builtin"
+    ) -> None:
+        self.model, self.tags, self.labels, self.name = model, tags, labels, name
+
+    @classmethod
+    def load(cls, folder: Path = saving.SHIPPED / "parser") -> BuiltinParser:
+        config = saving.read_config(folder, "parser")
+        model = SpanModel(len(config["tags"]), len(config["labels"]), config["layers"])
+        saving.load_weights(model, folder)
+        name = f"builtin@{saving.fingerprint(folder)}"
+        return cls(model, config["tags"], config["labels"], name)
+
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+        lengths = [len(words) for words in sentences]
+        return map_by_length(self._parse_batch, sentences, lengths, _WORDS_PER_BATCH)
+
+    @torch.inference_mode()
+    def _parse_batch(self, sentences: list[Sequence[str]]) -> list[Tree]:
+        batch = WordBatch.of(sentences)
+        tag_logits, span_logits = self.model(batch)
+        probabilities = span_logits.float().softmax(-1)
+        sentence, start, end = batch.spans()
+        # Each phrase that is likelier than not adds to the expected number of right brackets.
+        gain = 0.5 - probabilities[:, 0]
+        whole = (start == 0) & (end == batch.lengths[sentence])
+        label = (probabilities[:, 1:].argmax(-1) + 1) * ((gain > 0) | whole)
+
+        shape = (len(sentences), batch.first.size(1) - 1, batch.first.size(1) - 1)
+        gains = torch.zeros(shape).index_put((sentence, start, end), gain.clamp(min=0))
+        chosen = torch.zeros(shape, dtype=torch.long).index_put((sentence, start, end), label)
+        splits, tags = best_splits(gains.numpy()), tag_logits.argmax(-1).tolist()
+        trees = []
+        for row, words in enumerate(sentences):
+            leaves = [
+                Tree(self.tags[tags[row][index]], word=word, index=index)
+                for index, word in enumerate(words)
+            ]
+            trees.append(build_tree(leaves, splits[row], chosen[row].numpy(), self.labels))
+        return trees

@@ -1,0 +1,66 @@
+"""Templates: the top three levels of a parse, counting ROOT."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from advsup.errors import AdvsupError
+from advsup.syntax.tree import Tree, read_tree
+
+_LABEL = re.compile(r"[A-Z][A-Z$]*|-[LR]RB-|[,.:$#]|``|''")
+_FORMS = "'(ROOT (S (PP) (,) (NP) (VP) (.)))', '(S(PP)(,)(NP)(VP)(.))' or 'PP , NP VP .'"
+
+
+@dataclass(frozen=True, order=True)
+class Template:
+    top: str
+    children: tuple[str, ...]
+
+    @classmethod
+    def of(cls, tree: Tree) -> Template:
+        return cls(tree.label, tuple(child.label for child in tree.children))
+
+    @classmethod
+    def read(cls, text: str) -> Template:
+        """Any of the three spellings. The one without brackets stands for a clause, S."""
+        try:
+            template = cls._read(text)
+            for label in (template.top, *template.children):
+                if not _LABEL.fullmatch(label):
+                    raise ValueError(f"{label!r} is not a treebank label")
+            if not template.children:
+                raise ValueError("it names no phrases")
+        except ValueError as error:
+            raise AdvsupError(
+                f"Cannot read the template {text!r}: {error}. Write it as {_FORMS}"
+            ) from error
+        return template
+
+    @classmethod
+    def _read(cls, text: str) -> Template:
+        if "(" not in text and ")" not in text:
+            return cls("S", tuple(text.split()))
+        tree = read_tree(text)
+        if tree.label == "ROOT" and len(tree.children) == 1:
+            tree = tree.children[0]
+        if any(child.children or child.word for child in tree.children):
+            raise ValueError("it is deeper than three levels")
+        return cls.of(tree)
+
+    def __str__(self) -> str:
+        return f"(ROOT ({self.top} {' '.join(f'({label})' for label in self.children)}))"
+
+    def short(self) -> str:
+        """The shortest spelling that reads back as this template."""
+        if self.top == "S":
+            return " ".join(self.children)
+        return f"({self.top}{''.join(f'({label})' for label in self.children)})"
+
+
+def top_templates(trees: Iterable[Tree], k: int) -> list[tuple[Template, int]]:
+    """The k most frequent templates with their counts. Ties do not depend on the trees' order."""
+    counts = Counter(map(Template.of, trees))
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:k]

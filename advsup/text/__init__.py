@@ -1,0 +1,1 @@
+"""Sentences, tokens with their offsets, and putting words back together."""

@@ -1,0 +1,1 @@
+"""The Classifier protocol, the BiLSTM and adapters for users' models."""
