@@ -50,3 +50,11 @@ def pad(rows: Sequence[Sequence[int]], value: int = PAD) -> Tensor:
     """Rows of unequal length as one tensor: (rows, longest)."""
     longest = max(map(len, rows))
     return torch.tensor([[*row, *[value] * (longest - len(row))] for row in rows], dtype=torch.long)
+
+
+def reverse_padded(states: Tensor, padding: Tensor) -> Tensor:
+    """Reverse each row of (batch, positions, width), leaving its padding on the right."""
+    positions = torch.arange(states.size(1))
+    mirrored = (~padding).sum(1, keepdim=True) - 1 - positions
+    order = torch.where(padding, positions, mirrored)
+    return states.gather(1, order[..., None].expand_as(states))

@@ -10,10 +10,13 @@ import torch
 from advsup.neural import saving
 from advsup.neural.batching import map_by_length
 from advsup.syntax.chart import best_splits, build_tree
+from advsup.syntax.punctuation import retag_punctuation
 from advsup.syntax.span_model import SpanModel, WordBatch
 from advsup.syntax.tree import Tree
 
 _WORDS_PER_BATCH = 1000
+# The tree is the one with the most probability above this in its phrases. Set on masc.dev.
+_LEAST_PROBABILITY = 0.35
 
 
 class BuiltinParser:
@@ -40,8 +43,7 @@ class BuiltinParser:
         tag_logits, span_logits = self.model(batch)
         probabilities = span_logits.float().softmax(-1)
         sentence, start, end = batch.spans()
-        # Each phrase that is likelier than not adds to the expected number of right brackets.
-        gain = 0.5 - probabilities[:, 0]
+        gain = 1 - probabilities[:, 0] - _LEAST_PROBABILITY
         whole = (start == 0) & (end == batch.lengths[sentence])
         label = (probabilities[:, 1:].argmax(-1) + 1) * ((gain > 0) | whole)
 
@@ -55,5 +57,6 @@ class BuiltinParser:
                 Tree(self.tags[tags[row][index]], word=word, index=index)
                 for index, word in enumerate(words)
             ]
-            trees.append(build_tree(leaves, splits[row], chosen[row].numpy(), self.labels))
+            tree = build_tree(leaves, splits[row], chosen[row].numpy(), self.labels)
+            trees.append(retag_punctuation(tree))
         return trees

@@ -29,6 +29,11 @@ class Tree:
     def is_leaf(self) -> bool:
         return not self.children
 
+    @property
+    def plain(self) -> str:
+        """A leaf's word in lower case, with straight apostrophes."""
+        return self.word.lower().replace("’", "'")
+
     def leaves(self) -> list[Tree]:
         if not self.children:
             return [self]

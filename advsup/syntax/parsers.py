@@ -1,0 +1,42 @@
+"""The Parser protocol, and parsers by name."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+from advsup.errors import AdvsupError
+from advsup.syntax.tree import Tree
+
+
+class Parser(Protocol):
+    @property
+    def name(self) -> str:
+        """Says which parser this is in a run's settings."""
+
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+        """One tree for each list of words, whose numbered leaves are exactly those words."""
+
+
+def load_parser(name: str | Path = "builtin") -> Parser:
+    if name in {"builtin", "stanza"}:
+        return _named_parser(str(name))
+    if not Path(name).is_dir():
+        raise AdvsupError(
+            f"Unknown parser {str(name)!r}. "
+            "Choose builtin, stanza, or a folder that `advsup train parser` wrote."
+        )
+    from advsup.syntax.builtin_parser import BuiltinParser
+
+    return BuiltinParser.load(Path(name))
+
+
+@cache
+def _named_parser(name: str) -> Parser:
+    if name == "stanza":
+        from advsup.syntax.stanza_parser import StanzaParser
+
+        return StanzaParser.load()
+    from advsup.syntax.builtin_parser import BuiltinParser
+
+    return BuiltinParser.load()

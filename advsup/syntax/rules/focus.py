@@ -1,0 +1,109 @@
+"""Rules that change which part of a clause stands out, and leave its facts alone."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import (
+    COMMA,
+    Clause,
+    head_noun,
+    holds,
+    inner_clause,
+    labels,
+    lower,
+    mentions,
+    new_pronoun,
+    new_word,
+    phrase,
+    starts_with,
+    text,
+)
+from advsup.syntax.tree import Tree
+from advsup.text.tokens import is_clitic
+
+_SPECIFYING = frozenset({"one of the", "the best", "the worst", "the most", "the only", "the first"})
+
+
+def _plain(node: Tree) -> Clause | None:
+    clause = Clause.of(node)
+    if clause and clause.is_bare and not holds(clause.subject, {",", ":"}):
+        return clause
+    return None
+
+
+def name_topic(node: Tree) -> Iterator[Tree]:
+    """The script is a mess -> As for the script, it is a mess."""
+    clause = _plain(node)
+    if not clause or len(lower(clause.subject)) > 12 or not (pronoun := clause.pronoun()):
+        return
+    if clause.has_pronoun_subject or text(clause.subject) in {"this", "that", "these", "those"}:
+        return
+    if labels(clause.predicate.children[1:2]) in {"SBAR", "S"} and text(clause.verb) in lexicon.BE:
+        return
+    if holds(clause.subject, {"JJS", "RBS"}) or starts_with(clause.subject, {"a", "an"}):
+        return
+    topic = phrase("PP", new_word("IN", "as"), phrase("PP", new_word("IN", "for"), clause.subject))
+    yield clause.tree(front=(topic, COMMA), subject=new_pronoun(pronoun))
+
+
+def invert_copula(node: Tree) -> Iterator[Tree]:
+    """Alien is one of the best films -> One of the best films is Alien."""
+    clause = _plain(node)
+    if not clause or clause.middle or labels(clause.predicate.children) not in {"VBZ NP", "VBD NP"}:
+        return
+    verb, complement = clause.predicate.children
+    if text(verb) not in {"is", "was"} or len(lower(complement)) > 14:
+        return
+    if holds(complement, {",", ":", "CC"}) or mentions(complement, lexicon.THIRD_PERSON):
+        return
+    named = head_noun(clause.subject).label == "NNP" or starts_with(clause.subject, lexicon.DEFINITE)
+    if named and len(lower(clause.subject)) + (text(clause.subject) != "this") > 1 and starts_with(complement, _SPECIFYING):
+        yield phrase("S", complement, phrase("VP", verb, clause.subject))
+
+
+def cleave_object(node: Tree) -> Iterator[Tree]:
+    """The film lacks a plot -> What the film lacks is a plot."""
+    clause = _plain(node)
+    if not clause or clause.is_negated or clause.has_empty_subject:
+        return
+    verb, *rest = clause.predicate.children
+    if text(verb) not in lexicon.CLEFT_VERBS or labels(rest) != "NP":
+        return
+    if starts_with(rest[0], {"little", "few", "it", "them", "itself", "more", "much"}):
+        return
+    what = phrase("WHNP", new_word("WP", "what"))
+    copula = new_word("VBD", "was") if verb.label == "VBD" else new_word("VBZ", "is")
+    free_relative = phrase("SBAR", what, clause.tree(predicate=phrase("VP", verb)))
+    yield phrase("S", free_relative, phrase("VP", copula, rest[0]))
+
+
+def cleave_subject(node: Tree) -> Iterator[Tree]:
+    """Marlowe carries the play -> It is Marlowe that carries the play."""
+    clause = _plain(node)
+    if not clause or is_clitic(clause.verb.word) or len(lower(clause.subject)) > 8:
+        return
+    named = head_noun(clause.subject).label == "NNP" and not holds(clause.subject, {"SBAR", "VP"})
+    # With "is", a cleft would claim that nothing else is so.
+    if not named or text(clause.verb) in lexicon.BE:
+        return
+    copula = new_word("VBD", "was") if clause.verb.label == "VBD" else new_word("VBZ", "is")
+    rest = phrase("S", *clause.middle, clause.predicate)
+    relative = phrase("SBAR", phrase("WHNP", new_word("WDT", "that")), rest)
+    yield phrase("S", new_pronoun("it"), phrase("VP", copula, clause.subject, relative))
+
+
+def move_report(node: Tree) -> Iterator[Tree]:
+    """I think it works -> It works, I think; and back."""
+    clause = Clause.of(node)
+    if not clause or clause.middle or clause.back:
+        return
+    verb, *rest = clause.predicate.children
+    hedge = text(clause.subject) == "i" and text(verb) in lexicon.HEDGING_VERBS
+    if not hedge and text(verb) not in lexicon.REPORTING_VERBS:
+        return
+    if not clause.front and labels(rest) == "SBAR" and (reported := inner_clause(rest[0])):
+        opener = " ".join(map(text, rest[0].children[:-1]))
+        if opener in {"", "that"} and (hedge or not mentions(rest[0], lexicon.THIRD_PERSON)):
+            yield clause.tree(front=(reported.tree(), COMMA), predicate=phrase("VP", verb))
+    elif labels(clause.front) == "S ," and not rest and Clause.of(clause.front[0]):
+        yield clause.tree(front=(), predicate=phrase("VP", verb, phrase("SBAR", clause.front[0])))

@@ -1,0 +1,124 @@
+"""The closed word lists that the rules consult."""
+
+
+def _words(text: str) -> frozenset[str]:
+    """Entries are split at white space; an underscore joins the words of a phrase."""
+    return frozenset(entry.replace("_", " ") for entry in text.split())
+
+
+BE = _words("is are was were am 's 're 'm")
+AUXILIARIES = BE | _words("has have had will would can could may might should must")
+NEGATIONS = _words(
+    "not n't no never nothing nobody none neither nor nowhere hardly scarcely barely rarely seldom"
+)
+THIRD_PERSON = _words("it they he she its their his her them him")
+CONTRASTS = _words("but yet")
+CONCESSIVES = _words("although though while")
+
+# Clauses and phrases that mean the same before their main clause as after it.
+SUBORDINATORS = CONCESSIVES | _words(
+    """because since if unless when whenever after before once until whereas even_though even_if
+    even_when even_as even_while as_long_as as_soon_as no_matter now_that"""
+)
+FREE_PREPOSITIONS = _words(
+    """despite in_spite_of because_of thanks_to due_to during throughout unlike after
+    notwithstanding according_to except_for apart_from aside_from given regardless_of instead_of
+    compared_to compared_with in_terms_of even_with even_without even_at even_in even_for"""
+)
+FREE_AFTER_COMMA = _words("with without in for like at by through as before")
+FREE_PHRASES = _words(
+    """at_times in_the_end for_the_most_part at_the_end by_the_end in_places in_spots for_once
+    in_fact of_course on_the_whole in_a_way in_some_ways in_many_ways for_a_while for_me
+    in_my_opinion for_a_change at_first from_start_to_finish from_beginning_to_end
+    along_the_way in_the_process at_the_same_time in_general for_example for_instance"""
+)
+TIME_NOUNS = _words(
+    """act half hour minute scene scenes moment moments reel finale beginning middle morning
+    afternoon evening night weekend week month year summer winter spring autumn past future
+    monday tuesday wednesday thursday friday saturday sunday"""
+)
+# These fall inside the scope of a negation that precedes them.
+SCOPE_SENSITIVE = _words("because since due thanks for with like as in at on by through until")
+# Verbs whose final clause or phrase completes them, and so cannot move.
+TAKE_QUESTIONS = _words(
+    """be been wonder wonders wondered wondering know knows knew ask asks asked see sure tell doubt
+    care matter matters mind remember decide check named look looks looked"""
+)
+RESULT_PARTICIPLES = _words(
+    """making leaving resulting causing giving creating including turning forcing rendering
+    allowing letting ending becoming yielding producing adding saying being having"""
+)
+
+SENTENCE_ADVERBS = _words(
+    """finally ultimately unfortunately sadly fortunately thankfully luckily eventually
+    occasionally sometimes often usually apparently obviously clearly actually basically
+    essentially somehow suddenly certainly now perhaps generally frankly honestly initially
+    overall instead nevertheless nonetheless however therefore thus indeed inevitably mercifully
+    regrettably admittedly arguably undoubtedly recently currently normally typically gradually"""
+)
+# At the front, these comment on the sentence; before the verb they would describe its manner.
+COMMENT_ADVERBS = _words(
+    """unfortunately sadly fortunately thankfully luckily frankly honestly however overall
+    mercifully regrettably alas happily oddly strangely surprisingly ironically amazingly"""
+)
+BEFORE_AUXILIARY = _words(
+    """really certainly still also probably actually definitely ultimately clearly truly often
+    sometimes usually obviously eventually generally surely apparently essentially basically
+    nevertheless nonetheless undoubtedly occasionally"""
+)
+
+DEFINITE = _words("the this these those its his her their my our your")
+PEOPLE = _words(
+    """man woman boy girl guy lady kid child person baby mother father mom dad son daughter wife
+    husband brother sister friend family director writer filmmaker actor actress star author
+    screenwriter producer editor cinematographer composer artist hero heroine villain protagonist
+    character narrator lead performer singer comedian viewer audience critic reviewer reader cast
+    crew staff waiter waitress server chef owner manager doctor dentist nurse teacher driver
+    customer bartender host hostess president minister leader officer official spokesman
+    spokeswoman chairman judge lawyer coach player senator governor mayor king queen killer victim
+    couple pair duo team police people one latter former helmer auteur master veteran newcomer"""
+)
+# Nouns that only measure or point, and that a pronoun cannot pick up.
+EMPTY_NOUNS = _words("kind sort type rest lot number majority fact thing truth same reason point way")
+MASS_NOUNS = _words(
+    """fun entertainment stuff filmmaking moviemaking cinema trash garbage junk drivel nonsense
+    fluff fare viewing storytelling work proof evidence value quality art escapism crap rubbish"""
+)
+# "It seems that", "it takes a while": verbs whose "it" may refer to nothing.
+EMPTY_IT_VERBS = _words("seems appears takes helps turns happens follows rains depends hurts pays")
+CLEFT_VERBS = _words(
+    """offers offer offered lacks lack lacked needs need needed delivers deliver delivered provides
+    provide provided wants want wanted creates create created presents present achieves achieve
+    deserves deserve requires require required demands produces produced reveals captures"""
+)
+REPORTING_VERBS = _words("said says added reported explained argued noted claims claimed")
+HEDGING_VERBS = _words("think guess suppose believe suspect admit confess")
+
+# A final adjunct that starts with one of these is set off by a comma.
+SET_OFF = CONCESSIVES | _words(
+    "whereas even like unlike as with without for to at of by from given no since thanks in_fact"
+)
+# Moved behind a clause inside the predicate, these would attach to that clause.
+ATTACH_NEARBY = _words("with as like for from of to by in on at through")
+FOCUS_ADVERBS = _words("only just even especially mostly largely simply mainly partly")
+FINAL_ADVERBS = COMMENT_ADVERBS | _words(
+    "sometimes now here at_least nevertheless nonetheless once_again"
+)
+QUANTIFIERS = NEGATIONS | _words("few many most some all any every each several both much little or only")
+WORKS = _words(
+    """film movie picture comedy drama thriller documentary story tale sequel remake romance
+    satire flick feature fantasy adventure effort work piece book novel album show product"""
+)
+# A second conjunct with one of these leans on the first, and cannot come before it.
+LEANS_BACK = THIRD_PERSON | _words(
+    """other others even more less then also too so thus therefore yet all such else that this
+    these those ultimately finally eventually vice co. company much many both equally same i me
+    one perhaps sometimes two whatever stuff"""
+)
+# The first halves of set phrases: "nice and warm", "black and white".
+FIRST_IN_IDIOM = _words(
+    """nice good black tried sick cut first rock cat flesh life day here now up back hit trial
+    plain alive short loud high front ups more sooner"""
+)
+DEGREE_WORDS = _words("too so very more most less least as at between equal part quite pretty rather")
+NOT_DESCRIPTIONS = _words("given compared granted taken put seen viewed")

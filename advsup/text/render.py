@@ -1,0 +1,108 @@
+"""Putting reordered words back together with the source's spacing and capitals."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Protocol
+
+from advsup.text.sentences import Sentence, is_stop
+from advsup.text.tokens import is_clitic, is_word
+
+_ATTACH_LEFT = frozenset(",.;:!?)]}")
+# Capitalised wherever they stand, though not tagged as names.
+_PROPER_WORDS = frozenset(
+    """i african american arab asian australian brazilian british canadian chinese christian
+    danish dutch english european french german greek indian iranian iraqi irish israeli italian
+    japanese jewish korean latin mexican muslim russian scottish spanish swedish swiss thai
+    turkish americans oscar hollywood""".split()
+)
+
+
+class Word(Protocol):
+    """A token of the source, at `index`, or a new word, whose index is None."""
+
+    @property
+    def word(self) -> str: ...
+    @property
+    def index(self) -> int | None: ...
+    @property
+    def label(self) -> str: ...
+
+
+def render(source: Sentence, words: Sequence[Word]) -> str:
+    spellings = _spellings(source, words)
+    tokenised = any(
+        before.end < token.start and (token.text == "," or is_stop(token.text))
+        for before, token in pairwise(source.tokens)
+    )
+    parts = [spellings[0]]
+    for (left, right), spelling in zip(pairwise(words), spellings[1:], strict=True):
+        parts += [" " if _needs_space(source, left, right, tokenised) else "", spelling]
+    return "".join(parts)
+
+
+def _needs_space(source: Sentence, left: Word, right: Word, tokenised: bool) -> bool:
+    def touches_next(index: int) -> bool:
+        tokens = source.tokens
+        return 0 <= index < len(tokens) - 1 and tokens[index].end == tokens[index + 1].start
+
+    if left.index is not None and right.index == left.index + 1:
+        return not touches_next(left.index)
+    if right.index is None:
+        if right.word in _ATTACH_LEFT or is_clitic(right.word):
+            return tokenised
+    elif is_clitic(right.word) or not is_word(right.word):
+        if touches_next(right.index - 1):
+            return False
+    opens = (
+        left.index is not None
+        and not is_word(left.word)
+        and left.word not in _ATTACH_LEFT
+        and touches_next(left.index)
+        and is_word(source.tokens[left.index + 1].text)
+    )
+    return not opens
+
+
+def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
+    originals = source.words
+    shouting = str(source).isupper()
+    curly = "’" in str(source)
+    opening = next(index for index, word in enumerate(originals) if is_word(word))
+    lower_case = str(source).islower()
+    new_opening = next(at for at, word in enumerate(words) if is_word(word.word))
+
+    spellings = []
+    for at, word in enumerate(words):
+        if word.index is None:
+            spelling = word.word.replace("'", "’") if curly else word.word
+            if shouting or (spelling == "i" and not lower_case and "i" not in originals):
+                spelling = spelling.upper()
+        else:
+            spelling = originals[word.index]
+            moved_inside = word.index == opening and at != new_opening
+            if moved_inside and not shouting and not _keeps_capital(word, originals):
+                spelling = spelling[0].lower() + spelling[1:]
+        if at == new_opening and not lower_case and not originals[opening].islower():
+            spelling = _capitalise(spelling, word)
+        spellings.append(spelling)
+    return spellings
+
+
+def _capitalise(spelling: str, word: Word) -> str:
+    head = spelling.split("-")[0]
+    is_code = any(mark in head for mark in "@/._") or word.index == 0
+    return spelling[0].upper() + spelling[1:] if head.islower() and not is_code else spelling
+
+
+def _keeps_capital(word: Word, originals: Sequence[str]) -> bool:
+    """Whether the source's first word has its capital for a reason other than standing first."""
+    assert word.index is not None
+    head = originals[word.index].split("-")[0]
+    following = originals[word.index + 1 :]
+    if word.label.startswith("NNP") or head.lower() in _PROPER_WORDS:
+        return True
+    if not head[1:].islower() and len(head) > 1:
+        return True
+    if word.index > 0:
+        return True  # after an opening quote or bracket: a title
+    return word.label.startswith(("NN", "JJ")) and head in following

@@ -1,0 +1,93 @@
+"""Splitting a text into sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from advsup.text.tokens import Token, is_word, tokenise
+
+LONGEST_SENTENCE = 100
+_CLOSERS = frozenset("\"'”’)]") | {"''"}
+_QUOTE_PAIRS = {'"': '"', "“": "”", "(": ")", "[": "]", "``": "''"}
+_LEAD_INS = frozenset({"...", "…", "-", "--", "—", "*", "•", ">"})
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """The tokens of one sentence, with offsets into `text`, the whole text that holds it."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+    def __str__(self) -> str:
+        return self.text[self.tokens[0].start : self.tokens[-1].end]
+
+
+def is_stop(token: str) -> bool:
+    return token == "." or not token.strip("!?")
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    """The sentences that hold a word, with the text's white space reduced to single spaces.
+
+    Marks that frame a sentence, such as a leading ellipsis or a quote after the full stop,
+    are left outside it, so that no rewrite moves them.
+    """
+    text = " ".join(text.split())
+    tokens = tokenise(text)
+    # Where capitals open the sentences, "Yahoo! is" and "etc. and" do not end one.
+    capitalised = next((char.isupper() for char in text if char.isalpha()), False)
+    groups: list[list[Token]] = []
+    stopped = True
+    for token in tokens:
+        follows_on = bool(groups) and (
+            token.start == groups[-1][-1].end
+            or is_stop(token.text)
+            or (capitalised and token.text.islower())
+        )
+        if stopped and not follows_on:
+            groups.append([])
+        groups[-1].append(token)
+        stopped = is_stop(token.text) or (stopped and follows_on and token.text in _CLOSERS)
+    unframed = (_unframe(group) for group in groups)
+    return [
+        Sentence(text, tuple(group))
+        for group in unframed
+        if any(is_word(token.text) for token in group)
+    ]
+
+
+def _unframe(tokens: list[Token]) -> list[Token]:
+    first = next((at for at, token in enumerate(tokens) if token.text not in _LEAD_INS), 0)
+    tokens = tokens[first:]
+    marks = [token.text for token in tokens]
+    closer = _QUOTE_PAIRS.get(marks[0])
+    if len(marks) > 2 and marks[-1] == closer and closer not in marks[1:-1]:
+        return tokens[1:-1]
+    last = max((at for at, mark in enumerate(marks) if mark not in _CLOSERS), default=0)
+    return tokens[: last + 1] if is_stop(marks[last]) else tokens
+
+
+def replace_sentences(sentences: Sequence[Sentence], replacements: Mapping[int, str]) -> str:
+    """The sentences' text, with those at the given positions replaced."""
+    parts, done = [], 0
+    for position in sorted(replacements):
+        sentence = sentences[position]
+        parts += [sentence.text[done : sentence.tokens[0].start], replacements[position]]
+        done = sentence.tokens[-1].end
+    return "".join(parts) + sentences[0].text[done:]
+
+
+def why_unusable(text: str) -> str | None:
+    """The reason that no sentence of `text` can be paraphrased, if there is one."""
+    lengths = [len(sentence.tokens) for sentence in split_sentences(text)]
+    if not lengths:
+        return "the text has no words"
+    if min(lengths) > LONGEST_SENTENCE:
+        return f"a sentence of {min(lengths)} tokens is over the limit of {LONGEST_SENTENCE}"
+    return None

@@ -1,0 +1,64 @@
+"""Treebank-style tokens that remember where they stood."""
+
+import re
+from dataclasses import dataclass
+
+ABBREVIATIONS = (
+    "mr|mrs|ms|dr|prof|st|jr|sr|vs|inc|ltd|co|corp|bros|gov|sen|rep|gen|lt|sgt|capt|mt|ft|"
+    "approx|dept|jan|feb|aug|sept|oct|nov|dec"
+)
+_LETTER = r"[\w\u0300-\u036f]"
+_CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
+_TOKEN = re.compile(
+    rf"""
+      (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]     # address
+    | \w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+            # e-mail
+    | </?[a-z][^<>]{{0,200}}>                              # markup
+    | &\#?\w{{2,8}};                                       # character entity
+    | (?:[a-z]\.){{2,}}(?!\w)                              # U.S.
+    | (?:{ABBREVIATIONS})\.(?=\s*\S)
+    | (?-i:[A-HJ-Z]\.(?=\s[A-Z]))                          # an initial
+    | {_CLITIC}
+    | ['’](?:\d\ds?|em)\b
+    | [@\#]?{_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-/&'’]{_LETTER}|(?<=\d)[.,:]\d|\.(?-i:[a-z])))*
+    | \.{{2,}} | -{{2,}} | [!?]+ | `` | '' | \*+
+    | [^\w\s\x00-\u25ff]+                                  # a run of emoji
+    | \S
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_CLITIC_WORD = re.compile(_CLITIC, re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    start: int
+    end: int
+
+
+def tokenise(text: str) -> list[Token]:
+    """Every character but white space lands in exactly one token."""
+    return [Token(match[0], match.start(), match.end()) for match in _TOKEN.finditer(text)]
+
+
+def split_words(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def is_word(token: str) -> bool:
+    return any(map(str.isalnum, token))
+
+
+def is_clitic(token: str) -> bool:
+    return bool(_CLITIC_WORD.fullmatch(token))
+
+
+def plain_words(text: str) -> list[str]:
+    """The words in lower case, without punctuation: two texts with the same ones are copies."""
+    return [word.lower().replace("’", "'") for word in split_words(text) if is_word(word)]
+
+
+def letters_key(text: str) -> str:
+    """A key that is the same however the text was tokenised, spaced or capitalised."""
+    return "".join(filter(str.isalnum, text.lower()))

@@ -1,0 +1,63 @@
+"""The paper's victim: a bidirectional LSTM, here over MiniLM's word-piece vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from advsup.neural import pieces, saving
+from advsup.neural.batching import map_by_length
+from advsup.neural.dropout import ByteDropout
+from advsup.victims.protocol import Prediction
+
+SHIPPED = saving.SHIPPED / "bilstm"
+_PIECES_PER_BATCH = 4000
+
+
+def encode(texts: Sequence[str]) -> list[list[int]]:
+    encodings = pieces.tokenizer().encode_batch(list(texts), add_special_tokens=False)
+    return [encoding.ids or [pieces.UNKNOWN] for encoding in encodings]
+
+
+class BiLstm(nn.Module):
+    def __init__(self, classes: int, hidden: int = 150, dropout: float = 0.4) -> None:
+        super().__init__()
+        self.dropout = ByteDropout(dropout)
+        # Two plain LSTMs, because one over packed sequences misses the fast CPU kernel.
+        self.rightward = nn.LSTM(pieces.WIDTH, hidden, batch_first=True)
+        self.leftward = nn.LSTM(pieces.WIDTH, hidden, batch_first=True)
+        self.output = nn.Linear(2 * hidden, classes)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        """Piece ids, (batch, pieces), padded on the right, to logits, (batch, classes)."""
+        padding = ids == pieces.PAD
+        words = self.dropout(pieces.standard_vectors()[ids])
+        rightward, _ = self.rightward(words)
+        leftward, _ = self.leftward(pieces.reverse_padded(words, padding))
+        states = torch.cat([rightward, leftward], -1).masked_fill(padding[..., None], -1.0)
+        return self.output(self.dropout(states.max(1).values))
+
+
+class BiLstmClassifier:
+    def __init__(self, model: BiLstm, labels: Sequence[str], name: str = "bilstm") -> None:
+        self.model, self.labels, self.name = model, labels, name
+
+    @classmethod
+    def load(cls, folder: Path = SHIPPED) -> BiLstmClassifier:
+        config = saving.read_config(folder, "classifier")
+        model = BiLstm(len(config["labels"]), config["hidden"])
+        saving.load_weights(model, folder)
+        return cls(model, config["labels"], f"bilstm@{saving.fingerprint(folder)}")
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        rows = encode(texts)
+        return map_by_length(self._predict_batch, rows, list(map(len, rows)), _PIECES_PER_BATCH)
+
+    @torch.inference_mode()
+    def _predict_batch(self, rows: list[list[int]]) -> list[Prediction]:
+        probabilities = self.model(pieces.pad(rows)).softmax(-1).tolist()
+        scored = (dict(zip(self.labels, row, strict=True)) for row in probabilities)
+        return [Prediction(max(scores, key=scores.__getitem__), scores) for scores in scored]
