@@ -1,6 +1,7 @@
 """Reading and writing files without leaving half of one behind."""
 
 import gzip
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,3 +34,9 @@ def read_lines(path: Path) -> Iterator[str]:
             yield from filter(None, map(str.strip, lines))
     except (OSError, EOFError, UnicodeDecodeError) as error:
         raise AdvsupError(f"Cannot read {path} as UTF-8 text: {error}") from error
+
+
+def file_hash(path: Path) -> str:
+    """A short hash of a file's bytes, to name it in a run's settings."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]

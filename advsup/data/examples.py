@@ -26,6 +26,10 @@ class Split:
     source: str
     examples: Sequence[Example]
 
+    @property
+    def labels(self) -> list[str]:
+        return sorted({example.label for example in self.examples if example.label})
+
     def fingerprint(self) -> str:
         """A short hash of the rows, so that runs on different data never look alike."""
         rows = json.dumps([(example.text, example.label) for example in self.examples])

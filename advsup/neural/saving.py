@@ -1,6 +1,5 @@
 """A saved model: a folder with `config.json` and `model.safetensors`, and no pickle."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from advsup.errors import AdvsupError
-from advsup.files import replacing, write_text
+from advsup.files import file_hash, replacing, write_text
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -55,4 +54,4 @@ def load_weights(model: nn.Module, folder: Path) -> None:
 
 def fingerprint(folder: Path) -> str:
     """A short hash of the weights, for a run's settings."""
-    return hashlib.sha256((folder / WEIGHTS_FILE).read_bytes()).hexdigest()[:12]
+    return file_hash(folder / WEIGHTS_FILE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,7 @@ class Prediction:
     scores: Mapping[str, float] | None = None
 
 
+@runtime_checkable
 class Classifier(Protocol):
     @property
     def name(self) -> str:

@@ -1,0 +1,56 @@
+"""The paper's attack on a batch of examples."""
+
+from collections.abc import Callable, Sequence
+
+from advsup.data.examples import Example
+from advsup.paraphrase.bleu import Paraphrase
+from advsup.runs.records import Attempt, Outcome
+from advsup.text.sentences import why_unusable
+from advsup.validity.check import ValidityCheck
+from advsup.victims.querying import Fault, Victim
+
+Paraphrasing = Callable[[Sequence[str]], list[list[Paraphrase]]]
+
+
+def attack_examples(
+    examples: Sequence[Example], victim: Victim, paraphrase: Paraphrasing, check: ValidityCheck
+) -> list[Outcome]:
+    """Ask about the sources, paraphrase those that it gets right, ask again, and check the flips."""
+    outcomes = _classify(examples, victim)
+    correct = [outcome for outcome in outcomes if outcome.is_correct]
+    made = paraphrase([outcome.text for outcome in correct])
+    answers = iter(victim.ask([one.text for group in made for one in group]))
+    for outcome, group in zip(correct, made, strict=True):
+        _record(outcome, group, [next(answers) for _ in group])
+
+    flips = [(outcome, flip) for outcome in correct for flip in outcome.flips]
+    verdicts = check.check([(outcome.text, flip.text) for outcome, flip in flips])
+    for (_, flip), verdict in zip(flips, verdicts, strict=True):
+        flip.verified, flip.reason = verdict.accepted, verdict.reason
+    return outcomes
+
+
+def _classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+    outcomes = [Outcome(one.id, one.text, one.label, None, "skipped") for one in examples]
+    for outcome in outcomes:
+        outcome.reason = why_unusable(outcome.text) if outcome.label else "the row has no label"
+    usable = [outcome for outcome in outcomes if not outcome.reason]
+    for outcome, answer in zip(usable, victim.ask([one.text for one in usable]), strict=True):
+        if isinstance(answer, Fault):
+            outcome.status, outcome.reason = "error", answer.cause
+        else:
+            outcome.prediction = answer
+            outcome.status = "no_paraphrase" if answer == outcome.label else "misclassified"
+    return outcomes
+
+
+def _record(outcome: Outcome, paraphrases: Sequence[Paraphrase], answers: Sequence[str | Fault]) -> None:
+    for paraphrase, answer in zip(paraphrases, answers, strict=True):
+        if isinstance(answer, Fault):
+            outcome.status, outcome.paraphrases = "error", []
+            outcome.reason = f"{answer.cause}, on the paraphrase {paraphrase.text!r}"
+            return
+        template = str(paraphrase.template) if paraphrase.template else None
+        attempt = Attempt(paraphrase.text, template, paraphrase.bleu, answer, paraphraser=paraphrase.paraphraser)
+        outcome.paraphrases.append(attempt)
+        outcome.status = "failed" if outcome.flips else "survived"

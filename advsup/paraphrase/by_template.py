@@ -1,0 +1,83 @@
+"""The paraphrasers that follow templates: SUP and the tree rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from advsup.paraphrase.protocol import Candidate
+from advsup.syntax.parsers import Parser
+from advsup.syntax.rules import rewrite
+from advsup.syntax.template import Template
+from advsup.syntax.tree import Tree
+from advsup.text.render import render
+from advsup.text.sentences import LONGEST_SENTENCE, replace_sentences, split_sentences
+
+Rewrites = Mapping[Template, Sequence[Tree]]
+
+
+class TemplateParaphraser(ABC):
+    """For each template, rewrites the sentences of a text that fit it and leaves the others."""
+
+    kind: str
+
+    def __init__(self, parser: Parser, name: str) -> None:
+        self.parser, self.name = parser, name
+
+    @abstractmethod
+    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
+        """For each tree, the leaves of its rewrite under each template that fits."""
+
+    def paraphrase(self, texts: Sequence[str], templates: Sequence[Template]) -> list[list[Candidate]]:
+        split = [
+            [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
+            for text in texts
+        ]
+        trees = self.parser.parse([one.words for sentences in split for one in sentences])
+        rewrites = iter(self.rewrite(trees, templates))
+        results = []
+        for sentences in split:
+            changes: dict[Template, dict[int, str]] = {template: {} for template in templates}
+            for position, sentence in enumerate(sentences):
+                for template, leaves in next(rewrites).items():
+                    changes[template][position] = render(sentence, leaves)
+            results.append(
+                [
+                    Candidate(replace_sentences(sentences, replacements), template, self.kind)
+                    for template, replacements in changes.items()
+                    if replacements
+                ]
+            )
+        return results
+
+
+class RuleParaphraser(TemplateParaphraser):
+    kind = "rules"
+
+    def __init__(self, parser: Parser) -> None:
+        super().__init__(parser, "rules")
+
+    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
+        return [
+            {one: found[one].tree.leaves() for one in templates if one in found}
+            for found in map(rewrite, trees)
+        ]
+
+
+class SupParaphraser(TemplateParaphraser):
+    kind = "sup"
+
+    def __init__(self, parser: Parser, folder: Path | None = None) -> None:
+        from advsup.neural.saving import fingerprint
+        from advsup.sup.decoding import Decoding
+        from advsup.sup.model import SHIPPED, Sup
+
+        self.model, self.decoding = Sup.load(folder or SHIPPED), Decoding()
+        super().__init__(parser, f"sup@{fingerprint(folder or SHIPPED)}")
+
+    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
+        from advsup.sup.decoding import decode
+
+        return [
+            {template: output.leaves for template, output in found.items()}
+            for found in decode(self.model, trees, templates, self.decoding)
+        ]

@@ -1,0 +1,66 @@
+"""Reading a finished run."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.runs.records import Outcome
+
+FORMAT = 1
+DEFAULT_PARENT = Path("runs")
+SUMMARY_FILE = "summary.json"
+EXAMPLES_FILE = "examples.jsonl"
+_SUMMARY_KEYS = {"format", "command", "settings", "signature", "seconds", "counts", "metrics"}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run: its folder, and what `summary.json` holds."""
+
+    folder: Path
+    summary: dict[str, Any]
+
+    @classmethod
+    def read(cls, folder: str | Path) -> Run:
+        path = Path(folder) / SUMMARY_FILE
+        if not path.is_file():
+            raise AdvsupError(
+                f"{folder} holds no finished run. Give a folder that `advsup attack` or "
+                "`advsup augment` wrote; if one was interrupted, repeat its command."
+            )
+        try:
+            summary = json.loads(path.read_text(encoding="utf-8"))
+            if summary["format"] > FORMAT:
+                raise AdvsupError(f"{folder} is from a newer advsup. Upgrade advsup to open it.")
+            if missing := _SUMMARY_KEYS - set(summary):
+                raise KeyError(*sorted(missing))
+        except (ValueError, KeyError, TypeError) as error:
+            raise AdvsupError(f"{path} is damaged ({error!r}). Restore it, or run again.") from error
+        return cls(Path(folder), summary)
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        return self.summary["metrics"]
+
+    @cached_property
+    def examples(self) -> list[Outcome]:
+        return read_outcomes(self.folder / EXAMPLES_FILE)
+
+
+def read_outcomes(path: Path) -> list[Outcome]:
+    try:
+        with path.open(encoding="utf-8") as lines:
+            return [Outcome.from_json(line) for line in lines if line.strip()]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise AdvsupError(f"{path} is missing or damaged. Restore it, or run again.") from error
+
+
+def finished_runs(parent: Path = DEFAULT_PARENT) -> list[Path]:
+    """The folders of finished runs under `parent`, oldest first."""
+    summaries = sorted(parent.glob(f"*/{SUMMARY_FILE}"), key=lambda path: (path.stat().st_mtime, path))
+    return [path.parent for path in summaries]

@@ -1,0 +1,97 @@
+"""Rates, computed from outcomes alone. docs/metrics.md defines them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NotRequired, TypedDict
+
+from advsup.runs.records import Outcome
+
+
+class Rate(TypedDict):
+    """A percentage with its 95% interval; None where there is nothing to count."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    count: int
+    total: int
+    # In a mean over seeds: their standard deviation.
+    spread: NotRequired[float | None]
+
+
+def rate(events: Iterable[object]) -> Rate:
+    """The share of true events, with Wilson's interval."""
+    from scipy.stats import binomtest
+
+    happened = [bool(event) for event in events]
+    count, total = sum(happened), len(happened)
+    if not total:
+        return Rate(value=None, low=None, high=None, count=0, total=0)
+    interval = binomtest(count, total).proportion_ci(method="wilson")
+    value, low, high = (round(100 * float(share), 2) for share in (count / total, *interval))
+    return Rate(value=value, low=low, high=high, count=count, total=total)
+
+
+def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    judged = [(one, flip) for one in scored for flip in one.flips if flip.judge is not None]
+    verified = [(one, flip) for one, flip in judged if flip.verified]
+    return {
+        "accuracy": rate(one.is_correct for one in scored),
+        "coverage": rate(one.paraphrases for one in scored if one.is_correct),
+        "failure": rate(one.flips for one in scored),
+        "verified_failure": rate(one.verified_flips for one in scored),
+        "valid": rate(flip.judge == one.label for one, flip in judged),
+        "verified_valid": rate(flip.judge == one.label for one, flip in verified),
+        # A source counts once for each of its paraphrases, so that the two rates compare.
+        "valid_ceiling": rate(one.judge == one.label for one, _ in verified),
+    }
+
+
+def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> list[dict[str, Any]]:
+    """Failure as if each template were the only one, with the number of its paraphrases."""
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    used = (attempt.template for one in scored for attempt in one.paraphrases)
+    return [
+        {
+            "template": template,
+            "paraphrases": sum(tried.template == template for one in scored for tried in one.paraphrases),
+            "failure": rate(any(flip.template == template for flip in one.flips) for one in scored),
+            "verified_failure": rate(
+                any(flip.template == template for flip in one.verified_flips) for one in scored
+            ),
+        }
+        for template in dict.fromkeys([*templates, *used])
+    ]
+
+
+def attack_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
+    asked = [outcome for outcome in outcomes if outcome.status != "skipped"]
+    paraphrases = sum(len(outcome.paraphrases) for outcome in outcomes)
+    return {
+        "total": len(outcomes),
+        "skipped": len(outcomes) - len(asked),
+        "errors": sum(outcome.status == "error" for outcome in outcomes),
+        "queries": len(asked) + paraphrases,
+        "paraphrases": paraphrases,
+    }
+
+
+def attack_warnings(outcomes: Sequence[Outcome]) -> list[str]:
+    """Reasons not to take the rates at face value."""
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    correct = [outcome for outcome in scored if outcome.is_correct]
+    labels = {outcome.label for outcome in scored}
+    predictions = {one.prediction for one in scored} | {
+        attempt.prediction for one in scored for attempt in one.paraphrases
+    }
+    warnings = []
+    if len(predictions) == 1 and len(labels) > 1:
+        warnings.append("The model predicts one class for everything: 0% Failure does not mean robust.")
+    elif len(scored) >= 10 and len(correct) / len(scored) < 0.6 / max(2, len(labels)):
+        warnings.append("Accuracy is far under chance. If the labels are swapped, use --label-map.")
+    if correct and sum(bool(one.paraphrases) for one in correct) / len(correct) < 0.2:
+        warnings.append("Coverage is under 20%, so a low Failure says little about the model.")
+    for status, heading in (("skipped", "Skipped"), ("error", "Model errors")):
+        if rows := [outcome for outcome in outcomes if outcome.status == status]:
+            warnings.append(f"{heading}: {len(rows)}. The first is id {rows[0].id}: {rows[0].reason}.")
+    return warnings

@@ -1,0 +1,137 @@
+"""Writing a run folder, and going on with an unfinished one."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from advsup.errors import AdvsupError
+from advsup.files import write_text
+from advsup.progress import notify
+from advsup.runs.folder import DEFAULT_PARENT, EXAMPLES_FILE, FORMAT, SUMMARY_FILE, Run, read_outcomes
+from advsup.runs.records import Outcome
+
+_STARTED_FILE = "settings.json"
+_LOCK_FILE = ".lock"
+# The settings that two runs must share for their rates to compare.
+SIGNATURE_KEYS = ("dataset", "split", "source", "data", "parser", "top_k", "threshold", "check", "judge")
+
+
+def signature(settings: dict[str, Any]) -> str:
+    keys = (*SIGNATURE_KEYS, "paraphraser", "model", "seed", "version")
+    return "|".join(f"{key}:{settings[key]}" for key in keys if key in settings)
+
+
+def write_outcomes(path: Path, outcomes: Sequence[Outcome]) -> None:
+    write_text(path, "".join(f"{outcome.to_json()}\n" for outcome in outcomes))
+
+
+@dataclass(frozen=True)
+class RunWriter:
+    folder: Path
+    command: str
+    settings: dict[str, Any]
+    started: float = field(default_factory=time.monotonic)
+
+    def saved_outcomes(self) -> list[Outcome]:
+        """What an earlier try appended, less a last line that it left unfinished."""
+        path = self.folder / EXAMPLES_FILE
+        with path.open("ab+") as file:
+            file.truncate(path.read_bytes().rfind(b"\n") + 1)
+        return read_outcomes(path)
+
+    def append(self, outcomes: Sequence[Outcome]) -> None:
+        with (self.folder / EXAMPLES_FILE).open("a", encoding="utf-8") as file:
+            file.write("".join(f"{outcome.to_json()}\n" for outcome in outcomes))
+
+    def finish(self, outcomes: Sequence[Outcome], results: dict[str, Any]) -> Run:
+        """The summary is written last: it marks the run as finished."""
+        summary = {
+            "format": FORMAT,
+            "command": self.command,
+            "settings": self.settings,
+            "signature": signature(self.settings),
+            "seconds": round(time.monotonic() - self.started, 1),
+            **results,
+        }
+        write_outcomes(self.folder / EXAMPLES_FILE, outcomes)
+        write_text(self.folder / SUMMARY_FILE, json.dumps(summary, indent=1) + "\n")
+        (self.folder / _STARTED_FILE).unlink()
+        return Run.read(self.folder)
+
+
+@contextmanager
+def open_run(
+    command: str, settings: dict[str, Any], out: str | Path | None, started: float, find_unfinished: bool = True
+) -> Iterator[RunWriter]:
+    """Lock `out`, or else the latest unfinished run with these settings, or else a new folder."""
+    header = json.dumps({"format": FORMAT, "command": command, "settings": settings}, indent=1)
+    folder = Path(out) if out else (find_unfinished and _unfinished(header)) or _new_folder(command)
+    _check_usable(folder, header)
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / _LOCK_FILE, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise AdvsupError(f"Another run is writing to {folder}. Wait, or choose another --out.") from error
+    try:
+        if (folder / _STARTED_FILE).exists():
+            notify(f"Resuming {folder}")
+        write_text(folder / _STARTED_FILE, header)
+        yield RunWriter(folder, command, settings, started)
+    finally:
+        lock.release()
+        (folder / _LOCK_FILE).unlink(missing_ok=True)
+        _remove_if_empty(folder)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    """A run that stopped before it had any result must not block the corrected command."""
+    paths = list(folder.iterdir())
+    if all(path.name == _STARTED_FILE or (path.is_file() and not path.stat().st_size) for path in paths):
+        for path in paths:
+            path.unlink()
+        folder.rmdir()
+
+
+def _has_header(folder: Path, header: str) -> bool:
+    path = folder / _STARTED_FILE
+    return path.is_file() and path.read_bytes() == header.encode()
+
+
+def _unfinished(header: str) -> Path | None:
+    folders = (path.parent for path in DEFAULT_PARENT.glob(f"*/{_STARTED_FILE}"))
+    matching = [one for one in folders if _has_header(one, header) and not (one / SUMMARY_FILE).exists()]
+    return max(matching, key=lambda folder: folder.stat().st_mtime, default=None)
+
+
+def _new_folder(command: str) -> Path:
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{command}"
+    for number in count(1):
+        folder = DEFAULT_PARENT / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+def _check_usable(folder: Path, header: str) -> None:
+    remedy = "Choose another --out, or delete it."
+    if (folder / SUMMARY_FILE).exists():
+        raise AdvsupError(f"{folder} already holds a finished run. {remedy}")
+    if folder.is_file():
+        raise AdvsupError(f"{folder} is a file, not a folder. Choose another --out.")
+    others = folder.is_dir() and any(path.name != _LOCK_FILE for path in folder.iterdir())
+    if others and not _has_header(folder, header):
+        what = "a run with other settings" if (folder / _STARTED_FILE).exists() else "other files"
+        raise AdvsupError(f"{folder} holds {what}. Choose another --out.")

@@ -1,0 +1,30 @@
+"""Stored lists of frequent templates."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from advsup.errors import AdvsupError
+from advsup.files import write_text
+from advsup.syntax.template import Template
+
+FILE = "templates.json"
+STORED = 100
+_SHIPPED = Path(__file__).parent.parent / "weights" / "sup" / FILE
+
+
+def check_top_k(top_k: int) -> None:
+    if not 1 <= top_k <= STORED:
+        raise AdvsupError(f"--top-k is {top_k}. Give a number from 1 to {STORED}.")
+
+
+def shipped_templates(top_k: int) -> list[Template]:
+    """The most frequent in SST's training sentences, by the built-in parser."""
+    check_top_k(top_k)
+    counts = json.loads(_SHIPPED.read_text(encoding="utf-8"))
+    return [Template.read(spelling) for spelling in list(counts)[:top_k]]
+
+
+def save_templates(counts: Sequence[tuple[Template, int]], folder: Path) -> None:
+    spelled = {str(template): count for template, count in counts}
+    write_text(folder / FILE, json.dumps(spelled, indent=1) + "\n")
