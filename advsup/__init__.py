@@ -1,1 +1,12 @@
-__version__ = "0.1.0"
+"""Finds the sentence structures that break a text classifier.
+
+Each command of `advsup` is one function here, with the same names for its options.
+"""
+
+from advsup.errors import AdvsupError
+from advsup.experiments.attack import attack
+from advsup.experiments.paraphrasing import paraphrase
+from advsup.experiments.train import train
+from advsup.version import __version__
+
+__all__ = ["AdvsupError", "__version__", "attack", "paraphrase", "train"]

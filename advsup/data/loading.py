@@ -12,7 +12,9 @@ _DEMO = Path(__file__).with_name("demo.csv")
 _NO_LABEL = {"", "-1", "nan"}
 
 
-def load_split(dataset: str | Path, split: str | None = None, data_dir: str | Path | None = None) -> Split:
+def load_split(
+    dataset: str | Path, split: str | None = None, data_dir: str | Path | None = None
+) -> Split:
     """The examples to attack. SST's default split is `dev`; a file has only one."""
     if not isinstance(dataset, str | Path):
         raise AdvsupError(f"The dataset must be a name or a path, not a {type(dataset).__name__}.")

@@ -53,7 +53,9 @@ def training_phrases(data_dir: str | Path | None = None) -> list[Example]:
     else:
         # The hub's phrases do not name their sentence, so any that a reserved one holds is dropped.
         reserved_text = "|".join(reserved)
-        spelled = ((detokenise(text), label) for text, label in _read_hub(HUB_PHRASES, "train", "sentence"))
+        spelled = (
+            (detokenise(text), label) for text, label in _read_hub(HUB_PHRASES, "train", "sentence")
+        )
         rows = [(text, label) for text, label in spelled if letters_key(text) not in reserved_text]
     distinct = {text: label for text, label in rows if label and letters_key(text) not in reserved}
     return [Example(at, text, label) for at, (text, label) in enumerate(distinct.items())]
@@ -65,7 +67,9 @@ def _reserved_keys(texts: Iterable[str]) -> set[str]:
     seen_once = {key for key, count in Counter(keys).items() if count == 1}
     # Copies of SST disagree on how they spell accents.
     eligible = (key for key in seen_once if key.isascii())
-    return set(sorted(eligible, key=lambda key: hashlib.sha256(key.encode()).digest())[:RESERVED_SENTENCES])
+    return set(
+        sorted(eligible, key=lambda key: hashlib.sha256(key.encode()).digest())[:RESERVED_SENTENCES]
+    )
 
 
 def _read_trees(data_dir: str | Path | None, split: str) -> Iterator[list[Row]]:

@@ -6,13 +6,20 @@ from pathlib import Path
 
 from advsup.data.examples import Split
 from advsup.data.sst import load_sst
+from advsup.experiments.judging import judge_failures
 from advsup.experiments.protocol import attack_examples
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.progress import progress
 from advsup.runs.folder import Run
-from advsup.runs.metrics import Rate, attack_counts, attack_metrics, attack_warnings, rate, template_metrics
+from advsup.runs.metrics import (
+    Rate,
+    attack_counts,
+    attack_metrics,
+    attack_warnings,
+    rate,
+    template_metrics,
+)
 from advsup.runs.writer import open_run
-from advsup.experiments.judging import judge_failures
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.querying import Victim, read_label_map
 
@@ -41,7 +48,9 @@ def attack(
     from a list of texts to a list of labels, or of `{label: score}`.
     """
     started = time.monotonic()
-    options = AttackOptions(dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
+    options = AttackOptions(
+        dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir
+    )
     names, data = read_label_map(label_map), options.load_split()
     victim = Victim(load_classifier(model), data.labels, names)
     setup = AttackSetup.load(options, data, victim.classifier.name)

@@ -44,13 +44,17 @@ def _classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
     return outcomes
 
 
-def _record(outcome: Outcome, paraphrases: Sequence[Paraphrase], answers: Sequence[str | Fault]) -> None:
+def _record(
+    outcome: Outcome, paraphrases: Sequence[Paraphrase], answers: Sequence[str | Fault]
+) -> None:
     for paraphrase, answer in zip(paraphrases, answers, strict=True):
         if isinstance(answer, Fault):
             outcome.status, outcome.paraphrases = "error", []
             outcome.reason = f"{answer.cause}, on the paraphrase {paraphrase.text!r}"
             return
         template = str(paraphrase.template) if paraphrase.template else None
-        attempt = Attempt(paraphrase.text, template, paraphrase.bleu, answer, paraphraser=paraphrase.paraphraser)
+        attempt = Attempt(
+            paraphrase.text, template, paraphrase.bleu, answer, paraphraser=paraphrase.paraphraser
+        )
         outcome.paraphrases.append(attempt)
         outcome.status = "failed" if outcome.flips else "survived"

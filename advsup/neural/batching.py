@@ -26,7 +26,9 @@ def length_batches(
     return batches
 
 
-def training_batches(lengths: Sequence[int], budget: int, epochs: int, seed: int) -> list[list[int]]:
+def training_batches(
+    lengths: Sequence[int], budget: int, epochs: int, seed: int
+) -> list[list[int]]:
     """The batch for every step of a training run."""
     rng = random.Random(seed)
     return [batch for _ in range(epochs) for batch in length_batches(lengths, budget, rng)]

@@ -27,7 +27,9 @@ class TemplateParaphraser(ABC):
     def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
         """For each tree, the leaves of its rewrite under each template that fits."""
 
-    def paraphrase(self, texts: Sequence[str], templates: Sequence[Template]) -> list[list[Candidate]]:
+    def paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
         split = [
             [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
             for text in texts

@@ -30,7 +30,9 @@ class FileParaphraser:
             spelled = detokenise(paraphrase) if tokenised else paraphrase.strip()
             self._rows.setdefault(_key(source), []).append(spelled)
 
-    def paraphrase(self, texts: Sequence[str], templates: Sequence[Template]) -> list[list[Candidate]]:
+    def paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
         return [
             [Candidate(found, None, "file") for found in self._rows.get(_key(text), []) if found]
             for text in texts

@@ -40,7 +40,9 @@ class Run:
             if missing := _SUMMARY_KEYS - set(summary):
                 raise KeyError(*sorted(missing))
         except (ValueError, KeyError, TypeError) as error:
-            raise AdvsupError(f"{path} is damaged ({error!r}). Restore it, or run again.") from error
+            raise AdvsupError(
+                f"{path} is damaged ({error!r}). Restore it, or run again."
+            ) from error
         return cls(Path(folder), summary)
 
     @property
@@ -62,5 +64,7 @@ def read_outcomes(path: Path) -> list[Outcome]:
 
 def finished_runs(parent: Path = DEFAULT_PARENT) -> list[Path]:
     """The folders of finished runs under `parent`, oldest first."""
-    summaries = sorted(parent.glob(f"*/{SUMMARY_FILE}"), key=lambda path: (path.stat().st_mtime, path))
+    summaries = sorted(
+        parent.glob(f"*/{SUMMARY_FILE}"), key=lambda path: (path.stat().st_mtime, path)
+    )
     return [path.parent for path in summaries]

@@ -54,7 +54,9 @@ def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> l
     return [
         {
             "template": template,
-            "paraphrases": sum(tried.template == template for one in scored for tried in one.paraphrases),
+            "paraphrases": sum(
+                tried.template == template for one in scored for tried in one.paraphrases
+            ),
             "failure": rate(any(flip.template == template for flip in one.flips) for one in scored),
             "verified_failure": rate(
                 any(flip.template == template for flip in one.verified_flips) for one in scored
@@ -86,12 +88,16 @@ def attack_warnings(outcomes: Sequence[Outcome]) -> list[str]:
     }
     warnings = []
     if len(predictions) == 1 and len(labels) > 1:
-        warnings.append("The model predicts one class for everything: 0% Failure does not mean robust.")
+        warnings.append(
+            "The model predicts one class for everything: 0% Failure does not mean robust."
+        )
     elif len(scored) >= 10 and len(correct) / len(scored) < 0.6 / max(2, len(labels)):
         warnings.append("Accuracy is far under chance. If the labels are swapped, use --label-map.")
     if correct and sum(bool(one.paraphrases) for one in correct) / len(correct) < 0.2:
         warnings.append("Coverage is under 20%, so a low Failure says little about the model.")
     for status, heading in (("skipped", "Skipped"), ("error", "Model errors")):
         if rows := [outcome for outcome in outcomes if outcome.status == status]:
-            warnings.append(f"{heading}: {len(rows)}. The first is id {rows[0].id}: {rows[0].reason}.")
+            warnings.append(
+                f"{heading}: {len(rows)}. The first is id {rows[0].id}: {rows[0].reason}."
+            )
     return warnings

@@ -16,13 +16,30 @@ from filelock import FileLock, Timeout
 from advsup.errors import AdvsupError
 from advsup.files import write_text
 from advsup.progress import notify
-from advsup.runs.folder import DEFAULT_PARENT, EXAMPLES_FILE, FORMAT, SUMMARY_FILE, Run, read_outcomes
+from advsup.runs.folder import (
+    DEFAULT_PARENT,
+    EXAMPLES_FILE,
+    FORMAT,
+    SUMMARY_FILE,
+    Run,
+    read_outcomes,
+)
 from advsup.runs.records import Outcome
 
 _STARTED_FILE = "settings.json"
 _LOCK_FILE = ".lock"
 # The settings that two runs must share for their rates to compare.
-SIGNATURE_KEYS = ("dataset", "split", "source", "data", "parser", "top_k", "threshold", "check", "judge")
+SIGNATURE_KEYS = (
+    "dataset",
+    "split",
+    "source",
+    "data",
+    "parser",
+    "top_k",
+    "threshold",
+    "check",
+    "judge",
+)
 
 
 def signature(settings: dict[str, Any]) -> str:
@@ -70,7 +87,11 @@ class RunWriter:
 
 @contextmanager
 def open_run(
-    command: str, settings: dict[str, Any], out: str | Path | None, started: float, find_unfinished: bool = True
+    command: str,
+    settings: dict[str, Any],
+    out: str | Path | None,
+    started: float,
+    find_unfinished: bool = True,
 ) -> Iterator[RunWriter]:
     """Lock `out`, or else the latest unfinished run with these settings, or else a new folder."""
     header = json.dumps({"format": FORMAT, "command": command, "settings": settings}, indent=1)
@@ -81,7 +102,9 @@ def open_run(
     try:
         lock.acquire()
     except Timeout as error:
-        raise AdvsupError(f"Another run is writing to {folder}. Wait, or choose another --out.") from error
+        raise AdvsupError(
+            f"Another run is writing to {folder}. Wait, or choose another --out."
+        ) from error
     try:
         if (folder / _STARTED_FILE).exists():
             notify(f"Resuming {folder}")
@@ -96,7 +119,9 @@ def open_run(
 def _remove_if_empty(folder: Path) -> None:
     """A run that stopped before it had any result must not block the corrected command."""
     paths = list(folder.iterdir())
-    if all(path.name == _STARTED_FILE or (path.is_file() and not path.stat().st_size) for path in paths):
+    if all(
+        path.name == _STARTED_FILE or (path.is_file() and not path.stat().st_size) for path in paths
+    ):
         for path in paths:
             path.unlink()
         folder.rmdir()
@@ -109,7 +134,9 @@ def _has_header(folder: Path, header: str) -> bool:
 
 def _unfinished(header: str) -> Path | None:
     folders = (path.parent for path in DEFAULT_PARENT.glob(f"*/{_STARTED_FILE}"))
-    matching = [one for one in folders if _has_header(one, header) and not (one / SUMMARY_FILE).exists()]
+    matching = [
+        one for one in folders if _has_header(one, header) and not (one / SUMMARY_FILE).exists()
+    ]
     return max(matching, key=lambda folder: folder.stat().st_mtime, default=None)
 
 

@@ -7,7 +7,13 @@ from advsup.syntax.cohesion import is_cohesive
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
-_OPTIONAL = frozenset(FUNCTION_WORDS) - {"as", "for", "what", "."} | {"which", "--", "-", "—", "..."}
+_OPTIONAL = frozenset(FUNCTION_WORDS) - {"as", "for", "what", "."} | {
+    "which",
+    "--",
+    "-",
+    "—",
+    "...",
+}
 # A paraphrase may trade words within a group, but must keep their number.
 _LINKS = ({"but", "yet", "although", "though", "while"},)
 

@@ -64,12 +64,16 @@ def _decode_batch(
     added = [Tree("." if word == "." else "", word=word) for word in words]
     leaves = [tree.leaves() for tree in trees]
     results: list[dict[Template, Output]] = [{} for _ in trees]
-    finished = _search(model, encoded, syntax, trees, (fit >= settings.fit).nonzero(), settings.floor)
+    finished = _search(
+        model, encoded, syntax, trees, (fit >= settings.fit).nonzero(), settings.floor
+    )
     for score, row, column, steps in sorted(finished, reverse=True):
         choices = added + leaves[row]
         output = [choices[step] for step in steps]
         if templates[column] not in results[row] and output and is_acceptable(leaves[row], output):
-            results[row][templates[column]] = Output(output, math.exp(score), float(fit[row, column]))
+            results[row][templates[column]] = Output(
+                output, math.exp(score), float(fit[row, column])
+            )
     return [{one: found[one] for one in templates if one in found} for found in results]
 
 

@@ -19,7 +19,9 @@ class Encoded:
 
 
 class SentenceEncoder(nn.Module):
-    def __init__(self, feature_values: int, width: int, layers: int, latent: int, dropout: float) -> None:
+    def __init__(
+        self, feature_values: int, width: int, layers: int, latent: int, dropout: float
+    ) -> None:
         super().__init__()
         self.words = nn.Linear(pieces.WIDTH, width)
         self.features = nn.EmbeddingBag(FEATURES * feature_values, width, mode="sum")

@@ -107,7 +107,9 @@ def bag_of_words_loss(logits: Tensor, counts: Tensor) -> Tensor:
 def _bags(model: Sup, lessons: Sequence[Lesson]) -> Tensor:
     ids = model.vocabulary.bag_ids
     first_pieces = [[pieces.word_pieces(word)[0] for word in one.source.words()] for one in lessons]
-    words = pieces.pad([[ids.get(piece, len(ids)) for piece in row] for row in first_pieces], len(ids))
+    words = pieces.pad(
+        [[ids.get(piece, len(ids)) for piece in row] for row in first_pieces], len(ids)
+    )
     counts = torch.zeros(len(lessons), len(ids) + 1).scatter_add(1, words, torch.ones(words.shape))
     return counts[:, :-1]
 

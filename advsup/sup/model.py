@@ -35,7 +35,9 @@ class Sup(nn.Module):
             feature_values(vocabulary), sizes.width, sizes.layers, sizes.latent, sizes.dropout
         )
         self.tree_encoder = TreeEncoder(len(vocabulary.labels), sizes.syntax)
-        self.decoder = PointerDecoder(len(vocabulary.words), sizes.width, sizes.syntax, sizes.latent)
+        self.decoder = PointerDecoder(
+            len(vocabulary.words), sizes.width, sizes.syntax, sizes.latent
+        )
         self.bag_of_words = nn.Linear(sizes.latent, len(vocabulary.bag_pieces))
         self.fit_words = nn.Linear(sizes.width, sizes.width)
         self.fit_source = nn.Linear(sizes.width, sizes.width)

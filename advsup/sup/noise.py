@@ -62,7 +62,9 @@ def shuffle_phrases(tree: Tree, drop_rate: float, rng: random.Random) -> Tree:
 
 def actions(source: Tree, target: Tree, word_ids: Mapping[str, int]) -> list[int] | None:
     """What the decoder must do to write `target`; None if that needs a word that it lacks."""
-    positions = {leaf.index: at for at, leaf in enumerate(source.leaves()) if leaf.index is not None}
+    positions = {
+        leaf.index: at for at, leaf in enumerate(source.leaves()) if leaf.index is not None
+    }
     steps = []
     for leaf in target.leaves():
         if leaf.index in positions:

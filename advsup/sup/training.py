@@ -47,14 +47,18 @@ def train_stage_one(
     gc.freeze()  # the collector would otherwise walk millions of tree nodes again and again
     torch.manual_seed(settings.seed)
     model = Sup(Vocabulary.of([*corpus, *domain]), settings.sizes)
-    common = [one for trees in (domain, corpus) for one, _ in top_templates(trees, _COMMON_TEMPLATES)]
+    common = [
+        one for trees in (domain, corpus) for one, _ in top_templates(trees, _COMMON_TEMPLATES)
+    ]
     phases = {
         "pre-training": (corpus, settings.pretraining),
         "fine-tuning": (domain, settings.fine_tuning),
     }
     steps_done = 0
     for name, (trees, phase) in phases.items():
-        steps_done += _run_phase(model, trees, common, phase, settings, out / f"{name}.safetensors", steps_done)
+        steps_done += _run_phase(
+            model, trees, common, phase, settings, out / f"{name}.safetensors", steps_done
+        )
     model.save(out, {"settings": asdict(settings), "sentences": [len(corpus), len(domain)]})
     for name in phases:
         (out / f"{name}.safetensors").unlink(missing_ok=True)

@@ -12,7 +12,9 @@ from advsup.syntax.tree import Tree, read_tree
 _CHUNK = 4000
 
 
-def parse_with_cache(parser: Parser, sentences: Sequence[Sequence[str]], folder: Path, title: str) -> list[Tree]:
+def parse_with_cache(
+    parser: Parser, sentences: Sequence[Sequence[str]], folder: Path, title: str
+) -> list[Tree]:
     """Parse in chunks that are kept in `folder`, each under a hash of its words and the parser."""
     folder.mkdir(parents=True, exist_ok=True)
     trees: list[Tree] = []

@@ -41,7 +41,9 @@ class ParserSettings:
     seed: int = 0
 
 
-def train_parser(treebanks: Path, out: Path, settings: ParserSettings) -> dict[str, dict[str, float]]:
+def train_parser(
+    treebanks: Path, out: Path, settings: ParserSettings
+) -> dict[str, dict[str, float]]:
     """Train, save to `out`, and return the scores on each evaluation file."""
     held_out = {name: list(read_treebank(treebanks / name)) for name in settings.evaluate}
     trees = [
@@ -89,7 +91,9 @@ def train_parser(treebanks: Path, out: Path, settings: ParserSettings) -> dict[s
         for name, gold in held_out.items()
     }
     config = {"layers": settings.layers, "tags": tags, "labels": labels}
-    saving.save_model(model, out, "parser", config | {"settings": asdict(settings), "scores": scores})
+    saving.save_model(
+        model, out, "parser", config | {"settings": asdict(settings), "scores": scores}
+    )
     checkpoint.unlink(missing_ok=True)
     return scores
 
@@ -107,7 +111,9 @@ def _loss(
     # Users' text comes in lower case too, and with its hyphenated words whole.
     trees = [join_hyphens(tree) if rng.random() < 0.6 else tree for tree in trees]
     sentences = [
-        [word.lower() for word in tree.words()] if rng.random() < settings.lower_case else tree.words()
+        [word.lower() for word in tree.words()]
+        if rng.random() < settings.lower_case
+        else tree.words()
         for tree in trees
     ]
     batch = WordBatch.of(sentences)

@@ -56,7 +56,11 @@ class FunctionClassifier:
 def _prediction(answer: Any) -> Prediction:
     if hasattr(answer, "tolist"):
         answer = answer.tolist()
-    if isinstance(answer, list | tuple) and len(answer) > 1 and all(isinstance(one, Real) for one in answer):
+    if (
+        isinstance(answer, list | tuple)
+        and len(answer) > 1
+        and all(isinstance(one, Real) for one in answer)
+    ):
         answer = dict(enumerate(answer))
     if isinstance(answer, Mapping) and answer:
         scores = {str(label): float(score) for label, score in answer.items()}

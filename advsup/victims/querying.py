@@ -24,7 +24,9 @@ def read_label_map(text: str | Mapping[str, str] | None) -> dict[str, str]:
     pairs = [part.split("=") for part in text.split(",")] if isinstance(text, str) else text.items()
     cleaned = [[clean_label(side) or "" for side in pair] for pair in pairs]
     if any(len(pair) != 2 or not all(pair) for pair in cleaned):
-        raise AdvsupError(f"Cannot read --label-map {text!r}. Write it as good=positive,bad=negative.")
+        raise AdvsupError(
+            f"Cannot read --label-map {text!r}. Write it as good=positive,bad=negative."
+        )
     if len({right for _, right in cleaned}) < len(cleaned):
         raise AdvsupError(f"--label-map {text!r} gives two labels one name. Use each name once.")
     return {left: right for left, right in cleaned}
@@ -34,7 +36,10 @@ class Victim:
     """A classifier whose answers are labels of the data."""
 
     def __init__(
-        self, classifier: Classifier, labels: Collection[str], label_map: Mapping[str, str] | None = None
+        self,
+        classifier: Classifier,
+        labels: Collection[str],
+        label_map: Mapping[str, str] | None = None,
     ) -> None:
         self.classifier, self.labels = classifier, sorted(labels)
         self._answered = self._faults = 0

@@ -31,7 +31,9 @@ def front_adjunct(node: Tree) -> Iterator[Tree]:
     if not clause or clause.front:
         return
     if labels(clause.middle) in {", PP ,", ", SBAR ,", ", ADVP ,", ", S ,"} and not clause.back:
-        if not starts_with(clause.middle[1], {"which", "who", "whose", "too", "though", "including"}):
+        if not starts_with(
+            clause.middle[1], {"which", "who", "whose", "too", "though", "including"}
+        ):
             yield clause.tree(front=(clause.middle[1], COMMA), middle=())
     if clause.back:
         rest, adjunct = clause.back[:-1], clause.back[-1]
@@ -53,7 +55,9 @@ def _final_phrases(predicate: Tree) -> Iterator[tuple[Tree, Tree, tuple[Tree, ..
         # Parsers often hang a phrase such as "at times" on the object that it follows.
         if last.label == "NP" and labels(without_commas(last.children)) == "NP PP":
             *inner, adjunct = last.children
-            if text(adjunct) in lexicon.FREE_PHRASES or starts_with(adjunct, {"despite", "thanks to"}):
+            if text(adjunct) in lexicon.FREE_PHRASES or starts_with(
+                adjunct, {"despite", "thanks to"}
+            ):
                 yield phrase("VP", *before, inner[0]), adjunct, (*before, *inner)
     elif not any(node.label in {"CC", "VP", "CONJP"} for node in before):
         for shorter, adjunct, sisters in _final_phrases(last):
@@ -78,7 +82,9 @@ def _can_front(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
     if adjunct.label == "ADVP":
         return text(adjunct) in lexicon.SENTENCE_ADVERBS and not negated
     if adjunct.label == "S":
-        participle = adjunct.leaves()[0].label == "VBG" and words[0] not in lexicon.RESULT_PARTICIPLES
+        participle = (
+            adjunct.leaves()[0].label == "VBG" and words[0] not in lexicon.RESULT_PARTICIPLES
+        )
         return after_comma and participle and not negated and not _has_clause(before)
     if adjunct.label == "SBAR":
         if not starts_with(adjunct, lexicon.SUBORDINATORS) or not inner_clause(adjunct):
@@ -195,7 +201,11 @@ def move_adverb(node: Tree) -> Iterator[Tree]:
         return
     if word in lexicon.SENTENCE_ADVERBS and not from_front:
         yield bare.tree(front=(adverb, COMMA))
-    medial = lexicon.SENTENCE_ADVERBS - lexicon.COMMENT_ADVERBS if from_front else lexicon.BEFORE_AUXILIARY
+    medial = (
+        lexicon.SENTENCE_ADVERBS - lexicon.COMMENT_ADVERBS
+        if from_front
+        else lexicon.BEFORE_AUXILIARY
+    )
     if word not in medial | ({"still", "also", "unfortunately"} if from_front else set()):
         return
     if not clause.middle and not is_clitic(clause.verb.word):

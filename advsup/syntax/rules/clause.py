@@ -101,7 +101,9 @@ class Clause:
             return None
         noun = max(at for at in range(verb) if kinds[at] == "NP")
         parts = node.children
-        return cls(parts[:noun], parts[noun], parts[noun + 1 : verb], parts[verb], parts[verb + 1 :])
+        return cls(
+            parts[:noun], parts[noun], parts[noun + 1 : verb], parts[verb], parts[verb + 1 :]
+        )
 
     def tree(self, **changes: Tree | tuple[Tree, ...]) -> Tree:
         new = replace(self, **changes)  # type: ignore[arg-type]
@@ -119,7 +121,10 @@ class Clause:
 
     @property
     def is_negated(self) -> bool:
-        return any(mentions(node, lexicon.NEGATIONS) for node in (self.subject, *self.middle, self.predicate))
+        return any(
+            mentions(node, lexicon.NEGATIONS)
+            for node in (self.subject, *self.middle, self.predicate)
+        )
 
     @property
     def has_pronoun_subject(self) -> bool:
@@ -168,7 +173,9 @@ class Clause:
     def _pronoun_for_name(self) -> str | None:
         """A name may be a man's, a woman's or a film's: look for one kind of clue."""
         words = {lower(self.subject)[0], *lower(self.predicate)}
-        found = {pronoun for pronoun, clues in _PRONOUN_CLUES.items() if not words.isdisjoint(clues)}
+        found = {
+            pronoun for pronoun, clues in _PRONOUN_CLUES.items() if not words.isdisjoint(clues)
+        }
         complement = self.predicate.children[-1]
         if self.verb.plain == "is" and head_noun(complement).plain in lexicon.WORKS:
             return "it"

@@ -41,7 +41,11 @@ def _commute(node: Tree, at: int, previous: str) -> bool:
     # "utterly dull and long": the adverb may cover one or both.
     if previous in lexicon.DEGREE_WORDS | lexicon.NEGATIONS or previous.endswith("ly"):
         return False
-    if {first.label, second.label} <= _ADJECTIVES and "JJ" in {first.label, second.label} or first.label == second.label == "ADJP":
+    if (
+        {first.label, second.label} <= _ADJECTIVES
+        and "JJ" in {first.label, second.label}
+        or first.label == second.label == "ADJP"
+    ):
         return first.leaves()[0].label != "RB" and not holds(both, {"PP", "S", "SBAR", "NP"})
     members = [part for part in without_commas(node.children) if part.label != "CC"]
     is_list = any(part.label == "CC" for part in node.children)

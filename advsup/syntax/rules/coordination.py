@@ -31,7 +31,11 @@ def _conjuncts(node: Tree) -> tuple[Tree, Tree, Tree] | None:
     parts = node.children
     if labels(parts[-3:]) in {"CC ADVP VP", "CC RB VP"}:
         parts = (*parts[:-2], phrase("VP", parts[-2], *parts[-1].children))
-    if labels(parts[:3]) == "VP , VP" and labels(parts[3:]) in {"CC VP", ", CC VP"} and text(parts[-2]) == "and":
+    if (
+        labels(parts[:3]) == "VP , VP"
+        and labels(parts[3:]) in {"CC VP", ", CC VP"}
+        and text(parts[-2]) == "and"
+    ):
         parts = (phrase("VP", parts[0], _AND, parts[2]), *parts[-2:])
     if len(parts) == 4 and parts[1].label in {",", ":"}:
         parts = (parts[0], *parts[2:])
@@ -51,9 +55,15 @@ def subordinate(node: Tree) -> Iterator[Tree]:
     if not (found := _two_clauses(node)):
         return
     first, link, second = found
-    if text(link) == "and" or first.front or starts_with(second.tree(), {"then", "also", "rather", "instead"}):
+    if (
+        text(link) == "and"
+        or first.front
+        or starts_with(second.tree(), {"then", "also", "rather", "instead"})
+    ):
         return
-    if mentions(first.tree(), lexicon.CONCESSIVES | {"but", "sorry"}) or "not only" in text(first.tree()):
+    if mentions(first.tree(), lexicon.CONCESSIVES | {"but", "sorry"}) or "not only" in text(
+        first.tree()
+    ):
         return
     opener = new_word("IN", "because" if text(link) == "so" else "although")
     yield second.tree(front=(phrase("SBAR", opener, first.tree()), COMMA, *second.front))
@@ -62,7 +72,11 @@ def subordinate(node: Tree) -> Iterator[Tree]:
 def coordinate(node: Tree) -> Iterator[Tree]:
     """Although A, B -> A, but B.  Because A, B -> A, so B."""
     clause = Clause.of(node)
-    if not clause or labels(clause.front[:2]) != "SBAR ," or not (inner := inner_clause(clause.front[0])):
+    if (
+        not clause
+        or labels(clause.front[:2]) != "SBAR ,"
+        or not (inner := inner_clause(clause.front[0]))
+    ):
         return
     opener = " ".join(map(text, clause.front[0].children[:-1]))
     first, second = inner.tree(), clause.tree(front=clause.front[2:])
@@ -82,24 +96,45 @@ def coordinate(node: Tree) -> Iterator[Tree]:
 def state_cause(node: Tree) -> Iterator[Tree]:
     """It is so dull that we left -> Because it is so dull, we left."""
     clause = Clause.of(node)
-    if not clause or not clause.is_bare or clause.is_negated or labels(clause.predicate.children[1:]) != "ADJP":
+    if (
+        not clause
+        or not clause.is_bare
+        or clause.is_negated
+        or labels(clause.predicate.children[1:]) != "ADJP"
+    ):
         return
     verb, quality = clause.predicate.children
     *degree, result = quality.children
     effect = inner_clause(result)
-    if effect and lower(quality)[0] == "so" and lower(result)[0] == "that" and len(lower(quality)) > len(lower(result)) + 1:
+    if (
+        effect
+        and lower(quality)[0] == "so"
+        and lower(result)[0] == "that"
+        and len(lower(quality)) > len(lower(result)) + 1
+    ):
         cause = clause.tree(predicate=phrase("VP", verb, phrase("ADJP", *trimmed(degree))))
-        yield effect.tree(front=(phrase("SBAR", new_word("IN", "because"), cause), COMMA, *effect.front))
+        yield effect.tree(
+            front=(phrase("SBAR", new_word("IN", "because"), cause), COMMA, *effect.front)
+        )
 
 
 def detach_comment(node: Tree) -> Iterator[Tree]:
     """It drags, which is a pity -> It drags, and that is a pity."""
     clause = Clause.of(node)
-    if not clause or clause.front or clause.back or labels(clause.predicate.children[-2:]) != ", SBAR":
+    if (
+        not clause
+        or clause.front
+        or clause.back
+        or labels(clause.predicate.children[-2:]) != ", SBAR"
+    ):
         return
     *kept, comma, comment = clause.predicate.children
     said = comment.children[-1]
-    if text(comment.children[0]) == "which" and labels(said.children) == "VP" and said.leaves()[0].label == "VBZ":
+    if (
+        text(comment.children[0]) == "which"
+        and labels(said.children) == "VP"
+        and said.leaves()[0].label == "VBZ"
+    ):
         second = phrase("S", phrase("NP", new_word("DT", "that")), *said.children)
         yield phrase("S", clause.tree(predicate=phrase("VP", *kept)), comma, _AND, second)
 
@@ -109,7 +144,9 @@ def split_predicate(node: Tree) -> Iterator[Tree]:
     clause = Clause.of(node)
     if not clause or not clause.is_bare or not (pronoun := clause.pronoun()):
         return
-    if clause.has_empty_subject or mentions(clause.predicate, {"both", "only", "neither", "either"}):
+    if clause.has_empty_subject or mentions(
+        clause.predicate, {"both", "only", "neither", "either"}
+    ):
         return
     verb, *rest = clause.predicate.children
     if (parts := _conjuncts(clause.predicate)) and parts[0].label == parts[2].label == "VP":
@@ -121,14 +158,20 @@ def split_predicate(node: Tree) -> Iterator[Tree]:
             return
         if starts_with(parts[0], lexicon.NEGATIONS | lexicon.DEGREE_WORDS):
             return
-        if "NP" in labels(parts) and not starts_with(parts[2], {"a", "an", "one"}) and parts[2].label == "NP":
+        if (
+            "NP" in labels(parts)
+            and not starts_with(parts[2], {"a", "an", "one"})
+            and parts[2].label == "NP"
+        ):
             return
         first, link = phrase("VP", verb, _as_phrase(parts[0])), parts[1]
         second = phrase("VP", new_word(verb.label, text(verb)), _as_phrase(parts[2]))
     else:
         return
     adverbs = second.children[:1] if second.children[0].label == "ADVP" else ()
-    repeated = phrase("S", new_pronoun(pronoun), *adverbs, phrase("VP", *second.children[len(adverbs) :]))
+    repeated = phrase(
+        "S", new_pronoun(pronoun), *adverbs, phrase("VP", *second.children[len(adverbs) :])
+    )
     yield phrase("S", clause.tree(predicate=first), COMMA, link, repeated)
 
 
@@ -143,7 +186,11 @@ def merge_clauses(node: Tree) -> Iterator[Tree]:
     first, link, second = found
     if not (first.is_bare and second.is_bare) or text(link) == "so":
         return
-    if first.pronoun() != text(second.subject) or first.has_empty_subject or second.has_empty_subject:
+    if (
+        first.pronoun() != text(second.subject)
+        or first.has_empty_subject
+        or second.has_empty_subject
+    ):
         return
     verb, *rest = second.predicate.children
     if is_clitic(second.verb.word):
@@ -153,7 +200,15 @@ def merge_clauses(node: Tree) -> Iterator[Tree]:
         verb = new_word(verb.label, full)
     long = holds(first.predicate, {"S", "SBAR", "CC", ","})
     comma = node.children[1:2] if long and node.children[1].label == "," else ()
-    joined = phrase("VP", *first.middle, first.predicate, *comma, link, *second.middle, phrase("VP", verb, *rest))
+    joined = phrase(
+        "VP",
+        *first.middle,
+        first.predicate,
+        *comma,
+        link,
+        *second.middle,
+        phrase("VP", verb, *rest),
+    )
     yield first.tree(middle=(), predicate=joined)
 
 
@@ -171,23 +226,42 @@ def trade_semicolon(node: Tree) -> Iterator[Tree]:
 def coordinate_modifier(node: Tree) -> Iterator[Tree]:
     """Full of music, the film charms us -> The film is full of music, and it charms us."""
     clause = Clause.of(node)
-    if not clause or clause.back or labels(clause.middle) not in {"", "ADVP"} or labels(clause.front[1:]) != ",":
+    if (
+        not clause
+        or clause.back
+        or labels(clause.middle) not in {"", "ADVP"}
+        or labels(clause.front[1:]) != ","
+    ):
         return
     modifier, first_tag = clause.front[0], clause.front[0].leaves()[0].label
     if modifier.label == "S" and len(modifier.children) == 1:
         modifier = modifier.children[0]
     describes = (
         (modifier.label == "ADJP" and len(lower(modifier)) > 2)
-        or (modifier.label == "VP" and first_tag == "VBN" and not starts_with(modifier, lexicon.NOT_DESCRIPTIONS))
-        or (modifier.label == "NP" and starts_with(modifier, {"a", "an"}) and not mentions(modifier, {"ago", "later", "few", "times"}))
+        or (
+            modifier.label == "VP"
+            and first_tag == "VBN"
+            and not starts_with(modifier, lexicon.NOT_DESCRIPTIONS)
+        )
+        or (
+            modifier.label == "NP"
+            and starts_with(modifier, {"a", "an"})
+            and not mentions(modifier, {"ago", "later", "few", "times"})
+        )
     )
     tense = clause.verb.label
-    if not describes or tense not in {"VBZ", "VBP"} or text(clause.subject) in {"i", "you", "there"}:
+    if (
+        not describes
+        or tense not in {"VBZ", "VBP"}
+        or text(clause.subject) in {"i", "you", "there"}
+    ):
         return
     if clause.has_empty_subject or not (clause.has_definite_subject or clause.has_pronoun_subject):
         return
     described = phrase("VP", new_word(tense, "is" if tense == "VBZ" else "are"), modifier)
-    yield phrase("S", clause.subject, phrase("VP", described, _AND, *clause.middle, clause.predicate))
+    yield phrase(
+        "S", clause.subject, phrase("VP", described, _AND, *clause.middle, clause.predicate)
+    )
     if pronoun := clause.pronoun():
         second = phrase("S", new_pronoun(pronoun), *clause.middle, clause.predicate)
         yield phrase("S", phrase("S", clause.subject, described), COMMA, _AND, second)

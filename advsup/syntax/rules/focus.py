@@ -21,7 +21,9 @@ from advsup.syntax.rules.clause import (
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
 
-_SPECIFYING = frozenset({"one of the", "the best", "the worst", "the most", "the only", "the first"})
+_SPECIFYING = frozenset(
+    {"one of the", "the best", "the worst", "the most", "the only", "the first"}
+)
 
 
 def _plain(node: Tree) -> Clause | None:
@@ -56,8 +58,14 @@ def invert_copula(node: Tree) -> Iterator[Tree]:
         return
     if holds(complement, {",", ":", "CC"}) or mentions(complement, lexicon.THIRD_PERSON):
         return
-    named = head_noun(clause.subject).label == "NNP" or starts_with(clause.subject, lexicon.DEFINITE)
-    if named and len(lower(clause.subject)) + (text(clause.subject) != "this") > 1 and starts_with(complement, _SPECIFYING):
+    named = head_noun(clause.subject).label == "NNP" or starts_with(
+        clause.subject, lexicon.DEFINITE
+    )
+    if (
+        named
+        and len(lower(clause.subject)) + (text(clause.subject) != "this") > 1
+        and starts_with(complement, _SPECIFYING)
+    ):
         yield phrase("S", complement, phrase("VP", verb, clause.subject))
 
 

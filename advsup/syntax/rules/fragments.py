@@ -42,18 +42,24 @@ def complete_fragment(node: Tree) -> Iterator[Tree]:
 
 def _is_inverted(predicate: Tree) -> bool:
     words = lower(predicate)
-    return len(words) < 2 or (words[0] in lexicon.AUXILIARIES and words[1] in {"it", "i", "you", "this", "there"})
+    return len(words) < 2 or (
+        words[0] in lexicon.AUXILIARIES and words[1] in {"it", "i", "you", "this", "there"}
+    )
 
 
 def _describes(parts: tuple[Tree, ...]) -> bool:
     """Whether the phrases could follow "it is"."""
-    if any(Clause.of(part) or part.label == "VP" for part in parts[1:] if part.label != "SBAR") and not any(part.label == "CC" for part in parts):
+    if any(
+        Clause.of(part) or part.label == "VP" for part in parts[1:] if part.label != "SBAR"
+    ) and not any(part.label == "CC" for part in parts):
         return False
     first = next((part for part in parts if part.label not in {"ADVP", "RB"}), parts[0])
     if first.label in {"UCP", "FRAG"}:
         return _describes(first.children)
     if first.label in {"ADJP", "JJ"}:
-        return not starts_with(first, {"how", "too bad", "sorry", "glad", "happy", "sure", "hard to say"})
+        return not starts_with(
+            first, {"how", "too bad", "sorry", "glad", "happy", "sure", "hard to say"}
+        )
     if first.label != "NP":
         return False
     mass = text(head_noun(first)) in lexicon.MASS_NOUNS and first.leaves()[0].label != "DT"

@@ -79,7 +79,9 @@ PEOPLE = _words(
     couple pair duo team police people one latter former helmer auteur master veteran newcomer"""
 )
 # Nouns that only measure or point, and that a pronoun cannot pick up.
-EMPTY_NOUNS = _words("kind sort type rest lot number majority fact thing truth same reason point way")
+EMPTY_NOUNS = _words(
+    "kind sort type rest lot number majority fact thing truth same reason point way"
+)
 MASS_NOUNS = _words(
     """fun entertainment stuff filmmaking moviemaking cinema trash garbage junk drivel nonsense
     fluff fare viewing storytelling work proof evidence value quality art escapism crap rubbish"""
@@ -104,7 +106,9 @@ FOCUS_ADVERBS = _words("only just even especially mostly largely simply mainly p
 FINAL_ADVERBS = COMMENT_ADVERBS | _words(
     "sometimes now here at_least nevertheless nonetheless once_again"
 )
-QUANTIFIERS = NEGATIONS | _words("few many most some all any every each several both much little or only")
+QUANTIFIERS = NEGATIONS | _words(
+    "few many most some all any every each several both much little or only"
+)
 WORKS = _words(
     """film movie picture comedy drama thriller documentary story tale sequel remake romance
     satire flick feature fantasy adventure effort work piece book novel album show product"""
@@ -120,5 +124,7 @@ FIRST_IN_IDIOM = _words(
     """nice good black tried sick cut first rock cat flesh life day here now up back hit trial
     plain alive short loud high front ups more sooner"""
 )
-DEGREE_WORDS = _words("too so very more most less least as at between equal part quite pretty rather")
+DEGREE_WORDS = _words(
+    "too so very more most less least as at between equal part quite pretty rather"
+)
 NOT_DESCRIPTIONS = _words("given compared granted taken put seen viewed")

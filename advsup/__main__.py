@@ -1,0 +1,3 @@
+from advsup.cli.main import main
+
+main()

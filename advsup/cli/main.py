@@ -1,0 +1,59 @@
+"""The `advsup` command."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from advsup.cli import attack, paraphrase, report, train
+from advsup.errors import AdvsupError
+from advsup.progress import notify
+from advsup.version import __version__
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(attack.attack)
+app.command()(report.report)
+app.command()(paraphrase.paraphrase)
+app.add_typer(train.app, name="train")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"advsup {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the sentence structures that break a text classifier, and retrain it against them."""
+
+
+def main() -> None:
+    """Whatever stops a command exits with status 2, since 1 is kept for a failed gate."""
+    try:
+        app()
+    except SystemExit as stop:
+        sys.exit(2 if stop.code else 0)
+    except Exception as error:
+        if os.environ.get("ADVSUP_DEBUG"):
+            raise
+        notify(f"Error: {_explain(error)}")
+        sys.exit(2)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, AdvsupError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error}. Put that right, then repeat the command."
+    return f"{type(error).__name__}: {error}. Set ADVSUP_DEBUG=1 to see where it came from."

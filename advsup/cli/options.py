@@ -1,0 +1,31 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Dataset = Annotated[str, Option(help="sst, demo, or a CSV or JSON Lines file of text and label.")]
+Split = Annotated[str | None, Option(help="For sst: dev (the default), test, train or reserved.")]
+Paraphraser = Annotated[
+    str, Option(help="sup, rules, a trained model's folder or file:PATH; several with commas.")
+]
+Parser = Annotated[str, Option(help="builtin, stanza, or a trained parser's folder.")]
+TopK = Annotated[int, Option(help="How many of the most frequent templates to try.")]
+Threshold = Annotated[float, Option(help="The least BLEU against the source, from 0 to 1.")]
+Judge = Annotated[
+    str | None,
+    Option(
+        help="The model behind Valid: hf:NAME, zero-shot:NAME, file.py:function, a saved "
+        "model's folder, or none. For sst and demo, a sentiment model by default."
+    ),
+]
+Limit = Annotated[int | None, Option(help="Attack a seeded sample of this many examples.")]
+Seed = Annotated[int, Option(help="Seeds every random choice.")]
+DataDir = Annotated[
+    Path | None, Option(help="The folder of named data sets. Default: $ADVSUP_DATA.")
+]
+RunOut = Annotated[
+    Path | None,
+    Option(help="The run folder. Default: a new one under runs/. Resumes if unfinished."),
+]

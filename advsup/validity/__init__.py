@@ -1,0 +1,1 @@
+"""The check on a candidate, the judge behind Valid, and rating sheets."""
