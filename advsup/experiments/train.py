@@ -1,6 +1,6 @@
 """`advsup train`. Each trainer is imported when called, because it loads torch."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -99,6 +99,6 @@ def _train_classifier(
     checkpoint = out / "checkpoint.safetensors"
     classifier = train_classifier(training_phrases(data_dir), settings, checkpoint)
     scores = {f"{name}_accuracy": accuracy(classifier, rows) for name, rows in held_out.items()}
-    classifier.save(out, settings, scores)
+    classifier.save(out, {"settings": asdict(settings), "scores": scores})
     checkpoint.unlink(missing_ok=True)
     return scores

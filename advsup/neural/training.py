@@ -35,10 +35,13 @@ class Schedule:
         return min((step + 1) / warmup, (self.steps - step) / max(1.0, self.steps - warmup))
 
 
+def has_bfloat16() -> bool:
+    """Whether the processor has instructions for it. Without them it is slower than float32."""
+    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+
+
 def mixed_precision() -> torch.autocast:
-    """bfloat16 on processors that have instructions for it; elsewhere it would be slower."""
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return torch.autocast("cpu", torch.bfloat16, enabled=native)
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16())
 
 
 def fit(

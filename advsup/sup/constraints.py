@@ -8,6 +8,7 @@ from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
 _OPTIONAL = frozenset(FUNCTION_WORDS) - {"as", "for", "what", "."} | {
+    "who",
     "which",
     "--",
     "-",

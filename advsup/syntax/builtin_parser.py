@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import torch
 
 from advsup.neural import saving
 from advsup.neural.batching import map_by_length
+from advsup.neural.training import has_bfloat16
 from advsup.syntax.chart import best_splits, build_tree
 from advsup.syntax.punctuation import retag_punctuation
 from advsup.syntax.span_model import SpanModel, WordBatch
@@ -32,6 +34,13 @@ class BuiltinParser:
         saving.load_weights(model, folder)
         name = f"builtin@{saving.fingerprint(folder)}"
         return cls(model, config["tags"], config["labels"], name)
+
+    def in_low_precision(self) -> BuiltinParser:
+        """Where the processor has bfloat16: three times as fast, but a few trees will differ."""
+        if not has_bfloat16():
+            return self
+        model = copy.deepcopy(self.model).bfloat16()
+        return BuiltinParser(model, self.tags, self.labels, f"{self.name}/bfloat16")
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
         lengths = [len(words) for words in sentences]

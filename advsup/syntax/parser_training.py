@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -42,14 +42,14 @@ class ParserSettings:
 
 
 def train_parser(
-    treebanks: Path, out: Path, settings: ParserSettings
+    files: Mapping[str, Path], out: Path, settings: ParserSettings
 ) -> dict[str, dict[str, float]]:
     """Train, save to `out`, and return the scores on each evaluation file."""
-    held_out = {name: list(read_treebank(treebanks / name)) for name in settings.evaluate}
+    held_out = {name: list(read_treebank(files[name])) for name in settings.evaluate}
     trees = [
         tree
         for name in settings.train
-        for tree in read_treebank(treebanks / name)
+        for tree in read_treebank(files[name])
         if len(tree.leaves()) <= settings.longest
     ]
     tags = sorted({"JJ", "NNP"} | {leaf.label for tree in trees for leaf in tree.leaves()})

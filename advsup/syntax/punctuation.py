@@ -31,4 +31,8 @@ def retag_punctuation(tree: Tree) -> Tree:
             tag = ":"
         return Tree(tag, word=node.word, index=node.index)
 
-    return visit(tree)
+    tree = visit(tree)
+    *body, last = tree.children
+    if body and last.word in {"...", "…"}:
+        return Tree(tree.label, (*body, Tree(".", word=last.word, index=last.index)))
+    return tree

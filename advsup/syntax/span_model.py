@@ -101,7 +101,8 @@ class SpanModel(nn.Module):
 
     def forward(self, batch: WordBatch) -> tuple[Tensor, Tensor]:
         """Logits of tags, (batch, words, tags), and of `batch.spans()`, (spans, labels)."""
-        states = pieces.vectors()[batch.ids] + self.shapes(batch.shapes)
+        states = self.shapes(batch.shapes)
+        states = states + pieces.vectors()[batch.ids].to(states.dtype)
         states = self.input_norm(states + self.positions.weight[: batch.ids.size(1)])
         padding = batch.ids == pieces.PAD
         for layer in self.layers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -51,6 +52,10 @@ class BiLstmClassifier:
         model = BiLstm(len(config["labels"]), config["hidden"])
         saving.load_weights(model, folder)
         return cls(model, config["labels"], f"bilstm@{saving.fingerprint(folder)}")
+
+    def save(self, folder: Path, notes: dict[str, Any]) -> None:
+        config = {"labels": self.labels, "hidden": self.model.rightward.hidden_size}
+        saving.save_model(self.model, folder, "classifier", config | notes)
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         rows = encode(texts)

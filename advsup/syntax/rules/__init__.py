@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from advsup.syntax.cohesion import is_cohesive
-from advsup.syntax.rules import adjuncts, conjuncts, coordination, focus, fragments
+from advsup.syntax.rules import (
+    adverbs,
+    conjuncts,
+    coordination,
+    deferring,
+    focus,
+    fragments,
+    fronting,
+    relatives,
+)
 from advsup.syntax.rules.clause import labels, phrase, trimmed
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -21,9 +30,9 @@ class Rule:
     then: tuple["Rule", ...] = ()
 
 
-_DEFER = Rule(adjuncts.defer_adjunct)
-_FRONT = Rule(adjuncts.front_adjunct)
-_ADVERB = Rule(adjuncts.move_adverb)
+_DEFER = Rule(deferring.defer_adjunct)
+_FRONT = Rule(fronting.front_adjunct)
+_ADVERB = Rule(adverbs.move_adverb)
 _SUBORDINATE = Rule(coordination.subordinate, then=(_DEFER,))
 _SPLIT = Rule(coordination.split_predicate, then=(Rule(coordination.subordinate),))
 
@@ -32,16 +41,17 @@ RULES = (
     _DEFER,
     _FRONT,
     _ADVERB,
-    Rule(adjuncts.adjunct_after_subject),
+    Rule(deferring.adjunct_after_subject),
     Rule(coordination.coordinate),
     _SUBORDINATE,
     _SPLIT,
     Rule(coordination.merge_clauses),
     Rule(coordination.state_cause, reversible=False),
-    Rule(coordination.detach_comment, reversible=False),
+    Rule(relatives.detach_comment, reversible=False),
     Rule(coordination.coordinate_modifier, reversible=False),
-    Rule(fragments.complete_fragment, then=(_SPLIT, _FRONT)),
+    Rule(fragments.complete_fragment, reversible=False, then=(_SPLIT, _FRONT)),
     Rule(fragments.drop_subject),
+    Rule(relatives.promote_relative, reversible=False),
     Rule(focus.move_report),
     Rule(focus.invert_copula),
     Rule(focus.cleave_object, reversible=False),
@@ -50,6 +60,7 @@ RULES = (
     Rule(coordination.swap_clauses, reversible=False),
     Rule(conjuncts.swap_conjuncts, reversible=False),
     Rule(focus.cleave_subject, reversible=False),
+    Rule(relatives.expand_relative, reversible=False),
 )
 
 

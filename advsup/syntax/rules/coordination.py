@@ -118,27 +118,6 @@ def state_cause(node: Tree) -> Iterator[Tree]:
         )
 
 
-def detach_comment(node: Tree) -> Iterator[Tree]:
-    """It drags, which is a pity -> It drags, and that is a pity."""
-    clause = Clause.of(node)
-    if (
-        not clause
-        or clause.front
-        or clause.back
-        or labels(clause.predicate.children[-2:]) != ", SBAR"
-    ):
-        return
-    *kept, comma, comment = clause.predicate.children
-    said = comment.children[-1]
-    if (
-        text(comment.children[0]) == "which"
-        and labels(said.children) == "VP"
-        and said.leaves()[0].label == "VBZ"
-    ):
-        second = phrase("S", phrase("NP", new_word("DT", "that")), *said.children)
-        yield phrase("S", clause.tree(predicate=phrase("VP", *kept)), comma, _AND, second)
-
-
 def split_predicate(node: Tree) -> Iterator[Tree]:
     """The plot starts well but drags -> The plot starts well, but it drags."""
     clause = Clause.of(node)
@@ -268,10 +247,13 @@ def coordinate_modifier(node: Tree) -> Iterator[Tree]:
 
 
 def swap_clauses(node: Tree) -> Iterator[Tree]:
-    """The story is simple and the music is lovely: two states hold in either order."""
+    """The story is simple and the music soars: two standing facts hold in either order."""
     if not (found := _two_clauses(node)):
         return
     first, link, second = found
-    states = all(part.is_bare and text(part.verb) in lexicon.BE for part in (first, second))
-    if text(link) == "and" and states and not mentions(second.tree(), lexicon.LEANS_BACK):
+    standing = all(
+        part.is_bare and (part.verb.plain in lexicon.BE or part.verb.label in {"VBZ", "VBP"})
+        for part in (first, second)
+    )
+    if text(link) == "and" and standing and not mentions(second.tree(), lexicon.LEANS_BACK):
         yield phrase("S", second.tree(), COMMA, link, first.tree())

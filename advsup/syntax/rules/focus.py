@@ -58,14 +58,8 @@ def invert_copula(node: Tree) -> Iterator[Tree]:
         return
     if holds(complement, {",", ":", "CC"}) or mentions(complement, lexicon.THIRD_PERSON):
         return
-    named = head_noun(clause.subject).label == "NNP" or starts_with(
-        clause.subject, lexicon.DEFINITE
-    )
-    if (
-        named
-        and len(lower(clause.subject)) + (text(clause.subject) != "this") > 1
-        and starts_with(complement, _SPECIFYING)
-    ):
+    specific = clause.has_definite_subject and text(clause.subject) not in lexicon.DEFINITE
+    if specific and starts_with(complement, _SPECIFYING):
         yield phrase("S", complement, phrase("VP", verb, clause.subject))
 
 

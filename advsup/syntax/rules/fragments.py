@@ -7,9 +7,9 @@ from advsup.syntax.rules.clause import (
     Clause,
     head_noun,
     holds,
+    is_finite,
     labels,
     lower,
-    mentions,
     new_pronoun,
     new_word,
     phrase,
@@ -28,16 +28,34 @@ _INDEFINITE = frozenset(
 def complete_fragment(node: Tree) -> Iterator[Tree]:
     """A charming book -> It's a charming book.  Delivers laughs -> It delivers laughs."""
     parts = node.children if node.label in {"S", "FRAG"} else (node,)
-    it = new_pronoun("it")
+    it, copula = new_pronoun("it"), new_word("VBZ", "'s")
     if labels(parts) in {"VP", "ADVP VP"}:
         verb = next((leaf for leaf in parts[-1].leaves() if leaf.label != "RB"), node)
         if verb.label in {"VBZ", "MD"} and not _is_inverted(parts[-1]):
             yield phrase("S", it, *parts)
-        if verb.label != "VBN":
-            return
-    elif not _describes(parts):
-        return
-    yield phrase("S", it, phrase("VP", new_word("VBZ", "'s"), *parts))
+        elif verb.label == "VBN":
+            yield phrase("S", it, phrase("VP", copula, *parts))
+    elif _describes(parts):
+        yield phrase("S", it, phrase("VP", copula, *parts))
+    elif parts[0].label == "NP" and _lacks_article(parts[0]) and not holds(node, {":"}):
+        article = new_word("DT", "an" if lower(node)[0][0] in "aeiou" else "a")
+        yield phrase("S", it, phrase("VP", copula, _prefixed(parts[0], article), *parts[1:]))
+
+
+def _lacks_article(noun_phrase: Tree) -> bool:
+    """As in "Cold, pretentious study of greed"."""
+    first, head = noun_phrase.leaves()[0], head_noun(noun_phrase)
+    # The spelling of these does not tell "a" from "an".
+    unclear = first.plain.startswith(("uni", "use", "eu", "one", "hon", "hour"))
+    described = first.label in {"JJ", "RB", "VBN", "VBG"} and first.plain not in lexicon.NEGATIONS
+    return described and not unclear and head.plain in lexicon.WORKS - lexicon.MASS_NOUNS
+
+
+def _prefixed(noun_phrase: Tree, word: Tree) -> Tree:
+    first, *rest = noun_phrase.children
+    if first.label == "NP":
+        return phrase("NP", _prefixed(first, word), *rest)
+    return phrase("NP", word, first, *rest)
 
 
 def _is_inverted(predicate: Tree) -> bool:
@@ -49,9 +67,10 @@ def _is_inverted(predicate: Tree) -> bool:
 
 def _describes(parts: tuple[Tree, ...]) -> bool:
     """Whether the phrases could follow "it is"."""
-    if any(
-        Clause.of(part) or part.label == "VP" for part in parts[1:] if part.label != "SBAR"
-    ) and not any(part.label == "CC" for part in parts):
+    has_predicate = any(
+        Clause.of(part) or (part.label == "VP" and is_finite(part)) for part in parts
+    )
+    if has_predicate and not any(part.label == "CC" for part in parts):
         return False
     first = next((part for part in parts if part.label not in {"ADVP", "RB"}), parts[0])
     if first.label in {"UCP", "FRAG"}:
@@ -73,9 +92,15 @@ def drop_subject(node: Tree) -> Iterator[Tree]:
     if not clause or not clause.is_bare or clause.has_empty_subject:
         return
     verb, *rest = clause.predicate.children
-    if text(verb) in {"is", "'s"} and text(clause.subject) in {"it", "this"}:
-        if len(rest) == 1 and not clause.middle and not rest[0].is_leaf and _describes(tuple(rest)):
+    subject = text(clause.subject)
+    if verb.plain in {"is", "'s"}:
+        single = len(rest) == 1 and not clause.middle and not rest[0].is_leaf
+        if subject in {"it", "this"} and single and _describes(tuple(rest)):
             yield rest[0]
-    elif text(clause.subject) == "it" and clause.verb.label == "VBZ" and rest:
-        if not mentions(clause.verb, lexicon.BE):
-            yield phrase("S", *clause.middle, clause.predicate)
+    elif (
+        subject == "it"
+        and clause.verb.label == "VBZ"
+        and rest
+        and clause.verb.plain not in lexicon.BE
+    ):
+        yield phrase("S", *clause.middle, clause.predicate)

@@ -111,7 +111,7 @@ QUANTIFIERS = NEGATIONS | _words(
 )
 WORKS = _words(
     """film movie picture comedy drama thriller documentary story tale sequel remake romance
-    satire flick feature fantasy adventure effort work piece book novel album show product"""
+    satire flick feature study portrait mess romp ride farce tribute fantasy adventure effort work piece book novel album show product"""
 )
 # A second conjunct with one of these leans on the first, and cannot come before it.
 LEANS_BACK = THIRD_PERSON | _words(
@@ -128,3 +128,13 @@ DEGREE_WORDS = _words(
     "too so very more most less least as at between equal part quite pretty rather"
 )
 NOT_DESCRIPTIONS = _words("given compared granted taken put seen viewed")
+STAY_AFTER_NOUN = _words("which who whose where too though including such_as especially")
+# "It works as a thriller": the phrase with "as" limits the verdict, and can lead.
+JUDGED_AS = _words("works work succeeds succeed fails fail satisfies excels disappoints shines")
+# The stems of verbs that a prepositional phrase after their object completes.
+TAKE_PREPOSITIONS = tuple(
+    """put plac keep kept leav left hold held find found tak took trap wrap bur drown immers invest
+    involv engag fill infus imbu inject load stuff pack combin mix blend balanc confus replac
+    provid present shar compar treat hit surround pepper overwhelm reward bombard ha mak made
+    set cast los spend spent wast get got do follow pull drag carr equat connect coupl""".split()
+)

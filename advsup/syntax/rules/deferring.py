@@ -1,0 +1,102 @@
+"""Rules that move an adjunct away from the front of its clause."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import (
+    COMMA,
+    Clause,
+    holds,
+    inner_clause,
+    labels,
+    lower,
+    mentions,
+    new_word,
+    phrase,
+    starts_with,
+    text,
+    trimmed,
+)
+from advsup.syntax.tree import Tree
+
+
+def _fronted(clause: Clause | None) -> Tree | None:
+    """The one phrase before the subject."""
+    if not clause or clause.back or labels(clause.middle) not in {"", "ADVP"}:
+        return None
+    front = trimmed(clause.front)
+    return front[0] if len(front) == 1 and not front[0].is_leaf else None
+
+
+def defer_adjunct(node: Tree) -> Iterator[Tree]:
+    """In the second act, he loses us -> He loses us in the second act."""
+    clause = Clause.of(node)
+    adjunct = _fronted(clause)
+    if not clause or not adjunct or not _can_defer(adjunct, clause):
+        return
+    subject, inner = clause.subject, inner_clause(adjunct)
+    if inner:
+        opener = adjunct.children[:-1]
+        if lower(adjunct)[0] == "while" and inner.verb.label != "VBD":
+            opener = (new_word("IN", "although"),)  # a final "while" is about time
+        body = inner.tree()
+        # A pronoun must not come before the noun that it stands for.
+        if _points_back(clause) and not inner.has_pronoun_subject and not inner.has_empty_subject:
+            if inner.pronoun() != text(subject):
+                return
+            subject, body = inner.subject, inner.tree(subject=subject)
+        adjunct = phrase("SBAR", *opener, body)
+    comma = (
+        adjunct.label in {"ADVP", "S"}
+        or starts_with(adjunct, lexicon.SET_OFF)
+        or holds(clause.predicate, {"S", "SBAR", "CC", ","})
+        or (clause.is_negated and starts_with(adjunct, lexicon.SCOPE_SENSITIVE))
+    )
+    predicate = _append(clause.predicate, (COMMA, adjunct) if comma else (adjunct,))
+    yield clause.tree(front=(), subject=subject, predicate=predicate)
+
+
+def _points_back(clause: Clause) -> bool:
+    return text(clause.subject) in lexicon.THIRD_PERSON and not clause.has_empty_subject
+
+
+def _can_defer(adjunct: Tree, clause: Clause) -> bool:
+    if mentions(clause.predicate, lexicon.CONCESSIVES | {"but", ":", ";"}):
+        return False
+    if adjunct.label == "ADVP":
+        return text(adjunct) in lexicon.FINAL_ADVERBS
+    if adjunct.label == "S":
+        return lower(adjunct)[0] == "to" and len(lower(adjunct)) < 6
+    if adjunct.label == "SBAR":
+        owned = starts_with(clause.subject, {"its", "his", "her", "their"})
+        # Without its own subject, the clause needs the one that follows it.
+        has_subject = inner_clause(adjunct) or lower(adjunct)[0] == "if"
+        return (
+            bool(has_subject)
+            and not owned
+            and text(clause.subject) not in {"that", "these", "those"}
+        )
+    if adjunct.label != "PP" or starts_with(adjunct, {"as for", "as to", "based"}):
+        return False
+    if text(adjunct) in lexicon.FREE_PHRASES or not starts_with(adjunct, lexicon.ATTACH_NEARBY):
+        return True
+    return not holds(clause.predicate, {"SBAR", ","})
+
+
+def _append(predicate: Tree, nodes: tuple[Tree, ...]) -> Tree:
+    """Attach under the main verb, below any auxiliaries, as the treebanks do."""
+    *before, last = predicate.children
+    if last.label == "VP" and not any(node.label in {"CC", "VP"} for node in before):
+        return phrase("VP", *before, _append(last, nodes))
+    return phrase("VP", *predicate.children, *nodes)
+
+
+def adjunct_after_subject(node: Tree) -> Iterator[Tree]:
+    """Despite its length, the film works -> The film, despite its length, works."""
+    clause = Clause.of(node)
+    adjunct = _fronted(clause)
+    if not clause or not adjunct or clause.middle or adjunct.label == "NP":
+        return
+    movable = adjunct.label != "ADVP" or text(adjunct) in lexicon.SENTENCE_ADVERBS
+    if movable and not clause.has_pronoun_subject and not clause.has_empty_subject:
+        yield clause.tree(front=(), middle=(COMMA, adjunct, COMMA))

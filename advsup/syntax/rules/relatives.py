@@ -1,0 +1,96 @@
+"""Rules that add or remove a relative clause."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import (
+    Clause,
+    head_noun,
+    holds,
+    labels,
+    lower,
+    new_word,
+    phrase,
+    text,
+)
+from advsup.syntax.tree import Tree
+
+
+def _subject_relative(node: Tree) -> tuple[Tree, ...]:
+    """The predicate of "that works" or "who also works", with its adverb; else nothing."""
+    if labels(node.children) != "WHNP S" or text(node.children[0]) not in {"that", "which", "who"}:
+        return ()
+    said = node.children[1].children
+    return said if labels(said) in {"VP", "ADVP VP"} else ()
+
+
+def promote_relative(node: Tree) -> Iterator[Tree]:
+    """It's a film that works -> This film works.  It's Quaid who shines -> Quaid shines."""
+    clause = Clause.of(node)
+    if (
+        not clause
+        or not clause.is_bare
+        or clause.middle
+        or text(clause.subject) not in {"it", "this"}
+    ):
+        return
+    verb, *rest = clause.predicate.children
+    parts = rest[0].children if labels(rest) == "NP" else tuple(rest)
+    if verb.plain not in {"is", "'s"} or labels(parts) != "NP SBAR":
+        return
+    noun, said = parts[0], _subject_relative(parts[1])
+    if not said or text(parts[1].children[0]) == "which":
+        return
+    if labels(noun.children) == "DT NN" and lower(noun)[0] in {"a", "an"}:
+        if lower(noun)[1] in lexicon.WORKS:
+            yield phrase("S", phrase("NP", new_word("DT", "this"), noun.children[1]), *said)
+    elif text(clause.subject) == "it" and all(leaf.label == "NNP" for leaf in noun.leaves()):
+        yield phrase("S", noun, *said)
+
+
+def expand_relative(node: Tree) -> Iterator[Tree]:
+    """a story told with care -> a story that is told with care, in the present tense only."""
+    if not holds(node, {"VBD"}) and (expanded := _expand_below(node)):
+        yield expanded
+
+
+def _expand_below(node: Tree) -> Tree | None:
+    if node.label == "NP" and labels(node.children) in {"NP VP", "NP ADJP"}:
+        noun, modifier = node.children
+        verb = next((leaf for leaf in modifier.leaves() if leaf.label != "RB"), modifier)
+        number = {"NN": "VBZ", "NNS": "VBP"}.get(head_noun(noun).label)
+        describes = verb.label in {"VBN", "JJ"} and verb.plain not in lexicon.NOT_DESCRIPTIONS
+        flat = not holds(noun, {"PP", "CC", "JJS", "RBS"})
+        if number and describes and flat and len(lower(modifier)) > 2:
+            copula = new_word(number, "is" if number == "VBZ" else "are")
+            that = phrase("WHNP", new_word("WDT", "that"))
+            return phrase(
+                "NP", noun, phrase("SBAR", that, phrase("S", phrase("VP", copula, modifier)))
+            )
+    for at, child in enumerate(node.children):
+        if expanded := _expand_below(child):
+            return phrase(node.label, *node.children[:at], expanded, *node.children[at + 1 :])
+    return None
+
+
+def detach_comment(node: Tree) -> Iterator[Tree]:
+    """It drags, which is a pity -> It drags, and that is a pity."""
+    clause = Clause.of(node)
+    if (
+        not clause
+        or clause.front
+        or clause.back
+        or labels(clause.predicate.children[-2:]) != ", SBAR"
+    ):
+        return
+    *kept, comma, comment = clause.predicate.children
+    said = comment.children[-1]
+    if (
+        text(comment.children[0]) == "which"
+        and labels(said.children) == "VP"
+        and said.leaves()[0].label == "VBZ"
+    ):
+        second = phrase("S", phrase("NP", new_word("DT", "that")), *said.children)
+        yield phrase(
+            "S", clause.tree(predicate=phrase("VP", *kept)), comma, new_word("CC", "and"), second
+        )

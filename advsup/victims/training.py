@@ -1,0 +1,122 @@
+"""Training the BiLSTM, with or without paraphrases."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from advsup.data.examples import Example
+from advsup.neural import pieces
+from advsup.neural.batching import length_batches, training_batches
+from advsup.neural.training import Schedule, fit, mixed_precision
+from advsup.victims.bilstm import BiLstm, BiLstmClassifier, encode
+from advsup.victims.protocol import Classifier
+
+
+@dataclass(frozen=True)
+class ClassifierSettings:
+    """The model is the one after the last step, so no dev set has a say in it."""
+
+    hidden: int = 150
+    dropout: float = 0.4
+    epochs: int = 4
+    batch_pieces: int = 1200
+    learning_rate: float = 2e-3
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Augmentation:
+    """Paraphrases to train on, each with the example that it came from."""
+
+    pairs: Sequence[tuple[Example, str]] = ()
+    # An original counts this many times as much as a paraphrase.
+    original_weight: float = 1.0
+    # The weight of the loss that pulls a paraphrase's scores to its source's.
+    consistency: float = 0.0
+
+
+def train_classifier(
+    examples: Sequence[Example],
+    settings: ClassifierSettings,
+    checkpoint: Path,
+    augmentation: Augmentation | None = None,
+    title: str = "Training the BiLSTM",
+) -> BiLstmClassifier:
+    extra = augmentation or Augmentation()
+    labels = sorted({example.label for example in examples if example.label})
+    labelled = [(one.text, one.label) for one in examples if one.label]
+    labelled += [(text, source.label) for source, text in extra.pairs if source.label]
+    rows = encode([text for text, _ in labelled])
+    targets = torch.tensor([labels.index(label) for _, label in labelled])
+    weights = torch.ones(len(rows))
+    weights[len(rows) - len(extra.pairs) :] = 1 / extra.original_weight
+    batches = training_batches(
+        list(map(len, rows)), settings.batch_pieces, settings.epochs, settings.seed
+    )
+    usual_batch = len(rows) * settings.epochs / len(batches)
+    pair_batches = _pair_batches(extra, settings) if extra.consistency else []
+
+    torch.manual_seed(settings.seed)
+    model = BiLstm(len(labels), settings.hidden, settings.dropout)
+
+    def loss_at(step: int) -> Tensor:
+        batch = batches[step]
+        with mixed_precision():
+            logits = model(pieces.pad([rows[index] for index in batch])).float()
+        losses = functional.cross_entropy(logits, targets[batch], reduction="none")
+        loss = (losses * weights[batch]).sum() / usual_batch
+        if pair_batches:
+            ids = random.Random(f"{settings.seed}/{step}").choice(pair_batches)
+            # Without dropout, the two texts differ in nothing but their words.
+            with mixed_precision():
+                pair_logits = model.eval()(ids).float()
+            model.train()
+            loss = loss + extra.consistency * consistency_loss(*pair_logits.chunk(2))
+        return loss
+
+    data = hashlib.sha256(repr((labelled, extra.original_weight, extra.consistency)).encode())
+    fit(
+        model,
+        loss_at,
+        Schedule(len(batches), settings.learning_rate, settings.seed),
+        title=title,
+        checkpoint=checkpoint,
+        settings=asdict(settings) | {"data": data.hexdigest()},
+    )
+    # Score the model as it will be saved.
+    return BiLstmClassifier(model.half().float(), labels)
+
+
+def consistency_loss(source_logits: Tensor, paraphrase_logits: Tensor) -> Tensor:
+    """The mean squared change in log-odds between two of (pairs, classes).
+
+    A loss on probabilities would vanish on training sentences, of which the model is sure.
+    """
+    change = source_logits - paraphrase_logits
+    return 2 * (change - change.mean(-1, keepdim=True)).square().sum(-1).mean()
+
+
+def _pair_batches(extra: Augmentation, settings: ClassifierSettings) -> list[Tensor]:
+    """Each is (2 * pairs, pieces): the sources, and then their paraphrases."""
+    sources = encode([source.text for source, _ in extra.pairs])
+    paraphrases = encode([text for _, text in extra.pairs])
+    lengths = [len(one) + len(other) for one, other in zip(sources, paraphrases, strict=True)]
+    batches = length_batches(lengths, settings.batch_pieces, random.Random(settings.seed))
+    return [
+        pieces.pad([side[index] for side in (sources, paraphrases) for index in batch])
+        for batch in batches
+    ]
+
+
+def accuracy(classifier: Classifier, examples: Sequence[Example]) -> float:
+    predictions = classifier.predict([example.text for example in examples])
+    right = sum(
+        one.label == example.label for one, example in zip(predictions, examples, strict=True)
+    )
+    return round(100 * right / len(examples), 2)
