@@ -1,5 +1,6 @@
 """What decoding may never do, however likely the model finds it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from advsup.sup.vocabulary import FUNCTION_WORDS
@@ -7,29 +8,23 @@ from advsup.syntax.cohesion import is_cohesive
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
-_OPTIONAL = frozenset(FUNCTION_WORDS) - {"as", "for", "what", "."} | {
-    "who",
-    "which",
-    "--",
-    "-",
-    "—",
-    "...",
-}
-# A paraphrase may trade words within a group, but must keep their number.
-_LINKS = ({"but", "yet", "although", "though", "while"},)
+_NEVER_DROPPED = {"as", "for", "what", "."}
+_OPTIONAL = (frozenset(FUNCTION_WORDS) | {"who", "which", "--", "-", "—", "..."}) - _NEVER_DROPPED
+_CONTRASTS = {"but", "yet", "although", "though", "while"}
+_MOST_WORDS_DROPPED = 4
 
 
 def required_words(leaves: Sequence[Tree]) -> list[bool]:
     """The words that every output must copy: all but a few function words."""
-    return [leaf.plain not in _OPTIONAL or leaf.label in {"POS", "NNP"} for leaf in leaves]
+    return [leaf.plain not in _OPTIONAL or leaf.label in {"NNP", "."} for leaf in leaves]
 
 
 def is_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
     """Not a copy, no contrast gained or lost, and nothing broken that belongs together."""
-    before, after = [leaf.plain for leaf in source], [leaf.plain for leaf in output]
-    if list(filter(is_word, before)) == list(filter(is_word, after)):
-        return False
-    for group in _LINKS:
-        if sum(word in group for word in before) != sum(word in group for word in after):
-            return False
-    return is_cohesive(source, output)
+    before, after = ([leaf.plain for leaf in one if is_word(leaf.word)] for one in (source, output))
+    return (
+        before != after
+        and sum(word in _CONTRASTS for word in before) == sum(word in _CONTRASTS for word in after)
+        and (Counter(before) - Counter(after)).total() <= _MOST_WORDS_DROPPED
+        and is_cohesive(source, output)
+    )

@@ -19,6 +19,15 @@ from advsup.syntax.template import Template, top_templates
 from advsup.syntax.tree import Tree
 
 _COMMON_TEMPLATES = 40
+_CORPUS = {
+    "rotten_tomatoes.txt.gz": 25_000,
+    "subj.txt": 8_000,
+    "imdb.txt.gz": 40_000,
+    "news_1b.txt.gz": 15_000,
+    "yelp.txt.gz": 10_000,
+    "wikitext2.txt": 2_000,
+    "quora_questions.txt": 1_000,
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +39,7 @@ class Phase:
 @dataclass(frozen=True)
 class SupSettings:
     # How many sentences to draw from each file in the corpus folder.
-    corpus: dict[str, int] = field(default_factory=dict)
+    corpus: dict[str, int] = field(default_factory=_CORPUS.copy)
     pretraining: Phase = Phase(4, 2e-3)
     fine_tuning: Phase = Phase(3, 3e-4)
     batch_words: int = 1600

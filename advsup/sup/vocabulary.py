@@ -16,7 +16,7 @@ FUNCTION_WORDS = (
     *(END, ",", ".", ";", "it", "this", "they", "he", "she", "we", "i", "you"),
     *("is", "are", "was", "were", "am", "'s", "'re", "'m"),
     *("and", "but", "yet", "so", "although", "though", "while", "because"),
-    *("as", "for", "what", "that", "a", "an"),
+    *("as", "for", "what", "that", "a", "an", "the", "of"),
 )
 _BAG_SIZE = 2048
 

@@ -23,7 +23,7 @@ def bound_words(leaves: Sequence[Tree]) -> list[bool]:
         bound.append(
             depth > 0
             or leaf.plain == "n't"
-            or leaf.label in {"POS", "HYPH"}
+            or leaf.label == "HYPH"
             or before.label in {"HYPH", "$"}
             or (before.label.startswith("NNP") and leaf.label.startswith("NNP"))
             or before.label == leaf.label == "CD"
@@ -41,7 +41,12 @@ def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
             continue
         if right.index is not None and bound[right.index]:
             return False
-        if is_clitic(right.word) and left.plain not in _HOSTS.get(right.plain, ()):
+        possessive = right.index is None and right.plain == "'s" and left.label == "NN"
+        if (
+            is_clitic(right.word)
+            and not possessive
+            and left.plain not in _HOSTS.get(right.plain, ())
+        ):
             return False
         if left.label == "." or (left.word in ",;:" and right.word in ",;:.!?"):
             return False

@@ -12,7 +12,10 @@ from advsup.syntax.rules import (
     focus,
     fragments,
     fronting,
+    possessives,
+    predicates,
     relatives,
+    subordination,
 )
 from advsup.syntax.rules.clause import labels, phrase, trimmed
 from advsup.syntax.template import Template
@@ -33,8 +36,8 @@ class Rule:
 _DEFER = Rule(deferring.defer_adjunct)
 _FRONT = Rule(fronting.front_adjunct)
 _ADVERB = Rule(adverbs.move_adverb)
-_SUBORDINATE = Rule(coordination.subordinate, then=(_DEFER,))
-_SPLIT = Rule(coordination.split_predicate, then=(Rule(coordination.subordinate),))
+_SUBORDINATE = Rule(subordination.subordinate, then=(_DEFER,))
+_SPLIT = Rule(predicates.split_predicate, then=(Rule(subordination.subordinate),))
 
 # In order of preference, where two give the same template.
 RULES = (
@@ -42,13 +45,13 @@ RULES = (
     _FRONT,
     _ADVERB,
     Rule(deferring.adjunct_after_subject),
-    Rule(coordination.coordinate),
+    Rule(subordination.coordinate),
     _SUBORDINATE,
     _SPLIT,
-    Rule(coordination.merge_clauses),
-    Rule(coordination.state_cause, reversible=False),
+    Rule(predicates.merge_clauses),
+    Rule(subordination.state_cause, reversible=False),
     Rule(relatives.detach_comment, reversible=False),
-    Rule(coordination.coordinate_modifier, reversible=False),
+    Rule(predicates.coordinate_modifier, reversible=False),
     Rule(fragments.complete_fragment, reversible=False, then=(_SPLIT, _FRONT)),
     Rule(fragments.drop_subject),
     Rule(relatives.promote_relative, reversible=False),
@@ -59,6 +62,7 @@ RULES = (
     Rule(coordination.trade_semicolon, reversible=False),
     Rule(coordination.swap_clauses, reversible=False),
     Rule(conjuncts.swap_conjuncts, reversible=False),
+    Rule(possessives.trade_genitive, reversible=False),
     Rule(focus.cleave_subject, reversible=False),
     Rule(relatives.expand_relative, reversible=False),
 )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from advsup.syntax.rules import lexicon
 from advsup.syntax.tree import Tree
 
 COMMA = Tree(",", word=",")
+AND = Tree("CC", word="and")
 _FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 _PRONOUN_CLUES = {
     "he": {"mr.", "his", "himself"},
@@ -189,3 +190,11 @@ class Clause:
 def inner_clause(subordinate: Tree) -> Clause | None:
     """The finite clause under an SBAR."""
     return Clause.of(subordinate.children[-1]) if subordinate.label == "SBAR" else None
+
+
+def rewrite_first(node: Tree, change: Callable[[Tree, Tree], Tree | None]) -> Tree | None:
+    """`node`, with the first phrase below it for which `change(phrase, parent)` gives a new one."""
+    for at, child in enumerate(node.children):
+        if child.children and (new := change(child, node) or rewrite_first(child, change)):
+            return phrase(node.label, *node.children[:at], new, *node.children[at + 1 :])
+    return None

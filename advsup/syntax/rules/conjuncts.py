@@ -46,7 +46,8 @@ def _commute(node: Tree, at: int, previous: str) -> bool:
         and "JJ" in {first.label, second.label}
         or first.label == second.label == "ADJP"
     ):
-        return first.leaves()[0].label != "RB" and not holds(both, {"PP", "S", "SBAR", "NP"})
+        covers_both = first.leaves()[0].label == "RB" and second.leaves()[0].label != "RB"
+        return not covers_both and not holds(both, {"PP", "S", "SBAR", "NP"})
     members = [part for part in without_commas(node.children) if part.label != "CC"]
     is_list = any(part.label == "CC" for part in node.children)
     if not is_list or any(part.label != first.label for part in members):

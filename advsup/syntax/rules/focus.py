@@ -84,9 +84,15 @@ def cleave_subject(node: Tree) -> Iterator[Tree]:
     clause = _plain(node)
     if not clause or is_clitic(clause.verb.word) or len(lower(clause.subject)) > 8:
         return
-    named = head_noun(clause.subject).label == "NNP" and not holds(clause.subject, {"SBAR", "VP"})
+    named = clause.has_definite_subject and text(clause.subject) not in lexicon.DEFINITE
+    if holds(clause.subject, {"SBAR", "VP"}) or mentions(clause.subject, lexicon.QUANTIFIERS):
+        return
     # With "is", a cleft would claim that nothing else is so.
-    if not named or text(clause.verb) in lexicon.BE:
+    if (
+        not named
+        or clause.verb.plain in lexicon.BE
+        or head_noun(clause.subject).plain in lexicon.EMPTY_NOUNS
+    ):
         return
     copula = new_word("VBD", "was") if clause.verb.label == "VBD" else new_word("VBZ", "is")
     rest = phrase("S", *clause.middle, clause.predicate)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.clause import (
+    AND,
     Clause,
     head_noun,
     holds,
@@ -11,6 +12,7 @@ from advsup.syntax.rules.clause import (
     lower,
     new_word,
     phrase,
+    rewrite_first,
     text,
 )
 from advsup.syntax.tree import Tree
@@ -50,27 +52,24 @@ def promote_relative(node: Tree) -> Iterator[Tree]:
 
 def expand_relative(node: Tree) -> Iterator[Tree]:
     """a story told with care -> a story that is told with care, in the present tense only."""
-    if not holds(node, {"VBD"}) and (expanded := _expand_below(node)):
+    if not holds(node, {"VBD"}) and (
+        expanded := _expand(node, node) or rewrite_first(node, _expand)
+    ):
         yield expanded
 
 
-def _expand_below(node: Tree) -> Tree | None:
-    if node.label == "NP" and labels(node.children) in {"NP VP", "NP ADJP"}:
-        noun, modifier = node.children
-        verb = next((leaf for leaf in modifier.leaves() if leaf.label != "RB"), modifier)
-        number = {"NN": "VBZ", "NNS": "VBP"}.get(head_noun(noun).label)
-        describes = verb.label in {"VBN", "JJ"} and verb.plain not in lexicon.NOT_DESCRIPTIONS
-        flat = not holds(noun, {"PP", "CC", "JJS", "RBS"})
-        if number and describes and flat and len(lower(modifier)) > 2:
-            copula = new_word(number, "is" if number == "VBZ" else "are")
-            that = phrase("WHNP", new_word("WDT", "that"))
-            return phrase(
-                "NP", noun, phrase("SBAR", that, phrase("S", phrase("VP", copula, modifier)))
-            )
-    for at, child in enumerate(node.children):
-        if expanded := _expand_below(child):
-            return phrase(node.label, *node.children[:at], expanded, *node.children[at + 1 :])
-    return None
+def _expand(node: Tree, parent: Tree) -> Tree | None:
+    if node.label != "NP" or labels(node.children) not in {"NP VP", "NP ADJP"}:
+        return None
+    noun, modifier = node.children
+    verb = next((leaf for leaf in modifier.leaves() if leaf.label != "RB"), modifier)
+    number = {"NN": "VBZ", "NNS": "VBP"}.get(head_noun(noun).label)
+    describes = verb.label in {"VBN", "JJ"} and verb.plain not in lexicon.NOT_DESCRIPTIONS
+    if not number or not describes or holds(noun, {"PP", "JJS", "RBS"}) or len(lower(modifier)) < 3:
+        return None
+    said = phrase("VP", new_word(number, "is" if number == "VBZ" else "are"), modifier)
+    that = phrase("WHNP", new_word("WDT", "that"))
+    return phrase("NP", noun, phrase("SBAR", that, phrase("S", said)))
 
 
 def detach_comment(node: Tree) -> Iterator[Tree]:
@@ -91,6 +90,4 @@ def detach_comment(node: Tree) -> Iterator[Tree]:
         and said.leaves()[0].label == "VBZ"
     ):
         second = phrase("S", phrase("NP", new_word("DT", "that")), *said.children)
-        yield phrase(
-            "S", clause.tree(predicate=phrase("VP", *kept)), comma, new_word("CC", "and"), second
-        )
+        yield phrase("S", clause.tree(predicate=phrase("VP", *kept)), comma, AND, second)

@@ -1,0 +1,44 @@
+"""The rule between the two genitives."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import head_noun, labels, lower, new_word, phrase, rewrite_first
+from advsup.syntax.tree import Tree
+
+
+def trade_genitive(node: Tree) -> Iterator[Tree]:
+    """the film's closing scenes -> the closing scenes of the film; and back."""
+    if traded := rewrite_first(node, _trade):
+        yield traded
+
+
+def _is_a_work(words: list[str]) -> bool:
+    return len(words) == 2 and words[0] in {"the", "this"} and words[1] in lexicon.WORKS
+
+
+def _is_plain_noun(parts: tuple[Tree, ...]) -> bool:
+    return parts[-1].label in {"NN", "NNS"} and all(
+        part.label.startswith(("NN", "JJ", "VB", "ADJP")) for part in parts
+    )
+
+
+def _trade(node: Tree, parent: Tree) -> Tree | None:
+    # Whatever follows the phrase in its parent would seem to describe the other noun.
+    if node.label != "NP" or (parent.label == "NP" and parent.children[-1] is not node):
+        return None
+    first, *rest = node.children
+    if first.label != "NP" or not rest:
+        return None
+    if first.children[-1].label == "POS":
+        if _is_a_work(lower(first)[:-1]) and _is_plain_noun(tuple(rest)):
+            owner = phrase("PP", new_word("IN", "of"), phrase("NP", *first.children[:-1]))
+            return phrase("NP", phrase("NP", new_word("DT", "the"), *rest), owner)
+    elif labels(rest) == "PP" and lower(first)[0] == "the" and len(first.children) > 1:
+        of, *owner_words = lower(rest[0])
+        owned = first.children[1:]
+        partitive = head_noun(first).plain in lexicon.EMPTY_NOUNS
+        if of == "of" and _is_a_work(owner_words) and _is_plain_noun(owned) and not partitive:
+            owner = phrase("NP", *rest[0].leaves()[1:], new_word("POS", "'s"))
+            return phrase("NP", owner, *owned)
+    return None

@@ -1,0 +1,126 @@
+"""Rules between one subject with two predicates and two whole clauses."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import (
+    AND,
+    COMMA,
+    Clause,
+    holds,
+    is_finite,
+    labels,
+    lower,
+    mentions,
+    new_pronoun,
+    new_word,
+    phrase,
+    starts_with,
+    text,
+)
+from advsup.syntax.rules.coordination import two_clauses, two_conjuncts
+from advsup.syntax.tree import Tree
+from advsup.text.tokens import is_clitic
+
+_PREDICATIVE = frozenset({"ADJP", "JJ", "JJR", "NP", "VBN", "VP", "PP"})
+_UNCONTRACTED = {"'s": "is", "'re": "are", "'m": "am"}
+
+
+def split_predicate(node: Tree) -> Iterator[Tree]:
+    """The plot starts well but drags -> The plot starts well, but it drags."""
+    clause = Clause.of(node)
+    if not clause or not clause.is_bare or clause.has_empty_subject:
+        return
+    if mentions(clause.predicate, {"both", "only", "neither", "either"}):
+        return
+    pronoun, halves = clause.pronoun(), _two_verbs(clause) or _two_qualities(clause)
+    if pronoun and halves:
+        first, link, second = halves
+        adverbs = second.children[:1] if second.children[0].label == "ADVP" else ()
+        predicate = phrase("VP", *second.children[len(adverbs) :])
+        repeated = phrase("S", new_pronoun(pronoun), *adverbs, predicate)
+        yield phrase("S", clause.tree(predicate=first), COMMA, link, repeated)
+
+
+def _two_verbs(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
+    parts = two_conjuncts(clause.predicate)
+    return (
+        parts
+        if parts and parts[0].label == parts[2].label == "VP" and is_finite(parts[2])
+        else None
+    )
+
+
+def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
+    """ "is smart but dull" as "is smart" and "is dull"."""
+    verb, *rest = clause.predicate.children
+    parts = two_conjuncts(rest[0]) if verb.plain in lexicon.BE and len(rest) == 1 else None
+    if not parts or clause.middle:
+        return None
+    first, link, second = parts
+    covers_both = starts_with(first, lexicon.NEGATIONS | lexicon.DEGREE_WORDS)
+    shares_article = second.label == "NP" and not starts_with(second, {"a", "an", "one"})
+    if covers_both or shares_article or not {first.label, second.label} <= _PREDICATIVE:
+        return None
+    first, second = (phrase("ADJP", part) if part.is_leaf else part for part in (first, second))
+    return phrase("VP", verb, first), link, phrase("VP", new_word(verb.label, verb.plain), second)
+
+
+def merge_clauses(node: Tree) -> Iterator[Tree]:
+    """The plot starts well, but it drags -> The plot starts well but drags."""
+    if not (found := two_clauses(node)):
+        return
+    first, link, second = found
+    if link.plain == "so" or first.pronoun() != text(second.subject):
+        return
+    if not all(part.is_bare and not part.has_empty_subject for part in (first, second)):
+        return
+    verb, *rest = second.predicate.children
+    if is_clitic(second.verb.word):
+        if verb.plain not in _UNCONTRACTED or not rest or starts_with(rest[-1], {"got", "been"}):
+            return
+        verb = new_word(verb.label, _UNCONTRACTED[verb.plain])
+    long = holds(first.predicate, {"S", "SBAR", "CC", ","})
+    comma = node.children[1:2] if long and node.children[1].label == "," else ()
+    parts = (
+        *first.middle,
+        first.predicate,
+        *comma,
+        link,
+        *second.middle,
+        phrase("VP", verb, *rest),
+    )
+    yield first.tree(middle=(), predicate=phrase("VP", *parts))
+
+
+def coordinate_modifier(node: Tree) -> Iterator[Tree]:
+    """Full of music, the film charms us -> The film is full of music, and it charms us."""
+    clause = Clause.of(node)
+    if not clause or clause.back or labels(clause.front[1:]) != ",":
+        return
+    modifier, tense = clause.front[0], clause.verb.label
+    if modifier.label == "S" and len(modifier.children) == 1:
+        modifier = modifier.children[0]
+    if not _describes_subject(modifier) or tense not in {"VBZ", "VBP"} or clause.has_empty_subject:
+        return
+    if not clause.has_definite_subject and text(clause.subject) not in lexicon.THIRD_PERSON:
+        return
+    described = phrase("VP", new_word(tense, "is" if tense == "VBZ" else "are"), modifier)
+    rest = (*clause.middle, clause.predicate)
+    yield phrase("S", clause.subject, phrase("VP", described, AND, *rest))
+    if pronoun := clause.pronoun():
+        second = phrase("S", new_pronoun(pronoun), *rest)
+        yield phrase("S", phrase("S", clause.subject, described), COMMA, AND, second)
+
+
+def _describes_subject(modifier: Tree) -> bool:
+    match modifier.label:
+        case "ADJP":
+            return len(lower(modifier)) > 2
+        case "VP":
+            participle = modifier.leaves()[0].label == "VBN"
+            return participle and not starts_with(modifier, lexicon.NOT_DESCRIPTIONS)
+        case "NP":
+            about_time = mentions(modifier, {"ago", "later", "few", "times"})
+            return starts_with(modifier, {"a", "an"}) and not about_time
+    return False

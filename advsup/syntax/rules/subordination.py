@@ -1,0 +1,72 @@
+"""Rules that make one clause depend on another, or free it."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import (
+    COMMA,
+    Clause,
+    inner_clause,
+    labels,
+    lower,
+    mentions,
+    new_word,
+    phrase,
+    starts_with,
+    text,
+    trimmed,
+)
+from advsup.syntax.rules.coordination import two_clauses
+from advsup.syntax.tree import Tree
+
+
+def subordinate(node: Tree) -> Iterator[Tree]:
+    """A, but B -> Although A, B.  A, so B -> Because A, B."""
+    if not (found := two_clauses(node)):
+        return
+    first, link, second = found
+    if link.plain == "and" or first.front or "not only" in text(node):
+        return
+    if starts_with(second.tree(), {"then", "also", "rather", "instead"}):
+        return
+    if not mentions(first.tree(), lexicon.CONCESSIVES | {"but", "sorry"}):
+        opener = new_word("IN", "because" if link.plain == "so" else "although")
+        yield second.tree(front=(phrase("SBAR", opener, first.tree()), COMMA, *second.front))
+
+
+def coordinate(node: Tree) -> Iterator[Tree]:
+    """Although A, B -> A, but B.  Because A, B -> A, so B."""
+    clause = Clause.of(node)
+    inner = inner_clause(clause.front[0]) if clause and labels(clause.front[1:2]) == "," else None
+    if not clause or not inner:
+        return
+    opener = " ".join(map(text, clause.front[0].children[:-1]))
+    first, second = inner.tree(), clause.tree(front=clause.front[2:])
+    refers_ahead = text(inner.subject) in lexicon.THIRD_PERSON and not inner.has_empty_subject
+    if refers_ahead and not clause.has_pronoun_subject:
+        # The noun goes first: "Though it drags, the film works" -> "The film drags, but it works".
+        if clause.pronoun() != text(inner.subject):
+            return
+        first = inner.tree(subject=clause.subject)
+        second = clause.tree(front=clause.front[2:], subject=inner.subject)
+    about_time = opener == "while" and inner.verb.label == "VBD"
+    if opener in lexicon.CONCESSIVES and not about_time:
+        yield phrase("S", first, COMMA, new_word("CC", "but"), second)
+    elif opener == "because":
+        yield phrase("S", first, COMMA, new_word("CC", "so"), second)
+
+
+def state_cause(node: Tree) -> Iterator[Tree]:
+    """It is so dull that we left -> Because it is so dull, we left."""
+    clause = Clause.of(node)
+    if not clause or not clause.is_bare or clause.is_negated:
+        return
+    verb, *rest = clause.predicate.children
+    parts = rest[0].children if labels(rest) == "ADJP" else tuple(rest)
+    if len(parts) < 2 or not (effect := inner_clause(parts[-1])):
+        return
+    quality = phrase("ADJP", *trimmed(parts[:-1]))
+    if lower(quality)[0] == "so" and len(lower(quality)) > 1 and lower(parts[-1])[0] == "that":
+        cause = clause.tree(predicate=phrase("VP", verb, quality))
+        because = phrase("SBAR", new_word("IN", "because"), cause)
+        yield effect.tree(front=(because, COMMA, *effect.front))
