@@ -7,6 +7,7 @@ from advsup.errors import AdvsupError
 from advsup.experiments.attack import attack
 from advsup.experiments.paraphrasing import paraphrase
 from advsup.experiments.train import train
+from advsup.report.formats import report
 from advsup.version import __version__
 
-__all__ = ["AdvsupError", "__version__", "attack", "paraphrase", "train"]
+__all__ = ["AdvsupError", "__version__", "attack", "paraphrase", "report", "train"]

@@ -1,0 +1,35 @@
+"""`advsup report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from advsup.progress import notify
+from advsup.report.formats import report as make_report
+from advsup.report.selection import select_runs
+from advsup.report.terminal import print_report
+
+
+def report(
+    dirs: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="[DIR]...",
+            help="Run folders. Default: the latest attack under runs/, and the latest augment "
+            "run of each method.",
+        ),
+    ] = None,
+    format: Annotated[str, Option(help="table, markdown, latex, json or html.")] = "table",
+    out: Annotated[Path | None, Option(help="Write to this file, not standard output.")] = None,
+) -> None:
+    """Show Valid, Acc and Failure of finished runs, without and with augmentation."""
+    if out:
+        make_report(dirs, format, out=out)
+        notify(f"Saved in {out}")
+    elif format == "table":
+        print_report(select_runs(dirs))
+    else:
+        # These formats are UTF-8 whatever the terminal's encoding.
+        typer.echo(make_report(dirs, format).encode(), nl=False)

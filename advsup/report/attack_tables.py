@@ -1,0 +1,93 @@
+"""The tables of an attack run."""
+
+from typing import Any
+
+from advsup.report.ratings import VALID_NAMES, rating_tables, read_ratings
+from advsup.report.tables import (
+    Cell,
+    Table,
+    columns,
+    plural,
+    rate_cell,
+    rate_row,
+    template_name,
+)
+from advsup.runs.folder import Run
+
+RATE_NAMES = {"coverage": "Coverage", "failure": "Failure", "verified_failure": "Verified Failure"}
+
+
+def attack_tables(run: Run) -> list[Table]:
+    ratings = read_ratings(run)
+    estimated = [] if "label" in ratings else [_valid(run)]
+    return [_rates(run), *estimated, *rating_tables(ratings), _templates(run)]
+
+
+def attacked_split(settings: dict[str, Any]) -> str:
+    """A file has one split, called `all`."""
+    split = settings.get("split", "all")
+    if settings.get("limit"):
+        return "sample" if split == "all" else f"{split} sample"
+    return "attacked examples" if split == "all" else f"{split} split"
+
+
+def accuracy_names(metrics: dict[str, Any], settings: dict[str, Any]) -> dict[str, str]:
+    """The paper's Acc is on the test split, so each accuracy says what it was measured on."""
+    names = {"test_accuracy": "Acc (test split)"} if metrics.get("test_accuracy") else {}
+    if not names or settings.get("split") != "test":
+        names["accuracy"] = f"Accuracy ({attacked_split(settings)})"
+    return names
+
+
+def counts_note(counts: dict[str, int]) -> str:
+    return (
+        f"{plural(counts['total'], 'example')}: {counts['skipped']:,} skipped, "
+        f"{plural(counts['errors'], 'error')}. Model queries: {counts['queries']:,}."
+    )
+
+
+def _rates(run: Run) -> Table:
+    names = accuracy_names(run.metrics, run.summary["settings"]) | RATE_NAMES
+    rows = [rate_row(name, run.metrics[key]) for key, name in names.items()]
+    notes = [counts_note(run.summary["counts"]), _shortfall(run)]
+    return Table("Results", columns("Measure", "%", "95% interval", "Count"), rows, notes)
+
+
+def _shortfall(run: Run) -> str:
+    """Each paraphraser that follows templates is asked for one per template and correct example."""
+    names = run.summary["settings"]["paraphraser"].split(",")
+    templates = [one for one in run.summary["templates"] if one["template"]]
+    followers = sum(not name.startswith("file:") for name in names)
+    asked = run.metrics["coverage"]["total"] * len(templates) * followers
+    kept = sum(one["paraphrases"] for one in templates)
+    others = run.summary["counts"]["paraphrases"] - kept
+    if not asked or kept > asked:
+        return f"Paraphrases: {kept + others:,} kept."
+    note = f"Paraphrases: {kept:,} kept of {asked:,} asked for ({asked - kept:,} short)"
+    return f"{note}, and {others:,} with no template." if others else f"{note}."
+
+
+def _valid(run: Run) -> Table:
+    rows = [rate_row(name, run.metrics[key]) for key, name in VALID_NAMES.items()]
+    judge = run.summary["settings"].get("judge", "none")
+    note = f"The judge saw {plural(run.metrics['valid']['total'], 'adversarial paraphrase')}."
+    return Table(
+        "Valid, model-estimated",
+        columns("Keeps its label", "%", "95% interval", "Count"),
+        rows,
+        ["No judge was used. Name one with --judge." if judge == "none" else note],
+    )
+
+
+def _templates(run: Run) -> Table:
+    rows = [
+        [
+            Cell(template_name(one["template"])),
+            Cell(f"{one['paraphrases']:,}"),
+            rate_cell(one["failure"]),
+            rate_cell(one["verified_failure"]),
+        ]
+        for one in run.summary["templates"]
+    ]
+    heads = columns("Template", "Paraphrases", "Failure", "Verified Failure")
+    return Table("Failure per template", heads, rows, [] if rows else ["No paraphrase was kept."])

@@ -1,0 +1,57 @@
+"""What people said of a run's adversarial examples, from its `ratings.json`."""
+
+import json
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.report.tables import Table, columns, number, plural, rate_row
+from advsup.runs.folder import Run
+
+RATINGS_FILE = "ratings.json"
+_FORMAT = 1
+VALID_NAMES = {
+    "valid": "All failures",
+    "verified_valid": "Verified failures",
+    "valid_ceiling": "Ceiling (their sources)",
+}
+
+
+def read_ratings(run: Run) -> dict[str, Any]:
+    """The `label` and `quality` ratings, as far as the run has them."""
+    path = run.folder / RATINGS_FILE
+    if not path.exists():
+        return {}
+    try:
+        ratings = json.loads(path.read_text(encoding="utf-8"))
+        if ratings["format"] > _FORMAT:
+            raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to open it.")
+    except (ValueError, KeyError, TypeError) as error:
+        raise AdvsupError(
+            f"{path} is damaged ({error!r}). Delete it, or repeat `advsup rate`."
+        ) from error
+    return {scale: ratings[scale] for scale in ("label", "quality") if ratings.get(scale)}
+
+
+def rating_tables(ratings: dict[str, Any]) -> list[Table]:
+    tables = []
+    figures = columns("%", "95% interval", "Count")
+    if label := ratings.get("label"):
+        rows = [rate_row(name, label[key]) for key, name in VALID_NAMES.items()]
+        heads = [*columns("Keeps its label"), *figures]
+        tables.append(Table("Valid, rated by people", heads, rows, [_who_rated(label)]))
+    if quality := ratings.get("quality"):
+        rows = [rate_row(score, quality["scores"][score]) for score in ("2", "1", "0")]
+        heads = [*columns("Score (2 is best)"), *figures]
+        tables.append(Table("Quality, rated by people", heads, rows, [_who_rated(quality)]))
+    return tables
+
+
+def _who_rated(scale: dict[str, Any]) -> str:
+    note = f"{plural(scale['raters'], 'rater')}, {plural(scale['items'], 'item')}."
+    agreement = scale.get("agreement")
+    if not agreement or scale["raters"] < 2:
+        return note
+    return (
+        f"{note} Agreement: {agreement['measure']} {number(agreement['value'], '.2f')}, "
+        f"observed {number(agreement['observed'], 'g')}."
+    )

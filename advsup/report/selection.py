@@ -1,0 +1,56 @@
+"""Which runs a report shows."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from advsup.errors import AdvsupError
+from advsup.progress import notify
+from advsup.report.details import COMMANDS, is_augment, reading
+from advsup.runs.folder import DEFAULT_PARENT, Run, finished_runs
+from advsup.text.printable import printable
+
+Folders = str | Path | Run | Iterable[str | Path | Run] | None
+
+
+def select_runs(dirs: Folders) -> list[Run]:
+    """The given runs in their order or, if none is given, the latest under `runs/`."""
+    given = [dirs] if isinstance(dirs, str | Path | Run) else list(dirs or ())
+    return [_read(one.folder if isinstance(one, Run) else one) for one in given] or _latest()
+
+
+def _read(folder: str | Path) -> Run:
+    run = Run.read(Path(folder).expanduser())
+    if run.summary["command"] not in COMMANDS:
+        raise AdvsupError(
+            f"{folder} is a run of `advsup {run.summary['command']}`. "
+            "Give a folder that `advsup attack` or `advsup augment` wrote."
+        )
+    return run
+
+
+def _latest() -> list[Run]:
+    """The latest attack, then the latest augment run of each method."""
+    finished = finished_runs()
+    latest: dict[str | None, Run] = {}
+    older = []
+    for folder in finished:
+        try:
+            run = _read(folder)
+            with reading(run):
+                method = run.summary["settings"]["method"] if is_augment(run) else None
+        except AdvsupError as error:
+            notify(printable(f"Left out: {error}"))
+            continue
+        if method in latest:
+            older.append(latest.pop(method).folder)
+        latest[method] = run
+    unfinished = sorted({path for path in DEFAULT_PARENT.glob("*") if path.is_dir()} - {*finished})
+    for why, folders in (("unfinished", unfinished), ("older", older)):
+        if folders:
+            notify(printable(f"Left out as {why}: {', '.join(map(str, folders))}"))
+    if not latest:
+        raise AdvsupError(
+            f"There is no finished attack or augment run under {DEFAULT_PARENT}/. "
+            "Run `advsup attack --dataset demo` first, or name a run's folder."
+        )
+    return sorted(latest.values(), key=is_augment)

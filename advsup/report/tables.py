@@ -1,0 +1,107 @@
+"""Tables of plain text, which each format draws in its own way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.syntax.template import Template
+
+UNDEFINED = "undefined"
+# A Rate as it comes from a file, where it may be null as a whole.
+StoredRate = Mapping[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`aside` is in smaller print: an interval, a spread, or what kind of row this is."""
+
+    text: str
+    aside: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.aside}".strip()
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    group: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the rows, and the others hold figures."""
+
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+
+    @property
+    def groups(self) -> list[tuple[str, int]]:
+        """The headings over the headings, each with the number of columns under it."""
+        names = [column.group for column in self.columns]
+        return [(name, len(list(same))) for name, same in groupby(names)] if any(names) else []
+
+
+@dataclass(frozen=True)
+class Section:
+    """Tables that share their settings. `signatures` is keyed by the caption of each."""
+
+    title: str
+    tables: Sequence[Table]
+    signatures: Mapping[str, str]
+    warnings: Sequence[str] = ()
+
+
+def columns(*headings: str, group: str = "") -> list[Column]:
+    return [Column(heading, group) for heading in headings]
+
+
+def value_of(rate: StoredRate) -> float | None:
+    return rate["value"] if rate else None
+
+
+def number(value: float | None, style: str = ".1f") -> str:
+    return UNDEFINED if value is None else format(value, style)
+
+
+def interval(rate: StoredRate, style: str = ".1f") -> str:
+    if not rate or rate.get("low") is None or rate.get("high") is None:
+        return ""
+    return f"[{rate['low']:{style}}, {rate['high']:{style}}]"
+
+
+def spread(rate: StoredRate) -> str:
+    return f"±{rate['spread']:.1f}" if rate and rate.get("spread") is not None else ""
+
+
+def rate_cell(rate: StoredRate) -> Cell:
+    """With the spread over seeds where there is one, or else with the interval."""
+    return Cell(number(value_of(rate)), spread(rate) or interval(rate))
+
+
+def mean_cell(rate: StoredRate) -> Cell:
+    """For a table with no room for intervals."""
+    return Cell(number(value_of(rate)), spread(rate))
+
+
+def rate_row(name: str, rate: StoredRate) -> list[Cell]:
+    counted = f"{rate['count']:,} of {rate['total']:,}" if rate else ""
+    return [Cell(name), Cell(number(value_of(rate))), Cell(interval(rate)), Cell(counted)]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def template_name(template: str | None) -> str:
+    if template is None:
+        return "no template"
+    try:
+        return Template.read(template).short()
+    except AdvsupError:
+        # Another parser may use labels that are not the treebank's.
+        return template

@@ -1,0 +1,110 @@
+"""Runs as they are shown in a terminal."""
+
+import io
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from advsup.progress import notify
+from advsup.report.changes import Kind, Piece
+from advsup.report.details import is_augment, run_section
+from advsup.report.failures import Failure, choose_failures, list_failures
+from advsup.report.overview import overview, run_label
+from advsup.report.tables import Section, plural
+from advsup.report.terminal_table import draw_table, plain
+from advsup.runs.folder import Run
+from advsup.text.printable import printable
+
+_FAILURES_SHOWN = 4
+# Brackets like those of `git diff --word-diff`, so that the marks survive without colour.
+_MARKS: dict[Kind, tuple[str, str, str]] = {
+    "same": ("", "", ""),
+    "moved": ("[~", "~]", "bold cyan"),
+    "added": ("{+", "+}", "bold green"),
+}
+
+
+def print_run(run: Run) -> None:
+    """A run's results on standard output, and its warnings on standard error."""
+    _draw_run(Console(), run)
+
+
+def print_report(runs: Sequence[Run]) -> None:
+    _draw_report(Console(), runs)
+
+
+def as_text(runs: Sequence[Run]) -> str:
+    """What `print_report` shows, at 80 columns and without colour."""
+    file = io.StringIO()
+    _draw_report(Console(file=file, width=80, color_system=None, force_jupyter=False), runs)
+    return file.getvalue()
+
+
+def _draw_report(console: Console, runs: Sequence[Run]) -> None:
+    section = overview(runs)
+    for table in section.tables:
+        draw_table(console, table)
+    # A flag is part of the table: it must not be lost when the output is saved.
+    for flag in section.warnings:
+        console.print(plain(flag, "yellow"), end="\n\n")
+    _draw_signatures(console, section)
+    for position, run in enumerate(runs, 1):
+        console.print()
+        title = plain(f"{run_label(position, run)} ({run.folder.resolve().name})")
+        console.rule(title, align="left", style="dim")
+        _draw_run(console, run)
+
+
+def _draw_run(console: Console, run: Run) -> None:
+    section, failures = run_section(run), list_failures(run.examples)
+    console.print(plain(section.title, "bold underline"), end="\n\n")
+    for table in section.tables:
+        draw_table(console, table)
+    _draw_failures(console, failures, " after retraining" if is_augment(run) else "")
+    _draw_signatures(console, section)
+    for warning in section.warnings:
+        notify(f"Warning: {printable(warning)}")
+
+
+def _draw_signatures(console: Console, section: Section) -> None:
+    for caption, signature in section.signatures.items():
+        # Left to the terminal to wrap, so that it can be copied as one line.
+        console.print(plain(f"{caption}: {signature}", "dim"), soft_wrap=True)
+
+
+def _draw_failures(console: Console, failures: Sequence[Failure], when: str) -> None:
+    if not failures:
+        console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")
+        return
+    chosen = choose_failures(failures, _FAILURES_SHOWN)
+    heading = f"{len(chosen)} of {plural(len(failures), 'adversarial paraphrase')}{when}"
+    legend = _marked([Piece("moved", "moved"), Piece(" ", "same"), Piece("added", "added")])
+    console.print(Text.assemble((heading, "bold"), "   ", legend), end="\n\n")
+    for failure in chosen:
+        _draw_failure(console, failure)
+
+
+def _draw_failure(console: Console, failure: Failure) -> None:
+    example, flip = failure.example, failure.flip
+    verdict = f"{failure.verdict}: {flip.reason}" if flip.reason else failure.verdict
+    console.print(
+        plain(f"id {example.id}  {failure.template}  BLEU {flip.bleu:.2f}  ", "dim")
+        + plain(verdict, "not dim green" if flip.verified else "not dim yellow")
+    )
+    lines = RichTable.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    lines.add_column(max_width=20, overflow="fold")
+    lines.add_column(overflow="fold")
+    lines.add_row(plain(str(example.label)), plain(example.text))
+    lines.add_row(plain(flip.prediction, "red"), _marked(failure.marked()[1]))
+    console.print(lines)
+    console.print()
+
+
+def _marked(pieces: Sequence[Piece]) -> Text:
+    text = Text()
+    for piece in pieces:
+        opening, closing, style = _MARKS[piece.kind]
+        text.append(f"{opening}{printable(piece.text)}{closing}", style)
+    return text
