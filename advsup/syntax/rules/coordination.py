@@ -1,6 +1,9 @@
 """Rules on two clauses of equal rank."""
 
-from advsup.syntax.rules.clause import AND, Clause, labels, phrase
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, mentions, new_word, phrase
 from advsup.syntax.tree import Tree
 
 
@@ -22,3 +25,27 @@ def two_clauses(node: Tree) -> tuple[Clause, Tree, Clause] | None:
     parts = two_conjuncts(node) if node.label == "S" else None
     first, second = (Clause.of(parts[0]), Clause.of(parts[2])) if parts else (None, None)
     return (first, parts[1], second) if parts and first and second else None
+
+
+def trade_semicolon(node: Tree) -> Iterator[Tree]:
+    """A, and B -> A; B, and back."""
+    if (found := two_clauses(node)) and found[1].plain == "and":
+        yield phrase("S", found[0].tree(), new_word(":", ";"), found[2].tree())
+    elif labels(node.children) == "S : S" and node.children[1].word == ";":
+        first, second = Clause.of(node.children[0]), Clause.of(node.children[2])
+        # After a denial, a semicolon means "rather".
+        if first and second and not first.is_negated and not second.front:
+            yield phrase("S", first.tree(), COMMA, AND, second.tree())
+
+
+def swap_clauses(node: Tree) -> Iterator[Tree]:
+    """The story is simple and the music soars: two standing facts hold in either order."""
+    if not (found := two_clauses(node)):
+        return
+    first, link, second = found
+    standing = all(
+        part.is_bare and (part.verb.plain in lexicon.BE or part.verb.label in {"VBZ", "VBP"})
+        for part in (first, second)
+    )
+    if link.plain == "and" and standing and not mentions(second.tree(), lexicon.LEANS_BACK):
+        yield phrase("S", second.tree(), COMMA, link, first.tree())
