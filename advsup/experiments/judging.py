@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from advsup.data.examples import sample
+from advsup.progress import notify
 from advsup.runs.records import Outcome
 from advsup.validity.judge import Judge
 
@@ -15,6 +16,17 @@ def judge_failures(outcomes: Sequence[Outcome], judge: Judge | None, seed: int) 
     seen = sample(flips, MOST_JUDGED, seed)
     if not judge or not seen:
         return
-    labels = iter(judge.label([one.text for pair in seen for one in pair]))
-    for outcome, flip in seen:
-        outcome.judge, flip.judge = next(labels), next(labels)
+    notify(f"Judging {len(seen)} of {len(flips)} adversarial paraphrases with {judge.name}")
+    labels = judge.label([one.text for pair in seen for one in pair])
+    left_out = 0
+    for (outcome, flip), of_source, of_flip in zip(seen, labels[::2], labels[1::2], strict=True):
+        # A pair counts whole or not at all, so that Valid and its ceiling cover the same examples.
+        if of_source is None or of_flip is None:
+            left_out += 1
+        else:
+            outcome.judge, flip.judge = of_source, of_flip
+    if left_out:
+        notify(
+            f"Valid leaves out {left_out} of them: the judge failed on the paraphrase or its "
+            "source, or found it too long."
+        )

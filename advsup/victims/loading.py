@@ -6,6 +6,7 @@ from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.victims.function import FunctionClassifier
+from advsup.victims.huggingface import Checkpoint, TransformersClassifier
 from advsup.victims.protocol import Classifier
 
 Model = str | Path | Callable[[list[str]], Any] | Classifier
@@ -25,6 +26,8 @@ def load_classifier(model: Model) -> Classifier:
 
 
 def _load_named(name: str) -> Classifier:
+    if name.startswith("hf:"):
+        return TransformersClassifier(Checkpoint(name.removeprefix("hf:")))
     file, _, function = name.rpartition(":")
     if file.endswith(".py"):
         return FunctionClassifier.from_file(Path(file).expanduser(), function)
@@ -33,5 +36,6 @@ def _load_named(name: str) -> Classifier:
 
         return BiLstmClassifier.load(SHIPPED if name == "bilstm" else Path(name))
     raise AdvsupError(
-        f"Unknown model {name!r}. Choose bilstm, a saved model's folder, or file.py:function."
+        f"Unknown model {name!r}. "
+        "Choose bilstm, a saved model's folder, hf:NAME or file.py:function."
     )
