@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from advsup.cli import attack, paraphrase, report, train
+from advsup.cli import attack, paraphrase, rate, report, train
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.version import __version__
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(attack.attack)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)
+app.command()(rate.rate)
 app.add_typer(train.app, name="train")
 
 

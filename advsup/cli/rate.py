@@ -1,0 +1,45 @@
+"""`advsup rate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from typer import Argument, Option
+
+from advsup.cli import options
+from advsup.experiments.rate import rate as run_rate
+from advsup.progress import notify
+from advsup.report.ratings import RATINGS_FILE, rating_tables
+from advsup.report.terminal_table import draw_table, plain
+
+
+def rate(
+    dirs: Annotated[
+        list[Path], Argument(metavar="DIR...", help="The folders of attack or augment runs.")
+    ],
+    sheet: Annotated[
+        list[Path] | None, Option(help="A filled sheet to read back. Repeat it for each rater.")
+    ] = None,
+    scale: Annotated[
+        str | None,
+        Option(help="label (the default) asks for a text's label; quality, for 2, 1 or 0."),
+    ] = None,
+    limit: Annotated[int, Option(help="How many paraphrases to sample from each run.")] = 100,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None, Option(help="The new sheet. Default: label-sheet.csv or quality-sheet.csv.")
+    ] = None,
+) -> None:
+    """Write a blind sheet for people to rate, or read their answers back."""
+    result = run_rate(dirs, sheet=sheet, scale=scale, limit=limit, seed=seed, out=out)
+    if isinstance(result, Path):
+        typer.echo(result)
+        notify("Read the filled copies back with: advsup rate DIR --sheet FILE --sheet FILE")
+        return
+    console = Console()
+    for folder, ratings in result.items():
+        console.print(plain(str(folder), "bold underline"), end="\n\n", soft_wrap=True)
+        for table in rating_tables(ratings):
+            draw_table(console, table)
+        notify(f"Saved in {folder / RATINGS_FILE}")

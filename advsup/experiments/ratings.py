@@ -1,0 +1,76 @@
+"""From raters' answers to a run's `ratings.json`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median_low
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.files import write_text
+from advsup.progress import notify
+from advsup.runs.metrics import rate
+from advsup.validity.agreement import agreement
+from advsup.validity.sheet import QUALITY
+from advsup.validity.sheet_key import Item, SheetKey
+
+FORMAT = 1
+RATINGS_FILE = "ratings.json"
+
+# From a row's id to the answers that it got.
+Answers = Mapping[str, Sequence[str]]
+
+
+def summarise_ratings(key: SheetKey, raters: Sequence[Mapping[str, str]]) -> dict[str, Any]:
+    """Rates count paraphrases, not answers: three opinions of one text are not three samples."""
+    rows = sorted({row for item in key.items for row in (item.row, item.source_row)})
+    answers = {row: [rater[row] for rater in raters if row in rater] for row in rows}
+    items = [item for item in key.items if answers[item.row]]
+    summarise = _quality if key.sheet.scale == "quality" else _valid
+    return {
+        "sheet": key.sheet.name,
+        "raters": sum(any(row in rater for row in rows) for rater in raters),
+        "items": len(items),
+        **summarise(items, answers),
+    }
+
+
+def _valid(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
+    def has_majority(row: str, label: str | None) -> bool:
+        return 2 * answers[row].count(label) > len(answers[row])
+
+    verified = [item for item in items if item.verified]
+    return {
+        "valid": rate(has_majority(item.row, item.label) for item in items),
+        "verified_valid": rate(has_majority(item.row, item.label) for item in verified),
+        "valid_ceiling": rate(
+            has_majority(item.source_row, item.label)
+            for item in verified
+            if answers[item.source_row]
+        ),
+        "agreement": agreement(list(answers.values())),
+    }
+
+
+def _quality(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
+    medians = [median_low(map(int, answers[item.row])) for item in items]
+    return {
+        "scores": {score: rate(one == int(score) for one in medians) for score in QUALITY},
+        "agreement": agreement(list(answers.values()), order=list(QUALITY)),
+    }
+
+
+def store_ratings(folder: Path, scale: str, summary: dict[str, Any]) -> dict[str, Any]:
+    """Replace the ratings on one scale, and keep those on the other."""
+    path = folder / RATINGS_FILE
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        if stored.get("format", FORMAT) > FORMAT:
+            raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to add to it.")
+    except (ValueError, TypeError, AttributeError) as error:
+        raise AdvsupError(f"{path} is damaged. Delete it, and read the sheets again.") from error
+    if stored.get(scale, summary) != summary:
+        notify(f"Replacing the earlier {scale} ratings of {folder}.")
+    stored = {"format": FORMAT} | stored | {scale: summary}
+    write_text(path, json.dumps(stored, indent=1) + "\n")
+    return stored

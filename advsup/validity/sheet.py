@@ -1,0 +1,83 @@
+"""The sheet that raters fill in: its rows and ids, and its CSV file."""
+
+from __future__ import annotations
+
+import csv
+import hashlib
+import io
+import json
+import random
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from advsup.errors import AdvsupError
+from advsup.files import replacing
+from advsup.text.printable import printable
+
+# The version is the start of every id, where no sorting or saving can lose it.
+FORMAT = 1
+ROW_ID = re.compile(r"(?P<sheet>r(?P<format>\d+)-[0-9a-f]{8})-\d+")
+COLUMNS = {"label": ("text",), "quality": ("source", "paraphrase")}
+UNCLEAR = "unclear"
+QUALITY = {
+    "2": "same meaning, and grammatical",
+    "1": "same meaning, with errors of grammar",
+    "0": "not a paraphrase",
+}
+
+Texts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    scale: str
+    choices: Sequence[str]
+    rows: dict[str, Texts]
+
+    @classmethod
+    def shuffled(cls, scale: str, labels: Iterable[str], rows: Iterable[Texts], seed: int) -> Sheet:
+        """Ids say only which sheet a row is on, and where. A repeat would give a source away."""
+        choices = list(QUALITY if scale == "quality" else dict.fromkeys([*sorted(labels), UNCLEAR]))
+        distinct = sorted(set(map(as_shown, rows)))
+        random.Random(seed).shuffle(distinct)
+        digest = hashlib.sha256(json.dumps([choices, distinct]).encode()).hexdigest()[:8]
+        name, width = f"r{FORMAT}-{digest}", len(str(len(distinct)))
+        numbered = {f"{name}-{at:0{width}}": row for at, row in enumerate(distinct, 1)}
+        return cls(name, scale, choices, numbered)
+
+    @property
+    def prompt(self) -> str:
+        if self.scale == "quality":
+            return " / ".join(f"{score} = {meaning}" for score, meaning in QUALITY.items())
+        return " / ".join(map(printable, self.choices))
+
+    def write(self, path: Path) -> None:
+        """Any other file at `path` is left alone: it may hold a rater's work."""
+        text = io.StringIO()
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+        writer.writerow(["id", *COLUMNS[self.scale], "answer", "choices"])
+        for row_id, texts in self.rows.items():
+            writer.writerow([row_id, *map(_as_text, texts), "", _as_text(self.prompt)])
+        # Excel reads a file as UTF-8 only if it has a byte-order mark.
+        content = text.getvalue().encode("utf-8-sig")
+        if path.exists() and not (path.is_file() and path.read_bytes() == content):
+            raise AdvsupError(
+                f"{path} already exists, and may hold answers. "
+                f"Read them with --sheet {path}, or choose another --out."
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+
+
+def as_shown(texts: Texts) -> Texts:
+    """With single spaces: only sources have line breaks, so those would give them away."""
+    return tuple(printable(" ".join(text.split())) for text in texts)
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
