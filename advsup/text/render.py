@@ -29,15 +29,27 @@ class Word(Protocol):
 
 
 def render(source: Sentence, words: Sequence[Word]) -> str:
+    """`words` in their order, as text. The source's own order gives back the source."""
     spellings = _spellings(source, words)
+    # A source that writes "good , but" gets its new punctuation spaced in the same way.
     tokenised = any(
         before.end < token.start and (token.text == "," or is_stop(token.text))
         for before, token in pairwise(source.tokens)
     )
     parts = [spellings[0]]
     for (left, right), spelling in zip(pairwise(words), spellings[1:], strict=True):
-        parts += [" " if _needs_space(source, left, right, tokenised) else "", spelling]
+        if _needs_space(source, left, right, tokenised):
+            parts += [" ", spelling]
+        elif not _is_second_stop(left, right):
+            parts.append(spelling)
     return "".join(parts)
+
+
+def _is_second_stop(left: Word, right: Word) -> bool:
+    """An abbreviation that moves to the end, such as U.S., brings its own full stop."""
+    abbreviated = left.word.endswith(".") and is_word(left.word)
+    moved = left.index is None or right.index != left.index + 1
+    return abbreviated and moved and right.word == "."
 
 
 def _needs_space(source: Sentence, left: Word, right: Word, tokenised: bool) -> bool:
@@ -69,6 +81,7 @@ def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
     curly = "’" in str(source)
     opening = next(index for index, word in enumerate(originals) if is_word(word))
     lower_case = str(source).islower()
+    opens_with_capital = not lower_case and not originals[opening].islower()
     new_opening = next(at for at, word in enumerate(words) if is_word(word.word))
 
     spellings = []
@@ -82,15 +95,15 @@ def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
             moved_inside = word.index == opening and at != new_opening
             if moved_inside and not shouting and not _keeps_capital(word, originals):
                 spelling = spelling[0].lower() + spelling[1:]
-        if at == new_opening and not lower_case and not originals[opening].islower():
-            spelling = _capitalise(spelling, word)
+        if at == new_opening and word.index != opening and opens_with_capital:
+            spelling = _capitalise(spelling)
         spellings.append(spelling)
     return spellings
 
 
-def _capitalise(spelling: str, word: Word) -> str:
+def _capitalise(spelling: str) -> str:
     head = spelling.split("-")[0]
-    is_code = any(mark in head for mark in "@/._") or word.index == 0
+    is_code = any(mark in head for mark in "@/._")
     return spelling[0].upper() + spelling[1:] if head.islower() and not is_code else spelling
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from advsup.text.tokens import Token, is_word, tokenise
 LONGEST_SENTENCE = 100
 _CLOSERS = frozenset("\"'”’)]") | {"''"}
 _QUOTE_PAIRS = {'"': '"', "“": "”", "(": ")", "[": "]", "``": "''"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _LEAD_INS = frozenset({"...", "…", "-", "--", "—", "*", "•", ">"})
 
 
@@ -85,6 +87,8 @@ def replace_sentences(sentences: Sequence[Sentence], replacements: Mapping[int, 
 
 def why_unusable(text: str) -> str | None:
     """The reason that no sentence of `text` can be paraphrased, if there is one."""
+    if broken := _SURROGATE.search(text):
+        return f"the text is not valid Unicode at character {broken.start() + 1}"
     lengths = [len(sentence.tokens) for sentence in split_sentences(text)]
     if not lengths:
         return "the text has no words"

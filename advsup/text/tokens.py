@@ -8,6 +8,7 @@ ABBREVIATIONS = (
     "approx|dept|jan|feb|aug|sept|oct|nov|dec"
 )
 _LETTER = r"[\w\u0300-\u036f]"
+_PICTURE = r"[^\w\s\x00-\u25ff]"
 _CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
 _TOKEN = re.compile(
     rf"""
@@ -15,14 +16,14 @@ _TOKEN = re.compile(
     | \w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+            # e-mail
     | </?[a-z][^<>]{{0,200}}>                              # markup
     | &\#?\w{{2,8}};                                       # character entity
-    | (?:[a-z]\.){{2,}}(?!\w)                              # U.S.
+    | (?:[a-z]\.){{2,20}}(?!\w)                            # U.S.
     | (?:{ABBREVIATIONS})\.(?=\s*\S)
     | (?-i:[A-HJ-Z]\.(?=\s[A-Z]))                          # an initial
     | {_CLITIC}
     | ['’](?:\d\ds?|em)\b
     | [@\#]?{_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-/&'’]{_LETTER}|(?<=\d)[.,:]\d|\.(?-i:[a-z])))*
     | \.{{2,}} | -{{2,}} | [!?]+ | `` | '' | \*+
-    | [^\w\s\x00-\u25ff]+                                  # a run of emoji
+    | {_PICTURE}(?:\u200d?{_PICTURE})*                     # a run of emoji, joined or not
     | \S
     """,
     re.IGNORECASE | re.VERBOSE,
