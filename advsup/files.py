@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,8 +33,10 @@ def read_lines(path: Path) -> Iterator[str]:
     try:
         with opener(path, "rt", encoding="utf-8-sig") as lines:
             yield from filter(None, map(str.strip, lines))
-    except (OSError, EOFError, UnicodeDecodeError) as error:
-        raise AdvsupError(f"Cannot read {path} as UTF-8 text: {error}") from error
+    except (OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+        raise AdvsupError(
+            f"Cannot read {path} as UTF-8 text ({error}). Replace it with a sound copy."
+        ) from error
 
 
 def file_hash(path: Path) -> str:

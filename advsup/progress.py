@@ -1,12 +1,15 @@
-"""Progress bars, on standard error."""
+"""Messages and progress bars, on standard error."""
 
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Protocol
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from advsup.text.printable import printable
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 
@@ -16,7 +19,8 @@ class Advance(Protocol):
 
 
 def notify(message: str) -> None:
-    Console(stderr=True).print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    """One line. It may quote a user's text, so control characters are spelled out."""
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -42,5 +46,5 @@ def progress(title: str, total: int, done: int = 0) -> Iterator[Advance]:
             last_line = time.monotonic()
             notify(f"{title} {bar.tasks[0].completed:.0f}/{total} {note}".rstrip())
 
-    with bar:
+    with bar if console.is_terminal else nullcontext():
         yield advance

@@ -37,7 +37,12 @@ def load_split(
     return Split("demo" if dataset == "demo" else path.name, "all", "file", examples)
 
 
+def label_name(label: object) -> str:
+    """Labels are matched by name, whatever their case and spacing; 1.0 is 1."""
+    return re.sub(r"^(-?\d+)\.0*$", r"\1", " ".join(str(label).lower().split()))
+
+
 def clean_label(label: object) -> str | None:
-    """Labels are matched by name, whatever their case; 1.0 is 1, and -1 is no label."""
-    name = re.sub(r"^(-?\d+)\.0*$", r"\1", str(label).strip().lower())
+    """A row's label. Data sets mark an unlabelled row with an empty cell, NaN or -1."""
+    name = label_name(label)
     return None if name in _NO_LABEL else name
