@@ -1,0 +1,107 @@
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from advsup import AdvsupError
+from advsup.victims.function import FunctionClassifier
+from advsup.victims.protocol import Prediction
+
+
+@pytest.fixture(autouse=True)
+def _restore_import_path(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def predict(answers):
+    return FunctionClassifier(lambda texts: answers).predict(["A text."])
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        (["good"], Prediction("good")),
+        (iter([1]), Prediction("1")),
+        (np.array([1]), Prediction("1")),
+        (np.array(["good"]), Prediction("good")),
+        (
+            [{"bad": 0.25, "good": np.float32(0.75)}],
+            Prediction("good", {"bad": 0.25, "good": 0.75}),
+        ),
+        (np.array([[-1.0, -3.0]]), Prediction("0", {"0": -1.0, "1": -3.0})),
+        ([{"label": "GOOD", "score": 0.9}], Prediction("GOOD")),
+    ],
+)
+def test_reads_labels_and_scores(answers, expected):
+    assert predict(answers) == [expected]
+
+
+def test_reads_a_data_frame_by_rows():
+    import pandas
+
+    frame = pandas.DataFrame({"bad": [0.9, 0.8], "good": [0.1, 0.2]})
+    assert [one.label for one in predict(frame)] == ["bad", "bad"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ("good", "a str, not a list"),
+        ({"good": 1.0}, "a dict, not a list"),
+        ({"good"}, "a set, not a list"),
+        (None, "a NoneType, not a list"),
+        ([{"bad": float("nan"), "good": 1}], "NaN"),
+        ([float("nan")], "neither a label"),
+        ([0.7], "neither a label"),
+        ([[0.7]], "neither a label"),
+        ([None], "neither a label"),
+        ([{}], "neither a label"),
+    ],
+)
+def test_refuses_answers_that_are_not_labels(answers, message):
+    with pytest.raises(ValueError, match=message):
+        predict(answers)
+
+
+def test_a_file_may_import_its_neighbours_and_print(capsys):
+    Path("models").mkdir()
+    Path("models/neighbouring_words.py").write_text("BEST = 'good'")
+    Path("models/mine.py").write_text(
+        "from neighbouring_words import BEST\n"
+        "print('loading')\n"
+        "def predict(texts):\n"
+        "    print('predicting')\n"
+        "    return [BEST] * len(texts)\n"
+    )
+    model = FunctionClassifier.from_file(Path("models/mine.py"), "predict")
+    assert model.predict(["A text."]) == [Prediction("good")]
+    assert capsys.readouterr() == ("", "loading\npredicting\n")
+
+
+def test_a_changed_file_is_loaded_again_under_another_name():
+    found = []
+    for label in ("0", "10"):
+        Path("mine.py").write_text(f"predict = lambda texts: [{label}]")
+        model = FunctionClassifier.from_file(Path("mine.py"), "predict")
+        assert model.predict(["A text."]) == [Prediction(label)]
+        found.append(model.name)
+    assert found[0].startswith("mine.py:predict@")
+    assert found[0] != found[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (None, "mine.py does not exist"),
+        ("predict = 3", "no function 'predict'"),
+        ("def predict(", "SyntaxError"),
+        ("import no_such_library", "ModuleNotFoundError.*no_such_library"),
+        ("raise SystemExit(0)", "SystemExit"),
+    ],
+)
+def test_a_file_that_cannot_be_used_says_why(source, message):
+    if source:
+        Path("mine.py").write_text(source)
+    with pytest.raises(AdvsupError, match=message):
+        FunctionClassifier.from_file(Path("mine.py"), "predict")

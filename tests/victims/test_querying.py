@@ -1,0 +1,138 @@
+import sys
+
+import pytest
+
+from advsup import AdvsupError
+from advsup.victims.function import FunctionClassifier
+from advsup.victims.querying import BATCH_SIZE, Fault, Victim, read_label_map
+
+SENTIMENTS = "negative positive"
+
+
+def victim(function, labels=SENTIMENTS, label_map=None):
+    return Victim(FunctionClassifier(function), labels.split(), read_label_map(label_map))
+
+
+def ask(answers, labels, label_map=None):
+    texts = list(map(str, range(len(answers))))
+    return victim(lambda batch: [answers[int(at)] for at in batch], labels, label_map).ask(texts)
+
+
+@pytest.mark.parametrize(
+    ("answers", "labels", "label_map", "expected"),
+    [
+        # By name, whatever the order or case.
+        (["POSITIVE", "Negative "], SENTIMENTS, None, "positive negative"),
+        ([{"positive": 0.9, "negative": 0.1}], SENTIMENTS, None, "positive"),
+        ([{"positive": 0.9}, {"negative": 0.8}], SENTIMENTS, None, "positive negative"),
+        (["neutral", "positive"], SENTIMENTS, None, "neutral positive"),
+        ([1.0, 0], "0 1", None, "1 0"),
+        # Numbers on one side count through the other side's names.
+        ([1, 0], SENTIMENTS, None, "positive negative"),
+        ([[0.1, 0.9]], "ham spam", None, "spam"),
+        ([{"positive": 0.9, "negative": 0.1}], "0 1", None, "1"),
+        (["positive"], "0 1", None, "1"),
+        ([{"world": 1, "sport": 3, "trade": 2}], "0 1 2", None, "1"),
+        # A file of one class.
+        ([1, 0], "positive", None, "positive negative"),
+        (["negative"], "positive", None, "negative"),
+        ([0], "1", None, "0"),
+        # A map, written either way round.
+        (["positive"], "keep refund", "keep=positive,refund=negative", "keep"),
+        (["positive"], "keep refund", "positive=keep,negative=refund", "keep"),
+        ([1, 0], SENTIMENTS, "negative=1,positive=0", "negative positive"),
+        ([1, 0], "0 1", {0: 1, 1: 0}, "0 1"),
+        ([-1, 1], SENTIMENTS, "negative=-1,positive=1", "negative positive"),
+        ([0, 1], "1 2", "0=1,1=2", "1 2"),
+    ],
+)
+def test_answers_are_labels_of_the_data(answers, labels, label_map, expected):
+    assert ask(answers, labels, label_map) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("answers", "labels", "label_map"),
+    [
+        (["positive", "negative"], "keep refund", None),
+        (["positive", "negative"], "keep refund", "keep=good,refund=bad"),
+        ([{"positive": 1, "negative": 0}], "negative neutral positive", None),
+        ([{"negative": 0, "neutral": 0, "positive": 1}], "0 1", None),
+        ([[0.1, 0.9]], "sport trade world", None),
+        ([[0.1, 0.9]], "1 2", None),
+        ([-1, 1], SENTIMENTS, None),
+        (["ham", "spam"], "0 1", None),
+    ],
+)
+def test_labels_that_could_only_be_guessed_are_refused(answers, labels, label_map):
+    listed = ", ".join(labels.split())
+    with pytest.raises(AdvsupError, match=rf"\({listed}\) are not the model's.*--label-map"):
+        ask(answers, labels, label_map)
+
+
+def test_a_pairing_by_position_is_announced(capsys):
+    ask([0, 1], "ham spam")
+    assert "--label-map ham=0,spam=1" in capsys.readouterr().err
+
+
+def test_declared_labels_are_checked_before_any_query():
+    classifier = FunctionClassifier(pytest.fail)
+    classifier.labels = ["negative", "positive"]
+    with pytest.raises(AdvsupError, match="--label-map"):
+        Victim(classifier, ["keep", "refund"])
+
+
+@pytest.mark.parametrize("text", ["good", "good=", "a=b=c", "a=x,b=x", "a=x,a=y"])
+def test_a_malformed_map_is_refused(text):
+    with pytest.raises(AdvsupError, match="--label-map"):
+        read_label_map(text)
+
+
+def test_each_distinct_text_is_sent_once_in_batches():
+    sizes = []
+
+    def model(texts):
+        sizes.append(len(texts))
+        return [int(text) % 2 for text in texts]
+
+    numbers = [*range(BATCH_SIZE + 2)] * 2
+    asked = victim(model, "0 1")
+    assert asked.ask([]) == []
+    assert asked.ask(list(map(str, numbers))) == [str(number % 2) for number in numbers]
+    assert sizes == [BATCH_SIZE, 2]
+
+
+@pytest.mark.parametrize(
+    ("on_bad", "cause"),
+    [
+        (lambda: [1 / 0], "ZeroDivisionError"),
+        (lambda: sys.exit(0), "SystemExit"),
+        (lambda: [{"negative": float("nan"), "positive": 1}], "NaN"),
+        (lambda: [], "0 answers for 1 texts"),
+        (lambda: [""], "empty label"),
+    ],
+)
+def test_a_fault_costs_only_its_own_text(on_bad, cause):
+    def model(texts):
+        return [one for text in texts for one in (on_bad() if text == "bad" else ["positive"])]
+
+    first, fault, last = victim(model).ask(["a", "bad", "b"])
+    assert first == last == "positive"
+    assert cause in fault.cause
+
+
+def test_a_long_run_of_faults_at_the_start_is_survived():
+    answers = ask([None] * 150 + ["positive"] * 150, SENTIMENTS)
+    assert all(isinstance(answer, Fault) for answer in answers[:150])
+    assert answers[150:] == ["positive"] * 150
+
+
+def test_a_model_that_always_fails_stops_the_run_early():
+    calls = []
+
+    def model(texts):
+        calls.append(texts)
+        raise ConnectionError("refused")
+
+    with pytest.raises(AdvsupError, match="failed on every text.*ConnectionError: refused"):
+        victim(model).ask(list(map(str, range(1000))))
+    assert len(calls) < 20
