@@ -39,7 +39,7 @@ class Run:
                 raise AdvsupError(f"{folder} is from a newer advsup. Upgrade advsup to open it.")
             if missing := _SUMMARY_KEYS - set(summary):
                 raise KeyError(*sorted(missing))
-        except (ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise AdvsupError(
                 f"{path} is damaged ({error!r}). Restore it, or run again."
             ) from error

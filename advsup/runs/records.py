@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
 
@@ -60,4 +60,10 @@ class Outcome:
     @classmethod
     def from_json(cls, line: str) -> Outcome:
         record = json.loads(line)
-        return cls(**record | {"paraphrases": [Attempt(**one) for one in record["paraphrases"]]})
+        attempts = [Attempt(**_known(Attempt, one)) for one in record["paraphrases"]]
+        return cls(**_known(cls, record) | {"paraphrases": attempts})
+
+
+def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:
+    """A later release may add fields without changing the format's version."""
+    return {one.name: record[one.name] for one in fields(kind) if one.name in record}

@@ -95,9 +95,30 @@ def open_run(
 ) -> Iterator[RunWriter]:
     """Lock `out`, or else the latest unfinished run with these settings, or else a new folder."""
     header = json.dumps({"format": FORMAT, "command": command, "settings": settings}, indent=1)
-    folder = Path(out) if out else (find_unfinished and _unfinished(header)) or _new_folder(command)
+    if out:
+        folder = Path(out).expanduser()
+    else:
+        folder = (_unfinished(header) if find_unfinished else None) or _new_folder(command)
+    is_ours = not out or not folder.exists()
     _check_usable(folder, header)
     folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with _locked(folder):
+            _check_usable(folder, header)  # another run may have finished just before the lock
+            if (folder / _STARTED_FILE).exists():
+                notify(f"Resuming {folder}")
+            write_text(folder / _STARTED_FILE, header)
+            try:
+                yield RunWriter(folder, command, settings, started)
+            finally:
+                _clear_if_no_results(folder)
+    finally:
+        if is_ours and folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / _LOCK_FILE, timeout=0)
     try:
         lock.acquire()
@@ -106,25 +127,20 @@ def open_run(
             f"Another run is writing to {folder}. Wait, or choose another --out."
         ) from error
     try:
-        if (folder / _STARTED_FILE).exists():
-            notify(f"Resuming {folder}")
-        write_text(folder / _STARTED_FILE, header)
-        yield RunWriter(folder, command, settings, started)
+        yield
     finally:
         lock.release()
         (folder / _LOCK_FILE).unlink(missing_ok=True)
-        _remove_if_empty(folder)
 
 
-def _remove_if_empty(folder: Path) -> None:
+def _clear_if_no_results(folder: Path) -> None:
     """A run that stopped before it had any result must not block the corrected command."""
-    paths = list(folder.iterdir())
+    paths = [path for path in folder.iterdir() if path.name != _LOCK_FILE]
     if all(
         path.name == _STARTED_FILE or (path.is_file() and not path.stat().st_size) for path in paths
     ):
         for path in paths:
             path.unlink()
-        folder.rmdir()
 
 
 def _has_header(folder: Path, header: str) -> bool:
@@ -142,20 +158,22 @@ def _unfinished(header: str) -> Path | None:
 
 def _new_folder(command: str) -> Path:
     stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{command}"
-    for number in count(1):
-        folder = DEFAULT_PARENT / (stem if number == 1 else f"{stem}-{number}")
+    DEFAULT_PARENT.mkdir(exist_ok=True)
+    folder, numbers = DEFAULT_PARENT / stem, count(2)
+    while True:
         try:
-            folder.mkdir(parents=True)
+            folder.mkdir()  # claims the name, if two runs start in the same second
         except FileExistsError:
-            continue
-        break
-    return folder
+            folder = DEFAULT_PARENT / f"{stem}-{next(numbers)}"
+        else:
+            return folder
 
 
 def _check_usable(folder: Path, header: str) -> None:
-    remedy = "Choose another --out, or delete it."
     if (folder / SUMMARY_FILE).exists():
-        raise AdvsupError(f"{folder} already holds a finished run. {remedy}")
+        raise AdvsupError(
+            f"{folder} already holds a finished run. Choose another --out, or delete it."
+        )
     if folder.is_file():
         raise AdvsupError(f"{folder} is a file, not a folder. Choose another --out.")
     others = folder.is_dir() and any(path.name != _LOCK_FILE for path in folder.iterdir())
