@@ -29,7 +29,9 @@ def _metric() -> "BLEU":
 
 def sentence_bleu(source: str, paraphrase: str) -> float:
     """BLEU over 1- to 3-grams of our own tokens, from 0 to 1."""
-    hypothesis, reference = (" ".join(split_words(text)) for text in (paraphrase, source))
+    hypothesis, reference = (
+        " ".join(split_words(text)).replace("’", "'") for text in (paraphrase, source)
+    )
     return round(_metric().sentence_score(hypothesis, [reference]).score / 100, 4)
 
 

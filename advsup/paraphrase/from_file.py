@@ -1,5 +1,6 @@
 """Paraphrases that another tool made, read from a table."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -11,11 +12,18 @@ from advsup.text.detokenise import detokenise
 from advsup.text.penn import unescape
 
 _QUOTES = str.maketrans("", "", "\"'`‘’“”")
+_TOKENISED = re.compile(r" (?:[,.;!?]|n't|'s|-[lr]rb-)(?: |$)", re.IGNORECASE)
 
 
 def _key(text: str) -> str:
     """Ignores case, spacing and Penn escapes, of which the spelling of quotes is one."""
     return "".join(unescape(text).lower().translate(_QUOTES).split())
+
+
+def _spelled_like(text: str, paraphrase: str) -> str:
+    """A tool that was given tokens writes tokens. Their spacing is no part of its attack."""
+    only_paraphrase_is_tokenised = _TOKENISED.search(paraphrase) and not _TOKENISED.search(text)
+    return detokenise(paraphrase) if only_paraphrase_is_tokenised else paraphrase
 
 
 class FileParaphraser:
@@ -25,18 +33,16 @@ class FileParaphraser:
         self.name = f"file:{path.name}@{file_hash(path)}"
         self._rows: dict[str, list[str]] = {}
         for source, paraphrase in zip(sources, paraphrases, strict=True):
-            # A tool that was given tokens writes tokens. Their spacing is no part of its attack.
-            tokenised = any(mark in source for mark in (" ,", " .", " 's", " n't"))
-            spelled = detokenise(paraphrase) if tokenised else paraphrase.strip()
-            self._rows.setdefault(_key(source), []).append(spelled)
+            self._rows.setdefault(_key(source), []).append(paraphrase.strip())
 
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        return [
-            [Candidate(found, None, "file") for found in self._rows.get(_key(text), []) if found]
-            for text in texts
-        ]
+        return [self._candidates(text) for text in texts]
+
+    def _candidates(self, text: str) -> list[Candidate]:
+        rows = self._rows.get(_key(text), [])
+        return [Candidate(_spelled_like(text, row), None, "file") for row in rows if row]
 
     def unmatched_rows(self, texts: Iterable[str]) -> int:
         keys = set(map(_key, texts))

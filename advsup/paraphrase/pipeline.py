@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from advsup.errors import AdvsupError
@@ -11,6 +12,7 @@ from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template
+from advsup.text.sentences import why_unusable
 
 
 @dataclass(frozen=True)
@@ -25,16 +27,19 @@ class Pipeline:
         check_threshold(self.threshold)
 
     def __call__(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
-        made = [paraphraser.paraphrase(texts, self.templates) for paraphraser in self.paraphrasers]
-        return [
-            bleu_filter(text, (one for group in groups for one in group), self.threshold)
-            for text, *groups in zip(texts, *made, strict=True)
-        ]
+        usable = [text for text in dict.fromkeys(texts) if not why_unusable(text)]
+        made = [paraphraser.paraphrase(usable, self.templates) for paraphraser in self.paraphrasers]
+        kept = {
+            text: bleu_filter(text, chain(*groups), self.threshold)
+            for text, *groups in zip(usable, *made, strict=True)
+        }
+        return [list(kept.get(text, ())) for text in texts]
 
 
 def load_paraphrasers(names: str | Path, parser: str | Path = "builtin") -> list[Paraphraser]:
     """From `--paraphraser`: names with commas between them."""
-    return [_load(name.strip(), parser) for name in str(names).split(",")]
+    listed = [str(names)] if isinstance(names, Path) else map(str.strip, names.split(","))
+    return [_load(name, parser) for name in dict.fromkeys(listed)]
 
 
 def _load(name: str, parser: str | Path) -> Paraphraser:
