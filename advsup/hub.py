@@ -1,5 +1,6 @@
 """Files from the Hugging Face hub."""
 
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -66,7 +67,7 @@ def _unavailable(repository: str) -> AdvsupError:
 
 
 def _unreadable(name: str, error: Exception) -> AdvsupError:
-    cause = (str(error).strip() or type(error).__name__).splitlines()[0]
+    cause = textwrap.shorten(str(error).split(". ")[0], 200) or type(error).__name__
     return AdvsupError(
         f"Cannot load the model {name} ({cause}). "
         "Give the hub name of a transformers model, or a folder written by save_pretrained."

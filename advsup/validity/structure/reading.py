@@ -1,0 +1,129 @@
+"""A parsed passage as a row of words, and the alignment of two of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from advsup.syntax.tree import Tree
+from advsup.text.tokens import is_word
+from advsup.validity.structure import lexicon
+
+
+@dataclass(eq=False)
+class Word:
+    written: str
+    text: str
+    tag: str
+    at: int
+    # The phrases above the word, from the top down.
+    path: tuple[Tree, ...]
+    after_mark: bool
+    # The same word in the other passage.
+    twin: Word | None = None
+
+    @property
+    def stem(self) -> str:
+        return self.text if self.tag == "POS" else lexicon.stem(self.text)
+
+    @property
+    def is_content(self) -> bool:
+        return self.text not in lexicon.FUNCTION_WORDS
+
+    def is_under(self, node: Tree) -> bool:
+        return any(above is node for above in self.path)
+
+
+class Reading:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.words: list[Word] = []
+        marked = True
+        for leaf, path in _with_paths(tree, ()):
+            if not is_word(leaf.word):
+                marked = marked or leaf.label not in {"``", "''", "$", "HYPH"}
+                continue
+            for text in ("can", "not") if leaf.plain == "cannot" else (lexicon.plain(leaf.word),):
+                self.words.append(Word(leaf.word, text, leaf.label, len(self.words), path, marked))
+                marked = False
+
+    def before(self, word: Word) -> Word | None:
+        return self.words[word.at - 1] if word.at else None
+
+    def after(self, word: Word) -> Word | None:
+        return self.words[word.at + 1] if word.at + 1 < len(self.words) else None
+
+    def under(self, node: Tree) -> list[Word]:
+        return [word for word in self.words if word.is_under(node)]
+
+    def find(self, entries: Mapping[str, str]) -> Iterator[tuple[str, list[Word]]]:
+        """The class and the words of each entry that occurs, longer entries first."""
+        at = 0
+        while at < len(self.words):
+            for length in (3, 2, 1):
+                words = self.words[at : at + length]
+                if kind := entries.get(" ".join(word.text for word in words)):
+                    yield kind, words
+                    break
+            at += len(words)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    source: Reading
+    candidate: Reading
+
+    @classmethod
+    def of(cls, source: Tree, candidate: Tree) -> Comparison:
+        made = cls(Reading(source), Reading(candidate))
+        _align(made.source.words, made.candidate.words)
+        return made
+
+    @property
+    def lost(self) -> list[Word]:
+        return _unmatched(self.source, self.candidate)
+
+    @property
+    def added(self) -> list[Word]:
+        return _unmatched(self.candidate, self.source)
+
+
+def quoted(words: list[Word]) -> str:
+    shown = " ".join(word.written for word in words[:6])
+    return f"'{shown} ...'" if len(words) > 6 else f"'{shown}'"
+
+
+def _unmatched(one: Reading, other: Reading) -> list[Word]:
+    spare = [word.stem for word in other.words if not word.twin]
+    return [
+        word for word in one.words if word.is_content and not word.twin and word.stem not in spare
+    ]
+
+
+def _with_paths(node: Tree, path: tuple[Tree, ...]) -> Iterator[tuple[Tree, tuple[Tree, ...]]]:
+    if node.is_leaf:
+        yield node, path
+    for child in node.children:
+        yield from _with_paths(child, (*path, node))
+
+
+def _align(source: list[Word], candidate: list[Word]) -> None:
+    """Match the longest shared run of stems, then the longest among the rest, and so on."""
+    old: list[object] = [word.stem for word in source]
+    new: list[object] = [word.stem for word in candidate]
+    while True:
+        at, to, size = SequenceMatcher(None, old, new, autojunk=False).find_longest_match()
+        if not size:
+            return
+        # One "the" is like another, so a lone one says nothing about what moved.
+        telling = size > 1 or source[at].is_content or _is_unique(source[at], source, candidate)
+        for step in range(size):
+            old[at + step], new[to + step] = object(), object()
+            if telling:
+                source[at + step].twin = candidate[to + step]
+                candidate[to + step].twin = source[at + step]
+
+
+def _is_unique(word: Word, source: list[Word], candidate: list[Word]) -> bool:
+    return sum(other.stem == word.stem for other in (*source, *candidate)) == 2
