@@ -1,5 +1,6 @@
 """The tables of an augment run."""
 
+from dataclasses import replace
 from typing import Any
 
 from advsup.report.attack_tables import RATE_NAMES, accuracy_names, counts_note
@@ -29,7 +30,11 @@ _VALID_NAMES = {
 
 def augment_tables(run: Run) -> list[Table]:
     measured = [table for table in (_change(run), _held_out(run)) if table.rows]
-    return [_rates(run), *measured, *rating_tables(read_ratings(run)), _templates(run)]
+    rated = [
+        replace(table, title=f"{table.title} (after retraining)")
+        for table in rating_tables(read_ratings(run))
+    ]
+    return [_rates(run), *measured, *rated, _templates(run)]
 
 
 def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
@@ -47,13 +52,14 @@ def _rates(run: Run) -> Table:
         for key, name in names.items()
     ]
     seen = [(stage.get("valid") or {}).get("total") or 0 for stage in (before, after)]
+    estimated = (
+        f"Valid is model-estimated. The judge saw {seen[0]} before, {seen[1]} after, in all."
+    )
     notes = [
         f"Mean ± standard deviation over {settings['runs']} seeds."
         if settings["runs"] > 1
         else "One seed, with 95% intervals.",
-        "Valid is undefined, as no judge was used. Name one with --judge."
-        if settings.get("judge", "none") == "none"
-        else f"Valid is model-estimated. The judge saw {seen[0]:,} before and {seen[1]:,} after.",
+        "Valid is undefined, as no judge was used." if settings["judge"] == "none" else estimated,
         f"Training rows: {counts['training_rows']:,}. "
         f"Augmented rows: {counts['augmented_rows']:,}.",
         counts_note(counts),

@@ -5,12 +5,20 @@ from pathlib import Path
 
 from advsup.errors import AdvsupError
 from advsup.files import write_text
+from advsup.report.json_data import as_json
+from advsup.report.latex import as_latex
+from advsup.report.markdown import as_markdown
+from advsup.report.page import as_html
 from advsup.report.selection import Folders, select_runs
 from advsup.report.terminal import as_text
 from advsup.runs.folder import Run
 
 _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
     "table": as_text,
+    "markdown": as_markdown,
+    "latex": as_latex,
+    "json": as_json,
+    "html": as_html,
 }
 
 

@@ -1,47 +1,101 @@
 """The paper's Table 5, with a row for each run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TypedDict
 
 from advsup.report.attack_tables import attacked_split
 from advsup.report.details import is_augment, reading, short_name
 from advsup.report.ratings import read_ratings
-from advsup.report.tables import (
-    Cell,
-    Section,
-    StoredRate,
-    Table,
-    columns,
-    mean_cell,
-    number,
-)
+from advsup.report.tables import Cell, Section, StoredRate, Table, columns, mean_cell
 from advsup.runs.folder import Run
 from advsup.runs.writer import SIGNATURE_KEYS
 
-# Valid, then Acc and Failure without augmentation, then with it.
-PUBLISHED = {"SUP": (68.0, 84.6, 28.0, 83.3, 25.0), "SCPN": (72.2, 84.6, 29.2, 83.3, 21.3)}
-PUBLISHED_NOTE = (
-    "Published rows (SST dev, 10 templates, threshold 0.5) differ from runs: Valid by people, "
-    "the CoreNLP parser, 2.1M training sentences for SUP, and a GloVe victim."
-)
-_NOT_MEASURED = Cell("-")
+
+class Row(TypedDict):
+    """`before` and `after` augmentation hold what was measured of `_MEASURES`."""
+
+    valid: StoredRate
+    valid_by: Literal["people", "model"] | None
+    acc_on: str
+    before: dict[str, StoredRate]
+    after: dict[str, StoredRate]
+
+
+def _published(valid: float, before: tuple[float, float], after: tuple[float, float]) -> Row:
+    return Row(
+        valid={"value": valid},
+        valid_by="people",
+        acc_on=_TEST_SPLIT,
+        before={"acc": {"value": before[0]}, "failure": {"value": before[1]}},
+        after={"acc": {"value": after[0]}, "failure": {"value": after[1]}},
+    )
+
+
+_TEST_SPLIT = "test split"
+_MEASURES = {"acc": "Acc", "failure": "Failure", "verified_failure": "Verified"}
 _COLUMNS = [
     *columns("Run", "Valid"),
-    *columns("Acc", "Failure", "Verified", group="No augmentation"),
-    *columns("Acc", "Failure", "Verified", group="With augmentation"),
+    *columns(*_MEASURES.values(), group="No augmentation"),
+    *columns(*_MEASURES.values(), group="With augmentation"),
 ]
+PUBLISHED = {
+    "SUP": _published(68.0, (84.6, 28.0), (83.3, 25.0)),
+    "SCPN": _published(72.2, (84.6, 29.2), (83.3, 21.3)),
+}
+PUBLISHED_NOTE = (
+    "The published rows differ from the runs: Valid by people, the CoreNLP parser, "
+    "2.1M training sentences for SUP, and a GloVe victim."
+)
+
+
+def overview(runs: Sequence[Run]) -> Section:
+    rows, flags = [], []
+    notes: dict[str, list[int]] = defaultdict(list)
+    signatures: dict[str, list[int]] = defaultdict(list)
+    for position, run in enumerate(runs, 1):
+        with reading(run):
+            row, differing = table_row(run), differences(run, runs[0])
+            rows.append(_cells(run_label(position, run) + (" (!)" if differing else ""), row))
+            for note in _notes(row):
+                notes[note].append(position)
+            signatures[run.summary["signature"]].append(position)
+        if differing:
+            causes = (f"{key} is {one}, not {other}" for key, (one, other) in differing.items())
+            flags.append(f"(!) Run {position} does not compare with run 1: {'; '.join(causes)}.")
+
+    legend = "In percent. Verified is Failure on paraphrases that pass the validity check."
+    if any(cell.aside for cells in rows for cell in cells):
+        legend += " After ±: the standard deviation over seeds."
+    lines = [legend, *(f"{_runs(at).capitalize()}: {note}." for note, at in notes.items())]
+    if shows_published(runs):
+        rows += [_cells(f"{name} (published)", row) for name, row in PUBLISHED.items()]
+        lines.append(PUBLISHED_NOTE)
+    captions = {f"Signature of {_runs(at)}": text for text, at in signatures.items()}
+    return Section("Overview", [Table("", _COLUMNS, rows, lines)], captions, flags)
+
+
+def table_row(run: Run) -> Row:
+    settings, rated = run.summary["settings"], read_ratings(run).get("label")
+    before = run.metrics["before"] if is_augment(run) else run.metrics
+    accuracy = "test_accuracy" if before.get("test_accuracy") else "accuracy"
+
+    def measures(metrics: dict[str, Any]) -> dict[str, StoredRate]:
+        return {key: metrics[accuracy if key == "acc" else key] for key in _MEASURES}
+
+    return Row(
+        valid=rated["valid"] if rated else before["valid"],
+        valid_by="people" if rated else None if settings["judge"] == "none" else "model",
+        acc_on=_TEST_SPLIT if accuracy == "test_accuracy" else attacked_split(settings),
+        before=measures(before),
+        after=measures(run.metrics["after"]) if is_augment(run) else {},
+    )
 
 
 def run_label(position: int, run: Run) -> str:
     settings = run.summary["settings"]
-    kind = f"augment {settings['method']}" if is_augment(run) else "attack"
+    kind = settings["method"] if is_augment(run) else "attack"
     return f"{position}. {short_name(settings['paraphraser'])}, {kind}"
-
-
-def stages(run: Run) -> list[dict[str, Any]]:
-    """The metrics without augmentation and, if the run has them, with it."""
-    return [run.metrics["before"], run.metrics["after"]] if is_augment(run) else [run.metrics]
 
 
 def shows_published(runs: Sequence[Run]) -> bool:
@@ -55,58 +109,24 @@ def differences(run: Run, reference: Run) -> dict[str, tuple[Any, Any]]:
     return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
-def overview(runs: Sequence[Run]) -> Section:
-    rows, flags = [], []
-    notes: dict[str, list[int]] = defaultdict(list)
-    signatures: dict[str, list[int]] = defaultdict(list)
-    for position, run in enumerate(runs, 1):
-        with reading(run):
-            differing = differences(run, runs[0])
-            valid, valid_note = _valid(run)
-            name = Cell(run_label(position, run) + (" (!)" if differing else ""))
-            figures = [cell for metrics in stages(run) for cell in _figures(metrics)]
-            rows.append([name, mean_cell(valid), *figures, *[_NOT_MEASURED] * (6 - len(figures))])
-            notes[valid_note].append(position)
-            if not stages(run)[0].get("test_accuracy"):
-                split = attacked_split(run.summary["settings"])
-                notes[f"Acc is accuracy on the {split}, not on a whole test split"].append(position)
-            signatures[run.summary["signature"]].append(position)
-        if differing:
-            causes = (f"{key} is {one}, not {other}" for key, (one, other) in differing.items())
-            flags.append(f"(!) Run {position} does not compare with run 1: {'; '.join(causes)}.")
-
-    legend = "Percentages. Verified: Failure counting only paraphrases that pass the check."
-    if any(cell.aside for row in rows for cell in row):
-        legend += " ± is the standard deviation over seeds."
-    lines = [legend, *(f"{_runs(at).capitalize()}: {note}." for note, at in notes.items())]
-    if shows_published(runs):
-        rows += [_published_row(name, *figures) for name, figures in PUBLISHED.items()]
-        lines.append(PUBLISHED_NOTE)
-    captions = {f"Signature of {_runs(at)}": text for text, at in signatures.items()}
-    return Section("Overview", [Table("", _COLUMNS, rows, lines)], captions, flags)
+def _cells(name: str, row: Row) -> list[Cell]:
+    figures = (
+        mean_cell(stage[key]) if key in stage else Cell("-")
+        for stage in (row["before"], row["after"])
+        for key in _MEASURES
+    )
+    return [Cell(name), mean_cell(row["valid"]), *figures]
 
 
-def _valid(run: Run) -> tuple[StoredRate, str]:
-    if rated := read_ratings(run).get("label"):
-        return rated["valid"], "Valid is rated by people"
-    if run.summary["settings"].get("judge", "none") == "none":
-        return None, "Valid is undefined, as no judge was used"
-    valid = stages(run)[0].get("valid")
-    return valid, f"Valid is model-estimated; the judge saw {(valid or {}).get('total') or 0:,}"
-
-
-def _figures(metrics: dict[str, Any]) -> list[Cell]:
-    accuracy = metrics.get("test_accuracy") or metrics["accuracy"]
-    return [
-        mean_cell(accuracy),
-        mean_cell(metrics["failure"]),
-        mean_cell(metrics["verified_failure"]),
-    ]
-
-
-def _published_row(name: str, *figures: float) -> list[Cell]:
-    cells = [Cell(number(figure)) for figure in figures]
-    return [Cell(f"{name} (published)"), *cells[:3], _NOT_MEASURED, *cells[3:], _NOT_MEASURED]
+def _notes(row: Row) -> Iterator[str]:
+    seen = (row["valid"] or {}).get("total") or 0
+    yield {
+        "people": f"Valid is rated by people, who saw {seen:,}",
+        "model": f"Valid is model-estimated; the judge saw {seen:,}",
+        None: "Valid is undefined, as no judge was used",
+    }[row["valid_by"]]
+    if row["acc_on"] != _TEST_SPLIT:
+        yield f"Acc is accuracy on the {row['acc_on']}, not on a whole test split"
 
 
 def _runs(positions: Sequence[int]) -> str:

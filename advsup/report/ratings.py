@@ -51,7 +51,6 @@ def _who_rated(scale: dict[str, Any]) -> str:
     agreement = scale.get("agreement")
     if not agreement or scale["raters"] < 2:
         return note
-    return (
-        f"{note} Agreement: {agreement['measure']} {number(agreement['value'], '.2f')}, "
-        f"observed {number(agreement['observed'], 'g')}."
-    )
+    note += f" Agreement: {agreement['measure']} {number(agreement['value'], '.2f')}"
+    observed = agreement["observed"]
+    return f"{note}." if observed is None else f"{note}, {observed:.0f}% of answers the same."

@@ -11,8 +11,8 @@ from advsup.progress import notify
 from advsup.report.changes import Kind, Piece
 from advsup.report.details import is_augment, run_section
 from advsup.report.failures import Failure, choose_failures, list_failures
-from advsup.report.overview import overview, run_label
-from advsup.report.tables import Section, plural
+from advsup.report.overview import overview
+from advsup.report.tables import Section
 from advsup.report.terminal_table import draw_table, plain
 from advsup.runs.folder import Run
 from advsup.text.printable import printable
@@ -52,7 +52,7 @@ def _draw_report(console: Console, runs: Sequence[Run]) -> None:
     _draw_signatures(console, section)
     for position, run in enumerate(runs, 1):
         console.print()
-        title = plain(f"{run_label(position, run)} ({run.folder.resolve().name})")
+        title = plain(f"Run {position}: {run.folder.resolve().name}")
         console.rule(title, align="left", style="dim")
         _draw_run(console, run)
 
@@ -79,7 +79,7 @@ def _draw_failures(console: Console, failures: Sequence[Failure], when: str) -> 
         console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")
         return
     chosen = choose_failures(failures, _FAILURES_SHOWN)
-    heading = f"{len(chosen)} of {plural(len(failures), 'adversarial paraphrase')}{when}"
+    heading = f"Adversarial paraphrases{when}, {len(chosen)} of {len(failures):,}"
     legend = _marked([Piece("moved", "moved"), Piece(" ", "same"), Piece("added", "added")])
     console.print(Text.assemble((heading, "bold"), "   ", legend), end="\n\n")
     for failure in chosen:

@@ -12,8 +12,6 @@ from advsup.text.printable import printable
 
 _GAP = 2
 _LEAST_NAME_WIDTH = 18
-# SIMPLE_HEAD without its space between columns, so that the padding alone makes the gap.
-_PADDING = (0, _GAP - 1, 0, 0)
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -33,42 +31,46 @@ def draw_table(console: Console, table: Table) -> None:
 
 def _draw_rows(console: Console, table: Table) -> None:
     """Asides stand beside their figures if there is room, and otherwise under them."""
+    names = [plain(table.columns[0].heading), *(plain(str(row[0])) for row in table.rows)]
+    wanted = max(name.cell_len for name in names)
     for stacked in (False, True):
-        figures = [_figures(table, at, stacked) for at in range(1, len(table.columns))]
-        widths = [
-            max(len(column.heading), *(len(line) for cell in cells for line in cell.split()))
-            for column, cells in zip(table.columns[1:], figures, strict=True)
-        ]
+        figures = [_column(table, at, stacked) for at in range(1, len(table.columns))]
+        widths = [len(heading) for heading, *_ in figures]
         room = console.width - sum(widths) - _GAP * len(widths)
-        if room >= _LEAST_NAME_WIDTH:
+        if room >= min(wanted, _LEAST_NAME_WIDTH):
             break
-    names = [plain(str(row[0])) for row in table.rows]
-    wanted = max(len(table.columns[0].heading), *(name.cell_len for name in names))
     widths.insert(0, min(wanted, max(room, _LEAST_NAME_WIDTH // 2)))
 
     if table.groups:
         _draw_groups(console, table, widths)
-    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=_PADDING, pad_edge=False)
-    for at, (column, width) in enumerate(zip(table.columns, widths, strict=True)):
-        heading = plain(column.heading)
-        grid.add_column(heading, width=width, justify="right" if at else "left", overflow="fold")
-    for row in zip(names, *figures, strict=True):
+    # The box puts one space between columns.
+    padding = (0, _GAP - 1, 0, 0)
+    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=padding, pad_edge=False)
+    headings, *rows = zip(names, *figures, strict=True)
+    for heading, width in zip(headings, widths, strict=True):
+        grid.add_column(heading, max_width=width, overflow="fold")
+    for row in rows:
         grid.add_row(*row)
     console.print(grid)
 
 
-def _figures(table: Table, at: int, stacked: bool) -> list[Text]:
-    cells = [row[at] for row in table.rows]
-    aside_width = max(len(cell.aside) for cell in cells)
-    return [_figure(cell, aside_width, stacked) for cell in cells]
+def _column(table: Table, at: int, stacked: bool) -> list[Text]:
+    """The heading and the cells, padded to one width with the figures in line."""
+    column, cells = table.columns[at], [row[at] for row in table.rows]
+    aside_width = 0 if stacked else max(len(cell.aside) + 1 if cell.aside else 0 for cell in cells)
+    width = max(
+        len(column.heading),
+        len(column.group) // dict(table.groups).get(column.group, 1),
+        *(len(cell.text) + aside_width for cell in cells),
+        *(len(cell.aside) for cell in cells),
+    )
 
+    def figure(cell: Cell) -> Text:
+        below = f"\n{cell.aside:>{width}}" if cell.aside else ""
+        aside = below if stacked else cell.aside.rjust(aside_width)
+        return Text.assemble(cell.text.rjust(width - aside_width), (aside, "dim"))
 
-def _figure(cell: Cell, aside_width: int, stacked: bool) -> Text:
-    if not cell.aside:
-        return Text(cell.text)
-    # Asides of one width keep the figures in line.
-    aside = f"\n{cell.aside}" if stacked else f" {cell.aside:>{aside_width}}"
-    return Text.assemble(cell.text, (aside, "dim"))
+    return [plain(column.heading.rjust(width)), *map(figure, cells)]
 
 
 def _draw_groups(console: Console, table: Table, widths: list[int]) -> None:

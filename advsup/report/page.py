@@ -1,0 +1,67 @@
+"""A report as one HTML page that needs no other file."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from advsup.report.chart import axis_ticks, chart
+from advsup.report.details import is_augment, reading, run_section
+from advsup.report.failures import Failure, list_failures
+from advsup.report.overview import overview, run_label
+from advsup.report.tables import number
+from advsup.runs.folder import Run, read_outcomes
+from advsup.text.printable import printable
+from advsup.version import __version__
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_BEFORE_FILE = "before.jsonl"
+_ALL_BUT_LAYOUT = re.compile(r"[^\n\t]+")
+
+
+def as_html(runs: Sequence[Run]) -> str:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["number"] = number
+    summary, charts = overview(runs), []
+    failures: dict[str, list[Failure]] = {}
+    for position, run in enumerate(runs, 1):
+        with reading(run):
+            label = run_label(position, run)
+            charts.append(chart(label, run))
+            failures |= _failures(label, run)
+    return environment.get_template("page.html").render(
+        overview=summary,
+        sections=[run_section(run) for run in runs],
+        charts=charts,
+        ticks=axis_ticks(charts),
+        failures=failures,
+        templates=sorted({one.template for group in failures.values() for one in group}),
+        version=__version__,
+    )
+
+
+def _failures(label: str, run: Run) -> dict[str, list[Failure]]:
+    """By the model that failed: an augment run attacked two."""
+    if not is_augment(run):
+        return {label: list_failures(run.examples)}
+    return {
+        f"{label}: before": list_failures(read_outcomes(run.folder / _BEFORE_FILE)),
+        f"{label}: after": list_failures(run.examples),
+    }
+
+
+def _visible(value: object) -> object:
+    """Control characters are spelled out, but for line breaks and tabs, which a page can show."""
+    # A subclass of str is a macro's finished markup.
+    if type(value) is not str:
+        return value
+    return _ALL_BUT_LAYOUT.sub(lambda match: printable(match[0]), value)

@@ -1,0 +1,108 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import advsup
+from advsup.cli.main import app
+from advsup.report.terminal import print_run
+
+
+def rows(runs):
+    lines = advsup.report(runs, "markdown").split("\n\n")[2].splitlines()[2:]
+    return [line.strip("| ").split(" | ") for line in lines]
+
+
+def test_a_row_for_each_run_then_the_papers(attack_run, augment_run):
+    retrained = [f"{value} ±0.4" for value in (66.7, 90.0, 37.5, 25.0, 90.0, 25.0, 12.5)]
+    assert rows([attack_run(), augment_run()]) == [
+        ["1. sup, attack", "66.7", "90.0", "37.5", "25.0", "-", "-", "-"],
+        ["2. sup, default", *retrained],
+        ["SUP (published)", "68.0", "84.6", "28.0", "-", "83.3", "25.0", "-"],
+        ["SCPN (published)", "72.2", "84.6", "29.2", "-", "83.3", "21.3", "-"],
+    ]
+
+
+def test_other_data_has_no_published_rows_and_says_which_accuracy(attack_run):
+    run = attack_run(test_accuracy=False, dataset="demo", split="all")
+    assert [row[2] for row in rows(run)] == ["87.5"]
+    assert "Run 1: Acc is accuracy on the attacked examples" in advsup.report(run)
+
+
+def test_valid_comes_from_people_once_they_have_rated(attack_run, add_ratings):
+    run = attack_run()
+    assert "Run 1: Valid is model-estimated; the judge saw 3." in advsup.report(run)
+    add_ratings(run, "label")
+    assert "Run 1: Valid is rated by people" in advsup.report(run)
+    assert rows(run)[0][1] == "55.0"
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "html"])
+def test_only_runs_that_do_not_compare_are_flagged(attack_run, format):
+    runs = [attack_run(), attack_run(model="other", seed=3), attack_run(threshold=0.0)]
+    flags = re.findall(r"Run \d does not compare.*\.", advsup.report(runs, format))
+    assert flags == ["Run 3 does not compare with run 1: threshold is 0.0, not 0.5."]
+
+
+def test_the_report_prints_again_what_the_attack_printed(attack_run, capsys):
+    run = attack_run()
+    print_run(run)
+    printed = capsys.readouterr().out
+    result = CliRunner().invoke(app, ["report", str(run.folder)])
+    assert result.stdout.endswith(printed)
+    assert result.stdout == advsup.report(run.folder)
+
+
+def test_with_no_folder_the_latest_of_each_kind_and_word_of_the_rest(
+    attack_run, augment_run, write_run, capsys
+):
+    attack_run(), augment_run(), augment_run(method="plain"), augment_run(), attack_run()
+    write_run("evaluate", {}, [], {"counts": {}, "metrics": {}})
+    Path("runs/stopped").mkdir()
+    (attack_run().folder / "summary.json").write_text("{")
+    shown = [run["folder"] for run in json.loads(advsup.report(format="json"))["runs"]]
+    assert shown == ["05-attack", "03-augment", "04-augment"]
+    err = capsys.readouterr().err
+    for left_out in ("01-attack", "02-augment", "06-evaluate", "07-attack", "stopped"):
+        assert left_out in err
+
+
+def test_bad_input_gets_one_line_with_a_remedy(attack_run):
+    with pytest.raises(advsup.AdvsupError, match="no finished attack or augment run under runs/"):
+        advsup.report()
+    run = attack_run()
+    with pytest.raises(advsup.AdvsupError, match="Choose one of: table, markdown"):
+        advsup.report(run, "pdf")
+    with pytest.raises(advsup.AdvsupError, match="holds no finished run"):
+        advsup.report([run, "elsewhere"])
+    with pytest.raises(advsup.AdvsupError, match="is a folder"):
+        advsup.report(run, out="runs")
+    (run.folder / "ratings.json").write_text('{"format": 2}')
+    with pytest.raises(advsup.AdvsupError, match="newer advsup"):
+        advsup.report(run)
+    (run.folder / "ratings.json").unlink()
+    (run.folder / "summary.json").write_text(json.dumps(run.summary | {"metrics": {}}))
+    with pytest.raises(advsup.AdvsupError, match="01-attack are damaged"):
+        advsup.report(run)
+
+
+def test_out_writes_a_file_and_prints_nothing(attack_run):
+    attack_run()
+    result = CliRunner().invoke(app, ["report", "--format", "markdown", "--out", "new/table.md"])
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert Path("new/table.md").read_text("utf-8") == advsup.report(format="markdown")
+
+
+def test_reporting_loads_no_model_library(attack_run):
+    code = (
+        "import sys, advsup\n"
+        "for one in 'table markdown latex json html'.split(): advsup.report(sys.argv[1], one)\n"
+        "print({'torch', 'transformers', 'datasets', 'scipy'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", code, attack_run().folder]
+    root = Path(advsup.__file__).parents[1]
+    assert subprocess.check_output(command, text=True, cwd=root) == "set()\n"
