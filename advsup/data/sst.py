@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from advsup.data.examples import Example, Split
@@ -11,13 +12,14 @@ from advsup.data.location import VARIABLE, data_file, data_root
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
 from advsup.text.detokenise import detokenise
-from advsup.text.tokens import letters_key
+from advsup.text.tokens import letters_key, split_words
 
 LABELS = ("negative", "positive")
 SPLITS = ("train", "reserved", "dev", "test")
 RESERVED_SENTENCES = 800
 HUB_SENTENCES = "SetFit/sst2"
 HUB_PHRASES = "stanfordnlp/sst2"
+_SECONDS_TO_REACH_HUB = 10
 _NODE = re.compile(r"\(([0-4]) |\)|[^() ]+")
 _POLARITY = {"0": "negative", "1": "negative", "3": "positive", "4": "positive"}
 
@@ -51,14 +53,27 @@ def training_phrases(data_dir: str | Path | None = None) -> list[Example]:
         kept = (tree for tree in trees if letters_key(detokenise(tree[-1][0])) not in reserved)
         rows = [(detokenise(text), label) for tree in kept for text, label in tree]
     else:
-        # The hub's phrases do not name their sentence, so any that a reserved one holds is dropped.
-        reserved_text = "|".join(reserved)
-        spelled = (
-            (detokenise(text), label) for text, label in _read_hub(HUB_PHRASES, "train", "sentence")
-        )
-        rows = [(text, label) for text, label in spelled if letters_key(text) not in reserved_text]
+        rows = _hub_phrases()
     distinct = {text: label for text, label in rows if label and letters_key(text) not in reserved}
     return [Example(at, text, label) for at, (text, label) in enumerate(distinct.items())]
+
+
+def _hub_phrases() -> list[Row]:
+    """The hub's phrases do not name their sentence: drop those that only reserved ones hold."""
+    withheld = set(_word_runs(load_sst("reserved")))
+    withheld.difference_update(_word_runs(load_sst("train")))
+    rows = (
+        (detokenise(text), label) for text, label in _read_hub(HUB_PHRASES, "train", "sentence")
+    )
+    return [(text, label) for text, label in rows if letters_key(text) not in withheld]
+
+
+def _word_runs(split: Split) -> Iterator[str]:
+    """The `letters_key` of every run of whole words in the split's sentences."""
+    for example in split.examples:
+        words = re.findall(r"[^\W_]+", " ".join(split_words(example.text.lower())))
+        for start in range(len(words)):
+            yield from accumulate(words[start:])
 
 
 def _reserved_keys(texts: Iterable[str]) -> set[str]:
@@ -87,7 +102,7 @@ def _read_trees(data_dir: str | Path | None, split: str) -> Iterator[list[Row]]:
                 phrases.append((" ".join(words[start:]), _POLARITY.get(sentiment)))
             else:
                 words.append(match[0])
-        if opened or not phrases:
+        if opened or not phrases or phrases[-1][0] != " ".join(words):
             raise AdvsupError(
                 f"{path}, line {number} is not a sentiment tree. "
                 "Use the files of trainDevTestTrees_PTB.zip, unchanged."
@@ -98,6 +113,9 @@ def _read_trees(data_dir: str | Path | None, split: str) -> Iterator[list[Row]]:
 def _read_hub(name: str, split: str, column: str) -> list[Row]:
     import datasets
 
+    # `datasets` tries a dead connection for half a minute before it looks in its cache.
+    config, was_offline = datasets.config, datasets.config.HF_HUB_OFFLINE
+    config.HF_HUB_OFFLINE = was_offline or not _answers(config.HF_ENDPOINT)
     try:
         rows = datasets.load_dataset(name, split=split)
     except (OSError, ValueError) as error:
@@ -106,4 +124,17 @@ def _read_hub(name: str, split: str, column: str) -> list[Row]:
             f"internet, or set {VARIABLE} or --data-dir to a folder that holds sst/dev.txt, "
             "sst/test.txt and sst/train.txt."
         ) from error
-    return [(text, LABELS[label]) for text, label in zip(rows[column], rows["label"], strict=True)]
+    finally:
+        config.HF_HUB_OFFLINE = was_offline
+    names = dict(enumerate(LABELS))  # -1 marks a hidden label
+    return [(text, names.get(at)) for text, at in zip(rows[column], rows["label"], strict=True)]
+
+
+def _answers(address: str) -> bool:
+    from huggingface_hub import get_session
+
+    try:
+        get_session().head(address, timeout=_SECONDS_TO_REACH_HUB)
+    except Exception:  # its type depends on the HTTP library that huggingface_hub uses
+        return False
+    return True
