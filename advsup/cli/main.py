@@ -1,5 +1,6 @@
 """The `advsup` command."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -41,10 +42,15 @@ def _options(
 
 def main() -> None:
     """Whatever stops a command exits with status 2, since 1 is kept for a failed gate."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Spell out what the terminal cannot encode, and meet a closed pipe here, not at exit.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app()
+        app(prog_name="advsup")
     except SystemExit as stop:
         sys.exit(2 if stop.code else 0)
+    except KeyboardInterrupt:
+        sys.exit(2)
     except Exception as error:
         if os.environ.get("ADVSUP_DEBUG"):
             raise

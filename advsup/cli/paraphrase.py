@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from advsup.cli import options
 from advsup.experiments.paraphrasing import paraphrase as run_paraphrase
+from advsup.paraphrase.bleu import Paraphrase
 from advsup.progress import notify
 from advsup.text.printable import printable
 from advsup.text.sentences import why_unusable
@@ -28,7 +29,7 @@ def paraphrase(
     threshold: options.Threshold = 0.0,
 ) -> None:
     """Say each text again in other sentence structures."""
-    texts = texts or [line.rstrip("\r\n") for line in sys.stdin]
+    texts = texts or _read_standard_input()
     results = run_paraphrase(
         texts,
         template=template,
@@ -38,17 +39,37 @@ def paraphrase(
         threshold=threshold,
     )
     for number, (text, found) in enumerate(zip(texts, results, strict=True), 1):
-        if as_json:
-            rows = [
-                {"text": one.text, "template": one.template and str(one.template), "bleu": one.bleu}
-                for one in found
-            ]
-            typer.echo(json.dumps({"text": text, "paraphrases": rows}))
-        else:
-            typer.echo(printable(text))
-            for one in found:
-                spelling = one.template.short() if one.template else one.paraphraser
-                typer.echo(f"  {spelling:<20} {one.bleu:.2f}  {printable(one.text)}")
+        typer.echo(_as_json(text, found) if as_json else _as_lines(text, found))
         if not found:
-            reason = why_unusable(text) or "no template that was tried fits it"
+            reason = why_unusable(text) or _why_none(threshold)
             notify(f"No paraphrase for text {number}: {reason}.")
+        elif template and len(found) < len(template):
+            notify(f"Text {number}: only {len(found)} of {len(template)} templates gave a result.")
+
+
+def _read_standard_input() -> list[str]:
+    if sys.stdin.isatty():
+        notify("Type one text a line, then Ctrl-D.")
+    # A line that is not UTF-8 is then reported by itself, and the others go on.
+    lines = sys.stdin.buffer.read().splitlines()
+    return [line.decode("utf-8-sig", errors="surrogateescape") for line in lines]
+
+
+def _as_json(text: str, found: list[Paraphrase]) -> str:
+    rows = [
+        {"text": one.text, "template": one.template and str(one.template), "bleu": one.bleu}
+        for one in found
+    ]
+    return json.dumps({"text": text, "paraphrases": rows})
+
+
+def _as_lines(text: str, found: list[Paraphrase]) -> str:
+    lines = [text]
+    for one in found:
+        spelling = one.template.short() if one.template else one.paraphraser
+        lines.append(f"  {spelling:<20} {one.bleu:.2f}  {one.text}")
+    return "\n".join(map(printable, lines))
+
+
+def _why_none(threshold: float) -> str:
+    return "no template that was tried fits it" + (f" with BLEU {threshold}" if threshold else "")

@@ -1,7 +1,7 @@
 """`advsup attack`."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from advsup.data.examples import Split
@@ -19,6 +19,7 @@ from advsup.runs.metrics import (
     rate,
     template_metrics,
 )
+from advsup.runs.records import Outcome
 from advsup.runs.writer import open_run
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.querying import Victim, read_label_map
@@ -71,6 +72,7 @@ def attack(
         metrics, warnings = attack_metrics(outcomes), attack_warnings(outcomes)
         if dataset == "sst" and limit is None:
             metrics["test_accuracy"] = accuracy(victim, load_sst("test", data_dir))
+        warnings += _unknown_label_warnings(outcomes, data)
         if unmatched := setup.unmatched_rows():
             warnings.append(f"Rows of the paraphrase file that match no example: {unmatched}.")
         results = {
@@ -80,6 +82,18 @@ def attack(
             "warnings": warnings,
         }
         return run.finish(outcomes, results)
+
+
+def _unknown_label_warnings(outcomes: Sequence[Outcome], data: Split) -> list[str]:
+    """A model that names its labels only by giving them may match the data's in part."""
+    given = {one.prediction for outcome in outcomes for one in (outcome, *outcome.paraphrases)}
+    unknown = sorted(label for label in given.difference(data.labels) if label)
+    if not unknown or len(data.labels) == 1:
+        return []
+    return [
+        f"The model's answer {unknown[0][:30]!r} is no label of the data, so it counts as wrong. "
+        "If it is another name for one, use --label-map."
+    ]
 
 
 def accuracy(victim: Victim, split: Split) -> Rate:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from advsup.errors import AdvsupError
-from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.bleu import Paraphrase, check_threshold
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
 from advsup.syntax.frequent import shipped_templates
 from advsup.syntax.template import Template
@@ -23,8 +23,11 @@ def paraphrase(
 
     A template that does not fit a text gives nothing, and a text is never its own paraphrase.
     """
-    if isinstance(texts, str):
-        raise AdvsupError("paraphrase() takes a list of texts. Write [text] for a single one.")
+    listed = list(texts)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
+        raise AdvsupError("paraphrase() takes a list of strings. Write [text] for a single one.")
     spellings = [template] if isinstance(template, str) else template
     templates = [Template.read(one) for one in spellings] if spellings else shipped_templates(top_k)
-    return Pipeline(load_paraphrasers(paraphraser, parser), templates, threshold)(list(texts))
+    check_threshold(threshold)  # before any model is loaded
+    pipeline = Pipeline(load_paraphrasers(paraphraser, parser), templates, threshold)
+    return pipeline(listed)

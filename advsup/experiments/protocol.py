@@ -10,12 +10,13 @@ from advsup.validity.check import ValidityCheck
 from advsup.victims.querying import Fault, Victim
 
 Paraphrasing = Callable[[Sequence[str]], list[list[Paraphrase]]]
+_NO_LABEL = "the row has no label (it is empty or -1)"
 
 
 def attack_examples(
     examples: Sequence[Example], victim: Victim, paraphrase: Paraphrasing, check: ValidityCheck
 ) -> list[Outcome]:
-    """Ask about the sources, paraphrase those that it gets right, ask again, and check the flips."""
+    """Ask about the sources, paraphrase those that it gets right, ask again, check the flips."""
     outcomes = _classify(examples, victim)
     correct = [outcome for outcome in outcomes if outcome.is_correct]
     made = paraphrase([outcome.text for outcome in correct])
@@ -33,7 +34,7 @@ def attack_examples(
 def _classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
     outcomes = [Outcome(one.id, one.text, one.label, None, "skipped") for one in examples]
     for outcome in outcomes:
-        outcome.reason = why_unusable(outcome.text) if outcome.label else "the row has no label"
+        outcome.reason = why_unusable(outcome.text) if outcome.label else _NO_LABEL
     usable = [outcome for outcome in outcomes if not outcome.reason]
     for outcome, answer in zip(usable, victim.ask([one.text for one in usable]), strict=True):
         if isinstance(answer, Fault):
@@ -50,7 +51,7 @@ def _record(
     for paraphrase, answer in zip(paraphrases, answers, strict=True):
         if isinstance(answer, Fault):
             outcome.status, outcome.paraphrases = "error", []
-            outcome.reason = f"{answer.cause}, on the paraphrase {paraphrase.text!r}"
+            outcome.reason = f"{answer.cause}, on the paraphrase {paraphrase.text[:200]!r}"
             return
         template = str(paraphrase.template) if paraphrase.template else None
         attempt = Attempt(

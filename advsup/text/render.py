@@ -62,9 +62,9 @@ def _needs_space(source: Sentence, left: Word, right: Word, tokenised: bool) -> 
     if right.index is None:
         if right.word in _ATTACH_LEFT or is_clitic(right.word):
             return tokenised
-    elif is_clitic(right.word) or not is_word(right.word):
-        if touches_next(right.index - 1):
-            return False
+    elif (is_clitic(right.word) or not is_word(right.word)) and touches_next(right.index - 1):
+        return False
+    # A mark that touched the word after it, such as ( or $, goes on doing so.
     opens = (
         left.index is not None
         and not is_word(left.word)

@@ -30,7 +30,7 @@ def read_label_map(text: str | Mapping[str, str] | None) -> dict[str, str]:
         )
     if any(len(set(side)) < len(side) for side in zip(*cleaned, strict=True)):
         raise AdvsupError(f"--label-map {text!r} pairs a label twice. Use each name once a side.")
-    return {left: right for left, right in cleaned}
+    return {pair[0]: pair[1] for pair in cleaned}
 
 
 class Victim:
