@@ -1,0 +1,22 @@
+"""SUP as a TextAttack transformation, search and recipe. Needs the `textattack` extra."""
+
+# ruff: noqa: E402
+
+from advsup.errors import AdvsupError, import_extra
+
+try:
+    import_extra("textattack", "textattack")
+except LookupError as error:
+    if "stopwords" not in str(error):
+        raise
+    raise AdvsupError(
+        "TextAttack cannot be imported without NLTK's stop words. Run `python -m nltk.downloader "
+        "stopwords`, or point NLTK_DATA at a folder with a word list in corpora/stopwords/english."
+    ) from error
+
+from advsup.integrations.textattack.recipe import SUPAttack
+from advsup.integrations.textattack.search import OneStepSearch
+from advsup.integrations.textattack.transformation import SUPTransformation
+from advsup.integrations.textattack.wrapper import ClassifierWrapper
+
+__all__ = ["ClassifierWrapper", "OneStepSearch", "SUPAttack", "SUPTransformation"]

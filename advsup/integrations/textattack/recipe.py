@@ -1,0 +1,34 @@
+"""The paper's attack as a TextAttack recipe."""
+
+from pathlib import Path
+
+from textattack import Attack
+from textattack.attack_recipes import AttackRecipe
+from textattack.goal_functions import UntargetedClassification
+from textattack.models.wrappers import ModelWrapper
+
+from advsup.integrations.textattack.search import OneStepSearch
+from advsup.integrations.textattack.transformation import SUPTransformation
+
+
+class SUPAttack(AttackRecipe):
+    """Succeeds on the examples that `advsup attack` counts under Failure."""
+
+    @staticmethod
+    def build(
+        model_wrapper: ModelWrapper,
+        top_k: int = 10,
+        threshold: float = 0.5,
+        *,
+        paraphraser: str | Path = "sup",
+        parser: str | Path = "builtin",
+    ) -> Attack:
+        return Attack(
+            goal_function=UntargetedClassification(model_wrapper),
+            # TextAttack's BLEU constraint is a maximum. The transformation applies the minimum.
+            constraints=[],
+            transformation=SUPTransformation(
+                top_k, threshold, paraphraser=paraphraser, parser=parser
+            ),
+            search_method=OneStepSearch(),
+        )
