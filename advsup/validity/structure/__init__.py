@@ -14,6 +14,7 @@ _CHECKS = (
     wording.modality,
     wording.content,
     grammar.persons,
+    grammar.inflections,
     order.roles,
     order.torn_phrases,
 )

@@ -13,7 +13,7 @@ _NAMES = {"although": "contrast", "because": "cause", "if": "condition", "unless
 class _Link:
     kind: str
     words: list[Word]
-    # The content word next to the link in the part that it marks, and whether that part follows.
+    # The content words of the part that is conceded, is the cause, or comes first in time.
     part: list[Word]
 
 
@@ -44,7 +44,7 @@ def _links(reading: Reading) -> Iterator[_Link]:
             yield _Link(kind, words, [])
     for kind, (word,) in reading.find(lexicon.CLOSING_LINKS):
         if word.text == "but" or _joins(word, reading):
-            yield _Link(kind, [word], _nearest_content(reading.words[: word.at]))
+            yield _Link(kind, [word], _first_conjunct(word, reading))
 
 
 def _joins(word: Word, reading: Reading) -> bool:
@@ -71,13 +71,10 @@ def _up_to_mark(words: list[Word]) -> list[Word]:
     return part
 
 
-def _nearest_content(words: list[Word]) -> list[Word]:
-    part: list[Word] = []
-    for word in reversed(words):
-        part += [word] * word.is_content
-        if part and word.after_mark:
-            break
-    return part
+def _first_conjunct(link: Word, reading: Reading) -> list[Word]:
+    earlier = [word for word in reading.words[: link.at] if word.is_content]
+    parts = ([word for word in earlier if word.is_under(node)] for node in reversed(link.path))
+    return next(filter(None, parts), [])
 
 
 def _mark_the_same(old: _Link, new: _Link) -> bool:
@@ -88,6 +85,6 @@ def _mark_the_same(old: _Link, new: _Link) -> bool:
 
 
 def _states_result(reading: Reading) -> bool:
-    """ "So dull that we left" gives a cause without a word of its own for it."""
+    """Whether it gives a cause with no word for it, as in "so dull that we left"."""
     texts = [word.text for word in reading.words]
     return any(text in {"so", "such"} and "that" in texts[at:] for at, text in enumerate(texts))

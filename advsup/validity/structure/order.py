@@ -1,6 +1,6 @@
 """Checks on where the words went: who does what to whom, and which phrases were torn apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from advsup.syntax.tree import Tree
@@ -56,13 +56,25 @@ def _has_agent(pair: Comparison, verb: Word) -> bool:
 
 def torn_phrases(pair: Comparison) -> str | None:
     """Whole phrases may move, but words that belong together must stay so, and gain no others."""
-    for left, right in pairwise(pair.source.words):
-        if _parted(left, right, pair.source, pair.candidate):
-            return f"{quoted([left])} was separated from {quoted([right])}"
-    for left, right in pairwise(pair.candidate.words):
-        if _parted(left, right, pair.candidate, pair.source):
-            return f"{quoted([right])} now goes with {quoted([left])}"
+    recast = [*_recast(pair.source, pair.candidate), *_recast(pair.candidate, pair.source)]
+    for here, there, fault in (
+        (pair.source, pair.candidate, "{} was separated from {}"),
+        (pair.candidate, pair.source, "{} now goes with {}"),
+    ):
+        for left, right in pairwise(here.words):
+            if left not in recast and right not in recast and _parted(left, right, here, there):
+                return fault.format(quoted([left]), quoted([right]))
     return None
+
+
+def _recast(here: Reading, there: Reading) -> Iterator[Word]:
+    """The words, on both sides, of each "the film's heart" that is "the heart of the film"."""
+    for owner, mark in pairwise(here.words):
+        if mark.text != "'s" or mark.twin or not owner.twin or len(mark.path) < 2:
+            continue
+        if any(word.text == "of" and not word.twin for word in there.words[: owner.twin.at][-5:]):
+            whole = here.under(mark.path[-2])
+            yield from (*whole, *(word.twin for word in whole if word.twin))
 
 
 def _parted(left: Word, right: Word, here: Reading, there: Reading) -> bool:

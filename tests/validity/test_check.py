@@ -1,0 +1,153 @@
+import csv
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from advsup.validity.changes import changed_passages
+from advsup.validity.check import ValidityCheck, Verdict
+
+PAIRS = Path(__file__).parent / "pairs.tsv"
+KETTLE = "I returned the kettle because the lid would not close."
+FRONTED = "Because the lid would not close, I returned the kettle."
+
+
+def read_table(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def verdict(source, candidate):
+    return ValidityCheck().check([(source, candidate)])[0]
+
+
+def test_rejects_the_sample_non_paraphrases_with_a_reason(cases):
+    rows = read_table(cases / "not_paraphrases.tsv")
+    verdicts = ValidityCheck().check([(row["source"], row["paraphrase"]) for row in rows])
+    assert [row["why"] for row, one in zip(rows, verdicts, strict=True) if one.accepted] == []
+    assert all(one.reason for one in verdicts)
+
+
+def test_accepts_the_sample_paraphrases(cases):
+    rows = read_table(cases / "paraphrases.tsv")
+    verdicts = ValidityCheck().check([(row["source"], row["one_good_answer"]) for row in rows])
+    assert verdicts == [Verdict(True)] * len(rows)
+
+
+def test_error_rates_on_the_report_half():
+    rows = [row for row in read_table(PAIRS) if row["half"] == "report"]
+    verdicts = ValidityCheck().check([(row["source"], row["candidate"]) for row in rows])
+    accepted = {"good": [], "bad": []}
+    for row, one in zip(rows, verdicts, strict=True):
+        accepted[row["label"]].append(one.accepted)
+    assert sum(accepted["bad"]) <= 0.10 * len(accepted["bad"])
+    assert sum(accepted["good"]) >= 0.80 * len(accepted["good"])
+
+
+def test_a_hash_of_the_source_decides_the_half():
+    rows = read_table(PAIRS)
+    assert len(rows) >= 300
+    for row in rows:
+        parity = hashlib.sha256(row["source"].encode()).digest()[0] % 2
+        assert row["half"] == ("tune", "report")[parity]
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate", "reason"),
+    [
+        ("Is the shop open?", "The shop is open.", "question became a statement"),
+        ("Who sold the house?", "Why sold the house?", "asks for something else"),
+        ("The door does not shut.", "The door does shut.", "negation was lost"),
+        ("It never rains and we swim.", "It rains and we never swim.", "negation moved"),
+        ("We paid for 3 nights.", "We paid for four nights.", "number '3'"),
+        ("We flew to Lima.", "We flew to Quito.", "name 'Lima'"),
+        ("See https://example.com/a now.", "See https://example.com/b now.", "name 'https"),
+        ("Most seats were empty.", "All seats were empty.", "quantifier 'Most'"),
+        ("The deal may collapse.", "The deal will collapse.", "modal 'may'"),
+        ("It is small but it is cosy.", "It is cosy but it is small.", "contrast"),
+        ("We left because it rained.", "It rained because we left.", "cause"),
+        ("If it rains, we stay.", "It rains, and we stay.", "condition"),
+        ("The bread was very stale.", "The bread was stale.", "content was lost: 'very'"),
+        ("You broke the vase.", "I broke the vase.", "pronoun"),
+        ("The old lift works.", "The old lift worked.", "'works' became 'worked'"),
+        ("Dogs chase cats.", "Cats chase dogs.", "swapped roles"),
+        ("Dogs chase cats.", "Dogs are chased by cats.", "swapped roles"),
+        ("It has a red roof and a blue door.", "It has a blue roof and a red door.", "separated"),
+        ("Great trip. 😍", "Great trip. 😡", "emoji"),
+        ("The room was clean.", "The room was dirty.", "entailment"),
+        ("We sat down and the show began.", "Sat we down and began the show the.", ""),
+        ("The room was clean.", "", "no words"),
+    ],
+)
+def test_names_the_fault(source, candidate, reason):
+    found = verdict(source, candidate)
+    assert not found.accepted
+    assert reason in found.reason
+
+
+@pytest.mark.parametrize(
+    ("source", "candidate"),
+    [
+        ("The storm damaged the roof.", "The roof was damaged by the storm."),
+        ("The film is very funny.", "The movie is very amusing."),
+        ("We waited for 3 hours.", "We waited for three hours."),
+        ("It's a warm and funny book.", "It's a funny and warm book."),
+        ("The film's ending is weak.", "The ending of the film is weak."),
+        ("The room was small. The bed was hard.", "The room was small, and the bed was hard."),
+        ("I didn't stay (it was late).", "i did n't stay -lrb- it was late -rrb- ."),
+        (KETTLE.upper(), FRONTED.upper()),
+        (KETTLE.lower(), FRONTED.lower()),
+    ],
+)
+def test_accepts(source, candidate):
+    assert verdict(source, candidate) == Verdict(True)
+
+
+def test_only_changed_sentences_are_compared_however_long_the_text():
+    filler = " ".join(f"Chapter {number} is about the sea." for number in range(300))
+    source = f"{filler} {KETTLE} {filler}"
+    good = f"{filler} {FRONTED} {filler}"
+    assert [len(old) for old, _ in changed_passages(source, good)] == [11]
+    assert verdict(source, good).accepted
+    assert "negation" in verdict(source, good.replace("would not", "would")).reason
+    assert not verdict(source, f"{filler} {filler}").accepted
+
+
+def test_one_bad_sentence_rejects_the_text():
+    found = verdict(f"{KETTLE} The shop was kind.", f"{FRONTED} The shop was rude.")
+    assert not found.accepted
+
+
+@pytest.mark.parametrize("source", ["the plot drags and " * 120, f"It is {'qz' * 600} and"])
+def test_an_overlong_sentence_is_rejected_and_never_cut(source):
+    assert "too long" in verdict(f"{source} it ends.", f"{source} this ends.").reason
+
+
+def test_a_verdict_does_not_depend_on_its_batch():
+    pairs = [(row["source"], row["candidate"]) for row in read_table(PAIRS)[:16]]
+    together = [one.accepted for one in ValidityCheck().check(pairs)]
+    assert together == [verdict(*pair).accepted for pair in pairs]
+
+
+WORDS = "not but so if by of 's the it was film , . ? ( \" 3 half though 😍 Ann".split()
+TEXTS = st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join) | st.text(max_size=12)
+
+
+@settings(max_examples=60)
+@given(TEXTS, TEXTS)
+def test_any_two_texts_get_a_verdict(source, candidate):
+    found = verdict(source, candidate)
+    assert found.accepted == (found.reason is None)
+
+
+def test_nothing_heavy_loads_until_there_is_a_pair():
+    code = (
+        "import sys; from advsup.validity.check import ValidityCheck;"
+        "assert ValidityCheck().check([]) == [];"
+        "assert not {'torch', 'transformers'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
