@@ -12,7 +12,7 @@ from advsup.neural import saving
 from advsup.neural.batching import map_by_length
 from advsup.neural.training import has_bfloat16
 from advsup.syntax.chart import best_splits, build_tree
-from advsup.syntax.punctuation import retag_punctuation
+from advsup.syntax.punctuation import tidy_punctuation
 from advsup.syntax.span_model import SpanModel, WordBatch
 from advsup.syntax.tree import Tree
 
@@ -67,5 +67,5 @@ class BuiltinParser:
                 for index, word in enumerate(words)
             ]
             tree = build_tree(leaves, splits[row], chosen[row].numpy(), self.labels)
-            trees.append(retag_punctuation(tree))
+            trees.append(tidy_punctuation(tree))
         return trees

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from advsup.syntax.punctuation import retag_punctuation
+from advsup.syntax.punctuation import tidy_punctuation
 from advsup.syntax.template import Template
 from advsup.syntax.tree import PUNCTUATION_TAGS, Tree
 
@@ -15,7 +15,7 @@ def score_parses(gold: Sequence[Tree], parsed: Sequence[Tree]) -> dict[str, floa
     As in EVALB, the root and punctuation are not counted, and PRT equals ADVP.
     """
     matched = total = exact = 0
-    for wanted, found in zip(map(retag_punctuation, gold), parsed, strict=True):
+    for wanted, found in zip(map(tidy_punctuation, gold), parsed, strict=True):
         counted = (leaf.label not in PUNCTUATION_TAGS for leaf in wanted.leaves())
         positions = list(accumulate(counted, initial=0))
         ours, theirs = _brackets(found, positions), _brackets(wanted, positions)

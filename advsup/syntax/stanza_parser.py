@@ -10,7 +10,7 @@ from pickle import UnpicklingError
 from typing import TYPE_CHECKING
 
 from advsup.errors import AdvsupError, import_extra
-from advsup.syntax.punctuation import retag_punctuation
+from advsup.syntax.punctuation import tidy_punctuation
 from advsup.syntax.tree import Tree
 from advsup.syntax.treebank import normalise
 
@@ -62,7 +62,7 @@ class StanzaParser:
 def convert(parsed: StanzaTree, words: Sequence[str]) -> Tree:
     """Stanza's tree in the built-in parser's conventions, over exactly `words`."""
     if len(parsed.leaf_labels()) == len(words):
-        tagged = retag_punctuation(_copy(parsed, iter(words)))
+        tagged = tidy_punctuation(_copy(parsed, iter(words)))
         # normalise rewrites words such as "&amp;", so it sees stand-ins.
         tree = normalise(_with_words(tagged, repeat("_")))
         if tree and len(tree.leaves()) == len(words):

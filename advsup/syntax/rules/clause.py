@@ -102,8 +102,11 @@ class Clause:
             return None
         noun = max(at for at in range(verb) if kinds[at] == "NP")
         parts = node.children
+        # An ellipsis between these parts marks a cut in a quotation, and reads as a pause.
+        front = tuple(COMMA if part.word == "..." else part for part in parts[:noun])
+        middle = tuple(part for part in parts[noun + 1 : verb] if part.word != "...")
         return cls(
-            parts[:noun], parts[noun], parts[noun + 1 : verb], parts[verb], parts[verb + 1 :]
+            front, parts[noun], middle, parts[verb], parts[verb + 1 :]
         )
 
     def tree(self, **changes: Tree | tuple[Tree, ...]) -> Tree:

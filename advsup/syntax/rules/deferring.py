@@ -45,6 +45,9 @@ def defer_adjunct(node: Tree) -> Iterator[Tree]:
             if inner.pronoun() != text(subject):
                 return
             subject, body = inner.subject, inner.tree(subject=subject)
+        elif mentions(clause.tree(front=()), lexicon.THIRD_PERSON) and not _points_back(clause):
+            if not inner.has_pronoun_subject and not clause.has_empty_subject:
+                return
         adjunct = phrase("SBAR", *opener, body)
     comma = (
         adjunct.label in {"ADVP", "S"}
@@ -80,7 +83,7 @@ def _can_defer(adjunct: Tree, clause: Clause) -> bool:
         return False
     if text(adjunct) in lexicon.FREE_PHRASES or not starts_with(adjunct, lexicon.ATTACH_NEARBY):
         return True
-    return not holds(clause.predicate, {"SBAR", ","})
+    return not holds(clause.predicate, {"SBAR", ","}) and text(clause.subject) != "they"
 
 
 def _append(predicate: Tree, nodes: tuple[Tree, ...]) -> Tree:

@@ -42,7 +42,8 @@ def name_topic(node: Tree) -> Iterator[Tree]:
         return
     if labels(clause.predicate.children[1:2]) in {"SBAR", "S"} and text(clause.verb) in lexicon.BE:
         return
-    if holds(clause.subject, {"JJS", "RBS"}) or starts_with(clause.subject, {"a", "an"}):
+    generic = head_noun(clause.subject).label == "NNS" and not holds(clause.subject, {"CC", "CD"})
+    if holds(clause.subject, {"JJS", "RBS"}) or not (clause.has_definite_subject or generic):
         return
     topic = phrase("PP", new_word("IN", "as"), phrase("PP", new_word("IN", "for"), clause.subject))
     yield clause.tree(front=(topic, COMMA), subject=new_pronoun(pronoun))
@@ -84,15 +85,9 @@ def cleave_subject(node: Tree) -> Iterator[Tree]:
     clause = _plain(node)
     if not clause or is_clitic(clause.verb.word) or len(lower(clause.subject)) > 8:
         return
-    named = clause.has_definite_subject and text(clause.subject) not in lexicon.DEFINITE
-    if holds(clause.subject, {"SBAR", "VP"}) or mentions(clause.subject, lexicon.QUANTIFIERS):
-        return
+    named = head_noun(clause.subject).label == "NNP" or holds(clause.subject, {"``"})
     # With "is", a cleft would claim that nothing else is so.
-    if (
-        not named
-        or clause.verb.plain in lexicon.BE
-        or head_noun(clause.subject).plain in lexicon.EMPTY_NOUNS
-    ):
+    if not named or clause.verb.plain in lexicon.BE or holds(clause.subject, {"SBAR"}):
         return
     copula = new_word("VBD", "was") if clause.verb.label == "VBD" else new_word("VBZ", "is")
     rest = phrase("S", *clause.middle, clause.predicate)

@@ -111,7 +111,7 @@ QUANTIFIERS = NEGATIONS | _words(
 )
 WORKS = _words(
     """film movie picture comedy drama thriller documentary story tale sequel remake romance
-    satire flick feature study portrait mess romp ride farce tribute fantasy adventure effort work piece book novel album show product"""
+    satire flick feature study portrait mess romp ride farce tribute take look pastiche cartoon fantasy adventure effort work piece book novel album show product"""
 )
 # A second conjunct with one of these leans on the first, and cannot come before it.
 LEANS_BACK = THIRD_PERSON | _words(
