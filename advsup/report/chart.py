@@ -18,6 +18,8 @@ class Bar:
     stage: str
     failure: float | None
     verified: float | None
+    # A template that never fitted has 0% Failure too, which is no sign of robustness.
+    tried: bool
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,16 @@ def chart(title: str, run: Run) -> Chart:
     else:
         stages, figures = ["before"], {one["template"]: [one] for one in run.summary["templates"]}
     bars = [(template_name(name), [*map(_bar, stages, each)]) for name, each in figures.items()]
-    return Chart(title, stages, sorted(bars, key=lambda row: -(row[1][0].failure or 0)))
+    return Chart(title, stages, sorted(bars, key=lambda row: _rank(row[1][0]), reverse=True))
+
+
+def _rank(bar: Bar) -> tuple[float, bool]:
+    return bar.failure or 0, bar.tried
 
 
 def _bar(stage: str, figures: dict[str, Any]) -> Bar:
-    return Bar(stage, value_of(figures.get("failure")), value_of(figures.get("verified_failure")))
+    failure, verified = value_of(figures.get("failure")), value_of(figures.get("verified_failure"))
+    return Bar(stage, failure, verified, bool(figures.get("paraphrases")))
 
 
 def axis_ticks(charts: Sequence[Chart]) -> list[float]:

@@ -9,11 +9,13 @@ from advsup.report.tables import Cell, Table
 from advsup.runs.folder import Run
 from advsup.text.printable import printable
 
+# With no repeated heads and each table in one chunk, a single pass gets the widths right.
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{array,longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
+\setcounter{LTchunksize}{500}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{4pt}
 \setlength{\LTpost}{4pt}
@@ -68,9 +70,9 @@ def _tabular(table: Table) -> Iterator[str]:
             rf"\multicolumn{{{span}}}{{c}}{{{_escape(name)}}}" for name, span in table.groups
         )
     yield _row(_escape(column.heading) for column in table.columns)
-    yield r"\hline\endhead"
+    yield r"\hline"
     for row in table.rows:
-        yield _row(map(_cell, row))
+        yield _row(map(_cell, row, table.longest_asides))
     yield r"\hline"
     yield r"\end{longtable}"
 
@@ -79,8 +81,11 @@ def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: Cell) -> str:
-    return _escape(cell.text) + (rf"\,{{\scriptsize {_escape(cell.aside)}}}" if cell.aside else "")
+def _cell(cell: Cell, longest_aside: str) -> str:
+    if not longest_aside:
+        return _escape(cell.text)
+    aside = rf"\rlap{{{_escape(cell.aside)}}}\hphantom{{{_escape(longest_aside)}}}"
+    return rf"{_escape(cell.text)}\,{{\scriptsize{aside}}}"
 
 
 def _small(text: str) -> str:
@@ -100,7 +105,8 @@ def _character(char: str) -> str:
         return _SYMBOLS[char]
     if char.isascii():
         return char
-    letter, *marks = unicodedata.normalize("NFD", char)
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", char)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
+        return f"\\{_ACCENTS[accent]}{{{letter}}}"
     return f"{{[}}U+{ord(char):04X}]\\allowbreak{{}}"

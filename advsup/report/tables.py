@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -15,7 +16,7 @@ StoredRate = Mapping[str, Any] | None
 
 @dataclass(frozen=True)
 class Cell:
-    """`aside` is in smaller print: an interval, a spread, or what kind of row this is."""
+    """`aside` is in smaller print: an interval or a spread."""
 
     text: str
     aside: str = ""
@@ -44,6 +45,13 @@ class Table:
         """The headings over the headings, each with the number of columns under it."""
         names = [column.group for column in self.columns]
         return [(name, len(list(same))) for name, same in groupby(names)] if any(names) else []
+
+    @cached_property
+    def longest_asides(self) -> list[str]:
+        """For each column. Leaving room for it in every row keeps the figures in line."""
+        return [
+            max((cell.aside for cell in cells), key=len) for cells in zip(*self.rows, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

@@ -57,12 +57,13 @@ def _draw_rows(console: Console, table: Table) -> None:
 def _column(table: Table, at: int, stacked: bool) -> list[Text]:
     """The heading and the cells, padded to one width with the figures in line."""
     column, cells = table.columns[at], [row[at] for row in table.rows]
-    aside_width = 0 if stacked else max(len(cell.aside) + 1 if cell.aside else 0 for cell in cells)
+    longest_aside = len(table.longest_asides[at])
+    aside_width = longest_aside + 1 if longest_aside and not stacked else 0
     width = max(
         len(column.heading),
         len(column.group) // dict(table.groups).get(column.group, 1),
         *(len(cell.text) + aside_width for cell in cells),
-        *(len(cell.aside) for cell in cells),
+        longest_aside,
     )
 
     def figure(cell: Cell) -> Text:

@@ -44,7 +44,7 @@ def test_valid_comes_from_people_once_they_have_rated(attack_run, add_ratings):
 @pytest.mark.parametrize("format", ["table", "markdown", "latex", "html"])
 def test_only_runs_that_do_not_compare_are_flagged(attack_run, format):
     runs = [attack_run(), attack_run(model="other", seed=3), attack_run(threshold=0.0)]
-    flags = re.findall(r"Run \d does not compare.*\.", advsup.report(runs, format))
+    flags = re.findall(r"Run \d does not compare[^<\n]*\.", advsup.report(runs, format))
     assert flags == ["Run 3 does not compare with run 1: threshold is 0.0, not 0.5."]
 
 

@@ -121,6 +121,7 @@ def test_markup_stays_text(browser, attack_run):
 
 def test_a_run_with_no_failures_says_so(browser, attack_run, outcomes):
     page = Page(browser, attack_run(outcomes[3:]))
+    assert page.texts(".chart g text") == ["0.0", "no paraphrase"]
     assert page.texts("#nothing") == ["No paraphrase flipped the model."]
 
 
