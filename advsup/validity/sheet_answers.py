@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from advsup.data.tables import Table, read_table
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.validity.sheet import COLUMNS, FORMAT, ROW_ID, Sheet, Texts
+
+# 2 as a spreadsheet may format it: 2.0, 2,00 or 2.00E+00.
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)(?:[.,]0*)?(?:e\+0+)?$")
 
 
 @dataclass(frozen=True)
@@ -78,9 +82,9 @@ class FilledSheet:
 
 
 def _plain(cell: str) -> str:
-    """Case, spaces and the mark that keeps a cell as text mean nothing; 2.0 and 2,0 are 2."""
-    text = " ".join(cell.casefold().split()).removeprefix("'")
-    return re.sub(r"^(-?\d+)[.,]0*$", r"\1", text)
+    """Without what typing and saving add: case, spaces, a full stop, Excel's mark for text."""
+    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return _WHOLE_NUMBER.sub(r"\1", text.removeprefix("'").removesuffix("."))
 
 
 def _outline(texts: Texts) -> str:

@@ -162,7 +162,7 @@ def test_a_sheet_as_a_spreadsheet_saves_it(run, sheet, encoding, delimiter):
     rows = [
         {
             "notes": "",
-            "Answer": f" {careful(row).title()}\xa0",
+            "Answer": f" {careful(row).title()}.\xa0",
             "ID": row["id"],
             "Text": row["text"],
         }
@@ -187,7 +187,7 @@ def test_quality_is_the_median_score_and_is_stored_beside_valid(run, sheet):
     assert {(row["source"], row["paraphrase"]) for row in read(pairs)} == {f[:2] for f in FAILURES}
     raters = [
         save(f"{at}.csv", filled(pairs, lambda row, s=scores: s["Never" in row["source"]]))
-        for at, scores in enumerate([("2", "0"), ("2.0", "0,0"), ("1", "2")])
+        for at, scores in enumerate([("2", "0"), ("2.0", "0,0"), ("１", "2.00E+00")])
     ]
     ratings = advsup.rate(run, sheet=raters)[run]
     scores = ratings["quality"]["scores"]
