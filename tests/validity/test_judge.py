@@ -2,6 +2,7 @@ import pytest
 
 from advsup.errors import AdvsupError
 from advsup.validity.judge import SENTIMENT_JUDGE, ZERO_SHOT_JUDGE, choose_judge
+from advsup.validity.scorers import ENTAILMENT_MODEL, FLUENCY_MODEL
 from advsup.victims.loading import load_classifier
 
 SENTIMENTS = ["negative", "positive"]
@@ -89,3 +90,9 @@ def test_a_text_that_the_judge_fails_on_has_no_label():
 def test_answers_are_in_the_labels_of_the_data(labels, label_map, expected):
     judge = choose_judge(by_keyword, "x.csv", labels, "bilstm", label_map)
     assert judge.label(["good"]) == [expected]
+
+
+@pytest.mark.parametrize("model", [ENTAILMENT_MODEL, FLUENCY_MODEL])
+def test_the_list_of_refused_models_keeps_up_with_the_check(model):
+    with pytest.raises(AdvsupError, match="validity check uses"):
+        choose_judge(f"hf:{model}", "sst", SENTIMENTS, "bilstm")

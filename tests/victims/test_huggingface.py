@@ -1,0 +1,158 @@
+"""Transformers models as victims and as judges, on tiny seeded ones."""
+
+import shutil
+
+import pytest
+import torch
+import transformers
+
+from advsup.errors import AdvsupError
+from advsup.validity.judge import choose_judge
+from advsup.victims.loading import load_classifier
+from advsup.victims.querying import Fault, Victim
+
+WORDS = "this example is . good bad dull fine plot film the a very positive negative sport".split()
+TEXTS = ["the plot is very very dull .", "good", "a fine film .", "bad bad plot", "the film", "a"]
+SENTIMENTS = ["negative", "positive"]
+NLI = ["contradiction", "ENTAILMENT", "neutral"]
+TOO_LONG = "very " * 30
+
+
+def save_tiny(folder, labels=None, seed=0, kind=transformers.BertForSequenceClassification):
+    folder.mkdir()
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
+    (folder / "vocab.txt").write_text("\n".join(vocabulary))
+    transformers.BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
+    config = transformers.BertConfig(
+        vocab_size=len(vocabulary),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=16,
+        max_position_embeddings=24,
+        initializer_range=0.5,
+    )
+    if labels:
+        config.id2label = dict(enumerate(labels))
+        config.label2id = {label: at for at, label in enumerate(labels)}
+    torch.manual_seed(seed)
+    kind(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def classifier(tmp_path):
+    return save_tiny(tmp_path / "classifier", ["POSITIVE", "NEGATIVE"])
+
+
+@pytest.fixture
+def nli(tmp_path):
+    return save_tiny(tmp_path / "nli", NLI)
+
+
+def test_scores_are_those_of_the_transformers_pipeline(classifier):
+    pipeline = transformers.pipeline("text-classification", str(classifier), top_k=None)
+    predictions = load_classifier(f"hf:{classifier}").predict(TEXTS)
+    for prediction, expected in zip(predictions, pipeline(TEXTS), strict=True):
+        assert prediction.label == expected[0]["label"]
+        scores = {one["label"]: one["score"] for one in expected}
+        assert prediction.scores == pytest.approx(scores, abs=1e-4)
+
+
+def test_a_long_text_is_an_error_and_is_never_cut(classifier):
+    victim = Victim(load_classifier(f"hf:{classifier}"), SENTIMENTS)
+    short, long = victim.ask(["good", TOO_LONG])
+    assert short in SENTIMENTS
+    assert isinstance(long, Fault)
+    assert "32 tokens" in long.cause and "at most 24" in long.cause
+
+
+@pytest.mark.parametrize("labels", [None, ["LABEL_0", "LABEL_1", "LABEL_2"]])
+def test_unnamed_labels_are_numbers(tmp_path, labels):
+    model = load_classifier(f"hf:{save_tiny(tmp_path / 'model', labels)}")
+    assert model.labels == (["0", "1", "2"] if labels else ["0", "1"])
+
+
+def test_a_model_with_no_classifier_head_is_refused(tmp_path):
+    folder = save_tiny(tmp_path / "model", kind=transformers.BertForMaskedLM)
+    with pytest.raises(AdvsupError, match="BertForMaskedLM, not a sequence classifier"):
+        load_classifier(f"hf:{folder}")
+
+
+def test_a_regression_model_is_refused(tmp_path):
+    with pytest.raises(AdvsupError, match="one label among several"):
+        load_classifier(f"hf:{save_tiny(tmp_path / 'model', ['score'])}")
+
+
+@pytest.mark.parametrize("name", ["hf:", "hf:./no/such/folder", "hf:two words"])
+def test_a_malformed_name_is_refused(name):
+    with pytest.raises(AdvsupError, match="neither a folder nor a name"):
+        load_classifier(name)
+
+
+def test_a_folder_with_no_weights_is_refused(classifier):
+    (classifier / "model.safetensors").unlink()
+    with pytest.raises(AdvsupError, match="holds no weights"):
+        load_classifier(f"hf:{classifier}")
+
+
+def test_weights_are_not_loaded_until_there_is_something_to_judge(classifier):
+    (classifier / "model.safetensors").write_bytes(b"not weights")
+    judge = choose_judge(f"hf:{classifier}", "data.csv", SENTIMENTS, "victim")
+    assert judge.label([]) == []
+    with pytest.raises(AdvsupError, match="The judge stopped"):
+        judge.label(["good"])
+
+
+def test_a_judge_gives_no_label_to_a_text_that_is_too_long(classifier):
+    judge = choose_judge(f"hf:{classifier}", "data.csv", SENTIMENTS, "victim")
+    assert judge.label([TOO_LONG]) == [None]
+    assert judge.label([TOO_LONG, "good"])[1] in SENTIMENTS
+
+
+def test_a_judge_with_other_labels_is_refused_at_once(classifier):
+    with pytest.raises(AdvsupError, match="judge hf:classifier@.* does not fit.*ham, spam"):
+        choose_judge(f"hf:{classifier}", "data.csv", ["ham", "spam"], "victim")
+
+
+@pytest.mark.parametrize("prefix", ["zero-shot", "hf"])
+def test_an_nli_judge_agrees_with_the_zero_shot_pipeline(nli, prefix):
+    labels = ["negative", "positive", "sport"]
+    pipeline = transformers.pipeline("zero-shot-classification", str(nli))
+    expected = [answer["labels"][0] for answer in pipeline(TEXTS, labels)]
+    judge = choose_judge(f"{prefix}:{nli}", "data.csv", labels, "victim")
+    assert judge.name.startswith("zero-shot:nli@")
+    assert judge.label(TEXTS) == expected
+    assert len(set(expected)) > 1
+
+
+def test_zero_shot_needs_an_nli_model(classifier):
+    with pytest.raises(AdvsupError, match="no label for entailment"):
+        choose_judge(f"zero-shot:{classifier}", "data.csv", SENTIMENTS, "victim")
+
+
+@pytest.mark.parametrize("labels", [["0", "1"], ["positive"]])
+def test_zero_shot_needs_labels_to_choose_among(nli, labels):
+    with pytest.raises(AdvsupError, match="names of two or more labels"):
+        choose_judge(f"zero-shot:{nli}", "data.csv", labels, "victim")
+
+
+def test_zero_shot_takes_the_names_of_numbered_labels_from_the_label_map(nli):
+    named = choose_judge(f"zero-shot:{nli}", "data.csv", SENTIMENTS, "victim")
+    label_map = {"0": "positive", "1": "negative"}
+    numbered = choose_judge(f"zero-shot:{nli}", "data.csv", ["0", "1"], "victim", label_map)
+    assert [label_map[label] for label in numbered.label(TEXTS)] == named.label(TEXTS)
+
+
+def test_a_copy_of_the_victim_cannot_judge_it(classifier, tmp_path):
+    copy = shutil.copytree(classifier, tmp_path / "copy")
+    victim = load_classifier(f"hf:{classifier}")
+    with pytest.raises(AdvsupError, match="is the model under attack"):
+        choose_judge(f"hf:{copy}", "data.csv", SENTIMENTS, victim.name)
+
+
+def test_another_model_in_a_folder_of_the_same_name_can(classifier, tmp_path):
+    (tmp_path / "other").mkdir()
+    other = save_tiny(tmp_path / "other" / classifier.name, SENTIMENTS, seed=1)
+    victim = load_classifier(f"hf:{classifier}")
+    assert choose_judge(f"hf:{other}", "data.csv", SENTIMENTS, victim.name).name != victim.name
