@@ -63,8 +63,14 @@ class AttackSetup:
     judge: Judge | None
 
     @classmethod
-    def load(cls, options: AttackOptions, split: Split, victim_name: str) -> "AttackSetup":
-        judge = choose_judge(options.judge, options.dataset, split.labels, victim_name)
+    def load(
+        cls,
+        options: AttackOptions,
+        split: Split,
+        victim_name: str,
+        label_map: dict[str, str] | None = None,
+    ) -> "AttackSetup":
+        judge = choose_judge(options.judge, options.dataset, split.labels, victim_name, label_map)
         paraphrasers = load_paraphrasers(options.paraphraser, options.parser)
         pipeline = Pipeline(paraphrasers, options.templates(options.top_k), options.threshold)
         examples = sample(split.examples, options.limit, options.seed)

@@ -22,10 +22,10 @@ _COMMON_TEMPLATES = 40
 _CORPUS = {
     "rotten_tomatoes.txt.gz": 25_000,
     "subj.txt": 8_000,
-    "imdb.txt.gz": 40_000,
-    "news_1b.txt.gz": 15_000,
-    "yelp.txt.gz": 10_000,
-    "wikitext2.txt": 2_000,
+    "imdb.txt.gz": 20_000,
+    "news_1b.txt.gz": 6_000,
+    "yelp.txt.gz": 6_000,
+    "wikitext2.txt": 1_000,
     "quora_questions.txt": 1_000,
 }
 

@@ -57,6 +57,8 @@ RULES = (
     Rule(relatives.promote_relative, reversible=False),
     Rule(focus.move_report),
     Rule(focus.invert_copula),
+    Rule(focus.state_then_name, reversible=False),
+    Rule(subordination.concede_quality, reversible=False),
     Rule(focus.cleave_object, reversible=False),
     Rule(focus.name_topic, reversible=False),
     Rule(coordination.trade_semicolon, reversible=False),

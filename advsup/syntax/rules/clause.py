@@ -105,9 +105,7 @@ class Clause:
         # An ellipsis between these parts marks a cut in a quotation, and reads as a pause.
         front = tuple(COMMA if part.word == "..." else part for part in parts[:noun])
         middle = tuple(part for part in parts[noun + 1 : verb] if part.word != "...")
-        return cls(
-            front, parts[noun], middle, parts[verb], parts[verb + 1 :]
-        )
+        return cls(front, parts[noun], middle, parts[verb], parts[verb + 1 :])
 
     def tree(self, **changes: Tree | tuple[Tree, ...]) -> Tree:
         new = replace(self, **changes)  # type: ignore[arg-type]

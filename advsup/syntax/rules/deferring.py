@@ -45,9 +45,8 @@ def defer_adjunct(node: Tree) -> Iterator[Tree]:
             if inner.pronoun() != text(subject):
                 return
             subject, body = inner.subject, inner.tree(subject=subject)
-        elif mentions(clause.tree(front=()), lexicon.THIRD_PERSON) and not _points_back(clause):
-            if not inner.has_pronoun_subject and not clause.has_empty_subject:
-                return
+        elif _may_point_into(clause, inner):
+            return
         adjunct = phrase("SBAR", *opener, body)
     comma = (
         adjunct.label in {"ADVP", "S"}
@@ -61,6 +60,13 @@ def defer_adjunct(node: Tree) -> Iterator[Tree]:
 
 def _points_back(clause: Clause) -> bool:
     return text(clause.subject) in lexicon.THIRD_PERSON and not clause.has_empty_subject
+
+
+def _may_point_into(clause: Clause, inner: Clause) -> bool:
+    """Whether a pronoun later in the clause may stand for the adjunct's subject."""
+    if inner.has_pronoun_subject or clause.has_empty_subject or _points_back(clause):
+        return False
+    return mentions(clause.tree(front=()), lexicon.THIRD_PERSON)
 
 
 def _can_defer(adjunct: Tree, clause: Clause) -> bool:

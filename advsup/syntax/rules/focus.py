@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.clause import (
+    AND,
     COMMA,
     Clause,
     head_noun,
@@ -17,6 +18,7 @@ from advsup.syntax.rules.clause import (
     phrase,
     starts_with,
     text,
+    trimmed,
 )
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
@@ -35,18 +37,47 @@ def _plain(node: Tree) -> Clause | None:
 
 def name_topic(node: Tree) -> Iterator[Tree]:
     """The script is a mess -> As for the script, it is a mess."""
-    clause = _plain(node)
-    if not clause or len(lower(clause.subject)) > 12 or not (pronoun := clause.pronoun()):
+    clause = Clause.of(node)
+    if not clause or clause.front or clause.back or not (pronoun := clause.pronoun()):
         return
-    if clause.has_pronoun_subject or text(clause.subject) in {"this", "that", "these", "those"}:
+    subject = clause.subject
+    if clause.has_pronoun_subject or text(subject) in lexicon.DEFINITE or len(lower(subject)) > 18:
         return
-    if labels(clause.predicate.children[1:2]) in {"SBAR", "S"} and text(clause.verb) in lexicon.BE:
+    if _specified(clause) or holds(subject, {"JJS", "RBS", ":"}):
         return
-    generic = head_noun(clause.subject).label == "NNS" and not holds(clause.subject, {"CC", "CD"})
-    if holds(clause.subject, {"JJS", "RBS"}) or not (clause.has_definite_subject or generic):
+    generic = head_noun(subject).label == "NNS" and not holds(subject, {"CC", "CD"})
+    if clause.has_definite_subject or generic:
+        subject = phrase("NP", *trimmed(subject.children))
+        topic = phrase("PP", new_word("IN", "as"), phrase("PP", new_word("IN", "for"), subject))
+        middle = () if labels(clause.middle) == "," else clause.middle
+        yield clause.tree(front=(topic, COMMA), subject=new_pronoun(pronoun), middle=middle)
+
+
+def _specified(clause: Clause) -> bool:
+    """As in "the idea is to shock"."""
+    return clause.verb.plain in lexicon.BE and labels(clause.predicate.children[1:2]) in {
+        "SBAR",
+        "S",
+    }
+
+
+def state_then_name(node: Tree) -> Iterator[Tree]:
+    """The trouble is that it drags -> It drags, and that is the trouble."""
+    if node.label != "S" or labels(node.children) not in {"NP VP", "SBAR VP"}:
         return
-    topic = phrase("PP", new_word("IN", "as"), phrase("PP", new_word("IN", "for"), clause.subject))
-    yield clause.tree(front=(topic, COMMA), subject=new_pronoun(pronoun))
+    name, predicate = node.children
+    verb, *rest = predicate.children
+    if verb.plain not in {"is", "was"} or not starts_with(name, {"the", "what", "its", "my"}):
+        return
+    if labels(rest) == "NP" and name.label == "SBAR" and not holds(rest[0], {",", ":"}):
+        # What emerges is a mess -> A mess is what emerges.
+        if not mentions(rest[0], lexicon.NEGATIONS) and not holds(rest[0], {"CC"}):
+            yield phrase("S", rest[0], phrase("VP", verb, name))
+    elif labels(rest) == "SBAR" and lower(rest[0])[0] == "that" and (fact := inner_clause(rest[0])):
+        refers_back = text(fact.subject) in lexicon.THIRD_PERSON and holds(name, {"PP", "POS"})
+        if not refers_back and not mentions(name, lexicon.UNPROVEN):
+            that = phrase("NP", new_word("DT", "that"))
+            yield phrase("S", fact.tree(), COMMA, AND, phrase("S", that, phrase("VP", verb, name)))
 
 
 def invert_copula(node: Tree) -> Iterator[Tree]:
@@ -86,6 +117,9 @@ def cleave_subject(node: Tree) -> Iterator[Tree]:
     if not clause or is_clitic(clause.verb.word) or len(lower(clause.subject)) > 8:
         return
     named = head_noun(clause.subject).label == "NNP" or holds(clause.subject, {"``"})
+    named = named or bool(
+        clause.middle and clause.pronoun() and starts_with(clause.subject, {"the"})
+    )
     # With "is", a cleft would claim that nothing else is so.
     if not named or clause.verb.plain in lexicon.BE or holds(clause.subject, {"SBAR"}):
         return

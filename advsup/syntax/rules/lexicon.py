@@ -111,7 +111,8 @@ QUANTIFIERS = NEGATIONS | _words(
 )
 WORKS = _words(
     """film movie picture comedy drama thriller documentary story tale sequel remake romance
-    satire flick feature study portrait mess romp ride farce tribute take look pastiche cartoon fantasy adventure effort work piece book novel album show product"""
+    satire flick feature study portrait mess romp ride farce tribute take look pastiche cartoon
+    fantasy adventure effort work piece book novel album show product"""
 )
 # A second conjunct with one of these leans on the first, and cannot come before it.
 LEANS_BACK = THIRD_PERSON | _words(
@@ -137,4 +138,9 @@ TAKE_PREPOSITIONS = tuple(
     involv engag fill infus imbu inject load stuff pack combin mix blend balanc confus replac
     provid present shar compar treat hit surround pepper overwhelm reward bombard ha mak made
     set cast los spend spent wast get got do follow pull drag carr equat connect coupl""".split()
+)
+# "The hope is that it works" does not say that it works.
+UNPROVEN = _words(
+    """hope idea theory plan fear worry concern premise assumption claim argument rumour rumor
+    guess suspicion belief message implication impression risk danger"""
 )

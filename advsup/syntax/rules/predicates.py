@@ -61,7 +61,12 @@ def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
     covers_both = starts_with(first, lexicon.NEGATIONS | lexicon.DEGREE_WORDS)
     shares_article = second.label == "NP" and not starts_with(second, {"a", "an", "one"})
     means_has = verb.plain == "'s" and first.label in {"VP", "VBN"}
-    if covers_both or means_has or shares_article or not {first.label, second.label} <= _PREDICATIVE:
+    if (
+        covers_both
+        or means_has
+        or shares_article
+        or not {first.label, second.label} <= _PREDICATIVE
+    ):
         return None
     first, second = (phrase("ADJP", part) if part.is_leaf else part for part in (first, second))
     return phrase("VP", verb, first), link, phrase("VP", new_word(verb.label, verb.plain), second)

@@ -10,6 +10,7 @@ from advsup.syntax.rules.clause import (
     labels,
     lower,
     mentions,
+    new_pronoun,
     new_word,
     phrase,
     starts_with,
@@ -70,3 +71,24 @@ def state_cause(node: Tree) -> Iterator[Tree]:
         cause = clause.tree(predicate=phrase("VP", verb, quality))
         because = phrase("SBAR", new_word("IN", "because"), cause)
         yield effect.tree(front=(because, COMMA, *effect.front))
+
+
+def concede_quality(node: Tree) -> Iterator[Tree]:
+    """Though long, the film works -> The film is long, but it works."""
+    clause = Clause.of(node)
+    if not clause or labels(clause.front) != "SBAR ," or clause.verb.label not in {"VBZ", "VBP"}:
+        return
+    opener, *rest = clause.front[0].children
+    if opener.plain not in lexicon.CONCESSIVES or not rest or clause.has_empty_subject:
+        return
+    parts = rest[0].children if labels(rest) in {"S", "FRAG"} else tuple(rest)
+    verbless = not any(
+        leaf.label in {"VBZ", "VBP", "VBD", "MD"} for leaf in clause.front[0].leaves()
+    )
+    describes = parts[-1].label in {"ADJP", "NP"} or parts[-1].leaves()[0].label == "VBN"
+    pronoun = clause.pronoun()
+    if verbless and describes and pronoun in {"it", "they", "he", "she"}:
+        copula = new_word(clause.verb.label, "are" if pronoun == "they" else "is")
+        first = phrase("S", clause.subject, phrase("VP", copula, *parts))
+        second = clause.tree(front=(), subject=new_pronoun(pronoun))
+        yield phrase("S", first, COMMA, new_word("CC", "but"), second)
