@@ -11,6 +11,7 @@ from advsup.text.tokens import Token, is_word, tokenise
 LONGEST_SENTENCE = 100
 _CLOSERS = frozenset("\"'”’)]") | {"''"}
 _QUOTE_PAIRS = {'"': '"', "“": "”", "(": ")", "[": "]", "``": "''"}
+_HTML_BREAK = re.compile(r"</?(?:br|p)\b", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LEAD_INS = frozenset({"...", "…", "-", "--", "—", "*", "•", ">"})
 
@@ -44,10 +45,13 @@ def split_sentences(text: str) -> list[Sentence]:
     tokens = tokenise(text)
     # Where capitals open the sentences, "Yahoo! is" and "etc. and" do not end one.
     capitalised = next((char.isupper() for char in text if char.isalpha()), False)
-    groups: list[list[Token]] = []
+    groups: list[list[Token]] = [[]]
     stopped = True
     for token in tokens:
-        follows_on = bool(groups) and (
+        if stopped and _HTML_BREAK.match(token.text):  # as in scraped reviews
+            groups.append([])
+            continue
+        follows_on = bool(groups[-1]) and (
             token.start == groups[-1][-1].end
             or is_stop(token.text)
             or (capitalised and token.text.islower())
@@ -56,7 +60,7 @@ def split_sentences(text: str) -> list[Sentence]:
             groups.append([])
         groups[-1].append(token)
         stopped = is_stop(token.text) or (stopped and follows_on and token.text in _CLOSERS)
-    unframed = (_unframe(group) for group in groups)
+    unframed = (_unframe(group) for group in groups if group)
     return [
         Sentence(text, tuple(group))
         for group in unframed

@@ -18,6 +18,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
         ("Mr. Lee paid $4.50 in the U.S. today.", ["Mr. Lee paid $4.50 in the U.S. today."]),
         ("Yahoo! is slow. Why?", ["Yahoo! is slow.", "Why?"]),
         ("It is\tslow.\n\nI  left!", ["It is slow.", "I left!"]),
+        ("<p>It is slow.<br /><br />I left.</p>", ["It is slow.", "I left."]),
         ("... a fine film.", ["a fine film."]),
         ('"A fine film." (It is long.)', ["A fine film.", "It is long."]),
         (">>>> ...", []),
