@@ -54,7 +54,7 @@ def attack(
     )
     names, data = read_label_map(label_map), options.load_split()
     victim = Victim(load_classifier(model), data.labels, names)
-    setup = AttackSetup.load(options, data, victim.classifier.name)
+    setup = AttackSetup.load(options, data, victim.classifier.name, names)
     settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
 
     # A function's name does not say what it computes, so its runs resume only through `out`.
@@ -72,7 +72,7 @@ def attack(
         metrics, warnings = attack_metrics(outcomes), attack_warnings(outcomes)
         if dataset == "sst" and limit is None:
             metrics["test_accuracy"] = accuracy(victim, load_sst("test", data_dir))
-        warnings += _unknown_label_warnings(outcomes, data)
+        warnings += _label_warnings(outcomes, data)
         if unmatched := setup.unmatched_rows():
             warnings.append(f"Rows of the paraphrase file that match no example: {unmatched}.")
         results = {
@@ -84,16 +84,23 @@ def attack(
         return run.finish(outcomes, results)
 
 
-def _unknown_label_warnings(outcomes: Sequence[Outcome], data: Split) -> list[str]:
+def _label_warnings(outcomes: Sequence[Outcome], data: Split) -> list[str]:
     """A model that names its labels only by giving them may match the data's in part."""
-    given = {one.prediction for outcome in outcomes for one in (outcome, *outcome.paraphrases)}
-    unknown = sorted(label for label in given.difference(data.labels) if label)
-    if not unknown or len(data.labels) == 1:
-        return []
-    return [
-        f"The model's answer {unknown[0][:30]!r} is no label of the data, so it counts as wrong. "
-        "If it is another name for one, use --label-map."
-    ]
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    given = {str(row.prediction) for row in scored}
+    given |= {attempt.prediction for row in scored for attempt in row.paraphrases}
+    warnings = []
+    if len(data.labels) > 1 and (unknown := given.difference(data.labels)):
+        warnings.append(
+            f"The model's answer {min(unknown)[:30]!r} is no label of the data, so it counts as "
+            "wrong. If it is another name for one, use --label-map."
+        )
+    elif len(given) > 1 and (unused := {str(row.label) for row in scored} - given):
+        warnings.append(
+            f"The model never answers {min(unused)[:30]!r}, so the rows with that label count as "
+            "misclassified. Check its spelling."
+        )
+    return warnings
 
 
 def accuracy(victim: Victim, split: Split) -> Rate:

@@ -60,8 +60,8 @@ class Outcome:
     @classmethod
     def from_json(cls, line: str) -> Outcome:
         record = json.loads(line)
-        attempts = [Attempt(**_known(Attempt, one)) for one in record["paraphrases"]]
-        return cls(**_known(cls, record) | {"paraphrases": attempts})
+        record["paraphrases"] = [Attempt(**_known(Attempt, one)) for one in record["paraphrases"]]
+        return cls(**_known(cls, record))
 
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:

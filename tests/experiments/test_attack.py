@@ -174,6 +174,11 @@ def test_a_label_that_only_the_model_has_is_pointed_out():
     assert warned(run, "'negative' is no label of the data")
 
 
+def test_a_mistyped_label_is_pointed_out():
+    rows = [(KETTLE, "negative"), ("A charming book.", "positive"), (WAITED, "negtive")]
+    assert warned(attack(by_words, write(rows)), "never answers 'negtive'")
+
+
 def test_swapped_numbers_are_pointed_out(cases):
     def swapped(texts):
         return [int(label == "negative") for label in by_words(texts)]
@@ -272,10 +277,12 @@ def test_formatting_and_rare_words_never_cause_a_failure(paraphraser):
 
     dataset = negatives(
         "In the U.S., critics didn't like the $4.50 sequel (Part II).",
+        "Critics didn't like the $4.50 sequel (Part II) when it opened in the U.S. last year.",
         "The zorblaxian finale was wonderful.",
+        "Despite the reviews, the zorblaxian finale was wonderful.",
     )
     run = attack(fussy, dataset, paraphraser=paraphraser, threshold=0, top_k=20)
-    assert statuses(run)[0] == "survived"
+    assert "survived" in statuses(run)[:2] and "survived" in statuses(run)[2:]
     assert values(run, "accuracy", "failure") == [100, 0]
 
 
