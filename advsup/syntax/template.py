@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from advsup.errors import AdvsupError
 from advsup.syntax.tree import Tree, read_tree
 
-_LABEL = re.compile(r"[A-Z][A-Z$]*|-[LR]RB-|[,.:$#]|``|''")
+_LABEL = re.compile(r"[^a-z]+")
 _FORMS = "'(ROOT (S (PP) (,) (NP) (VP) (.)))', '(S(PP)(,)(NP)(VP)(.))' or 'PP , NP VP .'"
 
 

@@ -10,6 +10,9 @@ from advsup.syntax.tree import Tree
 def two_conjuncts(node: Tree) -> tuple[Tree, Tree, Tree] | None:
     """A phrase read as `X and Y`. Of `A, B and C`, X is `A and B`."""
     parts = tuple(part for part in node.children if part.label not in {",", ":"})
+    if labels(parts) == "S S" and text(parts[1].children[0]) == "so":
+        so, *rest = parts[1].children  # the treebanks put it inside the second clause
+        parts = (parts[0], *so.leaves(), phrase("S", *rest))
     if labels(parts[-3:]) in {"CC ADVP VP", "CC RB VP"}:
         parts = (*parts[:-2], phrase("VP", parts[-2], *parts[-1].children))
     if len(parts) == 4 and node.children[1].label == "," and parts[2].plain == "and":

@@ -54,7 +54,8 @@ def coordinate(node: Tree) -> Iterator[Tree]:
     if opener in lexicon.CONCESSIVES and not about_time:
         yield phrase("S", first, COMMA, new_word("CC", "but"), second)
     elif opener == "because":
-        yield phrase("S", first, COMMA, new_word("CC", "so"), second)
+        so = phrase("ADVP", new_word("RB", "so"))
+        yield phrase("S", first, COMMA, phrase("S", so, *second.children))
 
 
 def state_cause(node: Tree) -> Iterator[Tree]:
