@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from advsup.syntax.rules import lexicon
-from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, mentions, new_word, phrase
+from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, mentions, new_word, phrase, text
 from advsup.syntax.tree import Tree
 
 
