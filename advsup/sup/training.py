@@ -40,8 +40,8 @@ class Phase:
 class SupSettings:
     # How many sentences to draw from each file in the corpus folder.
     corpus: dict[str, int] = field(default_factory=_CORPUS.copy)
-    pretraining: Phase = Phase(4, 2e-3)
-    fine_tuning: Phase = Phase(3, 3e-4)
+    pretraining: Phase = Phase(7, 2e-3)
+    fine_tuning: Phase = Phase(4, 3e-4)
     batch_words: int = 1600
     sizes: Sizes = field(default_factory=Sizes)
     noise: Noise = field(default_factory=Noise)

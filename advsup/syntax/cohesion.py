@@ -32,7 +32,7 @@ def bound_words(leaves: Sequence[Tree]) -> list[bool]:
 
 
 def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
-    """Whether `output` keeps the bound words together, and strands no clitic or mark."""
+    """Whether `output` keeps the bound words together, and strands no clitic, article or mark."""
     bound = bound_words(source)
     if is_clitic(output[0].word) or output[0].word in {",", ";", "."}:
         return False
@@ -47,6 +47,8 @@ def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
             and not possessive
             and left.plain not in _HOSTS.get(right.plain, ())
         ):
+            return False
+        if left.plain in {"a", "an"} and (left.plain == "an") != (right.plain[0] in "aeiou"):
             return False
         if left.label == "." or (left.word in ",;:" and right.word in ",;:.!?"):
             return False
