@@ -5,10 +5,20 @@ Each command of `advsup` is one function here, with the same names for its optio
 
 from advsup.errors import AdvsupError
 from advsup.experiments.attack import attack
+from advsup.experiments.augment import augment
 from advsup.experiments.paraphrasing import paraphrase
 from advsup.experiments.rate import rate
 from advsup.experiments.train import train
 from advsup.report.formats import report
 from advsup.version import __version__
 
-__all__ = ["AdvsupError", "__version__", "attack", "paraphrase", "rate", "report", "train"]
+__all__ = [
+    "AdvsupError",
+    "__version__",
+    "attack",
+    "augment",
+    "paraphrase",
+    "rate",
+    "report",
+    "train",
+]

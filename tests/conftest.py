@@ -1,4 +1,6 @@
 import os
+import random
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -37,3 +39,23 @@ def data_dir():
 def _own_working_directory(tmp_path, monkeypatch):
     """Commands write to runs/ under the working directory."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def tiny_sst(tmp_path):
+    """A data folder with a made-up SST: 800 sentences to reserve, and 100 to train on."""
+    nouns = "plot cast score script ending pace music camera story mood set dialogue".split()
+    opinions = {"4": ["great", "lovely", "superb"], "0": ["dull", "awful", "weak"]}
+    trees = [
+        f"({label} (2 The {first} is) ({label} {one}) "
+        f"(2 because the {second} is) ({label} {other}) (2 .))"
+        for first, second in permutations(nouns, 2)
+        for label, words in opinions.items()
+        for one, other in permutations(words, 2)
+    ]
+    random.Random(0).shuffle(trees)
+    folder = tmp_path / "tiny" / "sst"
+    folder.mkdir(parents=True)
+    for name, rows in {"train": trees[:900], "dev": trees[900:920], "test": trees[920:940]}.items():
+        (folder / f"{name}.txt").write_text("\n".join(rows))
+    return folder.parent

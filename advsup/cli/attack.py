@@ -15,7 +15,9 @@ def attack(
     split: options.Split = None,
     model: Annotated[
         str,
-        Option(help="bilstm (the shipped SST model), a saved model's folder, or file.py:function."),
+        Option(
+            help="bilstm (shipped, for SST), a saved model's folder, hf:NAME or file.py:function."
+        ),
     ] = "bilstm",
     paraphraser: options.Paraphraser = "sup",
     parser: options.Parser = "builtin",

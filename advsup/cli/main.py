@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from advsup.cli import attack, paraphrase, rate, report, train
+from advsup.cli import attack, augment, paraphrase, rate, report, train
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.version import __version__
@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(attack.attack)
+app.command()(augment.augment)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)
 app.command()(rate.rate)

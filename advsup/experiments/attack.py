@@ -63,7 +63,7 @@ def attack(
         with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
             for start in range(len(outcomes), len(setup.examples), _EXAMPLES_PER_CHUNK):
                 chunk = setup.examples[start : start + _EXAMPLES_PER_CHUNK]
-                found = attack_examples(chunk, victim, setup.pipeline, setup.check)
+                found = attack_examples(chunk, victim, setup.pipeline, setup.check.check)
                 run.append(found)
                 outcomes += found
                 advance(len(chunk))

@@ -6,15 +6,16 @@ from advsup.data.examples import Example
 from advsup.paraphrase.bleu import Paraphrase
 from advsup.runs.records import Attempt, Outcome
 from advsup.text.sentences import why_unusable
-from advsup.validity.check import ValidityCheck
+from advsup.validity.check import Verdict
 from advsup.victims.querying import Fault, Victim
 
 Paraphrasing = Callable[[Sequence[str]], list[list[Paraphrase]]]
+Checking = Callable[[Sequence[tuple[str, str]]], list[Verdict]]
 _NO_LABEL = "the row has no label (it is empty or -1)"
 
 
 def attack_examples(
-    examples: Sequence[Example], victim: Victim, paraphrase: Paraphrasing, check: ValidityCheck
+    examples: Sequence[Example], victim: Victim, paraphrase: Paraphrasing, check: Checking
 ) -> list[Outcome]:
     """Ask about the sources, paraphrase those that it gets right, ask again, check the flips."""
     outcomes = _classify(examples, victim)
@@ -25,7 +26,7 @@ def attack_examples(
         _record(outcome, group, [next(answers) for _ in group])
 
     flips = [(outcome, flip) for outcome in correct for flip in outcome.flips]
-    verdicts = check.check([(outcome.text, flip.text) for outcome, flip in flips])
+    verdicts = check([(outcome.text, flip.text) for outcome, flip in flips])
     for (_, flip), verdict in zip(flips, verdicts, strict=True):
         flip.verified, flip.reason = verdict.accepted, verdict.reason
     return outcomes

@@ -9,13 +9,11 @@ from typing import Any
 from advsup.errors import AdvsupError
 from advsup.files import write_text
 from advsup.progress import notify
+from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT
 from advsup.runs.metrics import rate
 from advsup.validity.agreement import agreement
 from advsup.validity.sheet import QUALITY
 from advsup.validity.sheet_key import Item, SheetKey
-
-FORMAT = 1
-RATINGS_FILE = "ratings.json"
 
 # From a row's id to the answers that it got.
 Answers = Mapping[str, Sequence[str]]
@@ -65,12 +63,12 @@ def store_ratings(folder: Path, scale: str, summary: dict[str, Any]) -> dict[str
     path = folder / RATINGS_FILE
     try:
         stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        if stored.get("format", FORMAT) > FORMAT:
+        if stored.get("format", RATINGS_FORMAT) > RATINGS_FORMAT:
             raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to add to it.")
     except (ValueError, TypeError, AttributeError) as error:
         raise AdvsupError(f"{path} is damaged. Delete it, and read the sheets again.") from error
     if stored.get(scale, summary) != summary:
         notify(f"Replacing the earlier {scale} ratings of {folder}.")
-    stored = {"format": FORMAT} | stored | {scale: summary}
+    stored = {"format": RATINGS_FORMAT} | stored | {scale: summary}
     write_text(path, json.dumps(stored, indent=1) + "\n")
     return stored

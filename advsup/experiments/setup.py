@@ -92,6 +92,7 @@ class AttackSetup:
             "paraphraser": ",".join(one.name for one in self.pipeline.paraphrasers),
             "parser": load_parser(options.parser).name,
             "top_k": options.top_k,
+            "templates": self.templates,
             "threshold": float(options.threshold),
             "check": self.check.name,
             "judge": self.judge.name if self.judge else "none",

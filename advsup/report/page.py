@@ -9,12 +9,11 @@ from advsup.report.details import is_augment, reading, run_section
 from advsup.report.failures import Failure, list_failures
 from advsup.report.overview import overview, run_label
 from advsup.report.tables import number
-from advsup.runs.folder import Run, read_outcomes
+from advsup.runs.folder import BEFORE_FILE, Run, read_outcomes
 from advsup.text.printable import printable
 from advsup.version import __version__
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_BEFORE_FILE = "before.jsonl"
 _ALL_BUT_LAYOUT = re.compile(r"[^\n\t]+")
 
 
@@ -54,7 +53,7 @@ def _failures(label: str, run: Run) -> dict[str, list[Failure]]:
     if not is_augment(run):
         return {label: list_failures(run.examples)}
     return {
-        f"{label}: before": list_failures(read_outcomes(run.folder / _BEFORE_FILE)),
+        f"{label}: before": list_failures(read_outcomes(run.folder / BEFORE_FILE)),
         f"{label}: after": list_failures(run.examples),
     }
 

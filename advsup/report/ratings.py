@@ -5,10 +5,8 @@ from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.report.tables import Table, columns, number, plural, rate_row
-from advsup.runs.folder import Run
+from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT, Run
 
-RATINGS_FILE = "ratings.json"
-_FORMAT = 1
 VALID_NAMES = {
     "valid": "All failures",
     "verified_valid": "Verified failures",
@@ -23,7 +21,7 @@ def read_ratings(run: Run) -> dict[str, Any]:
         return {}
     try:
         ratings = json.loads(path.read_text(encoding="utf-8"))
-        if ratings["format"] > _FORMAT:
+        if ratings["format"] > RATINGS_FORMAT:
             raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to open it.")
     except (ValueError, KeyError, TypeError) as error:
         raise AdvsupError(

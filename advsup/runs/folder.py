@@ -15,6 +15,11 @@ FORMAT = 1
 DEFAULT_PARENT = Path("runs")
 SUMMARY_FILE = "summary.json"
 EXAMPLES_FILE = "examples.jsonl"
+RATINGS_FILE = "ratings.json"
+RATINGS_FORMAT = 1
+# Only in an augment run: the attack on the baseline, and the best retrained model.
+BEFORE_FILE = "before.jsonl"
+MODEL_FOLDER = "model"
 _SUMMARY_KEYS = {"format", "command", "settings", "signature", "seconds", "counts", "metrics"}
 
 

@@ -97,7 +97,6 @@ def attack_warnings(outcomes: Sequence[Outcome]) -> list[str]:
         warnings.append("Coverage is under 20%, so a low Failure says little about the model.")
     for status, heading in (("skipped", "Skipped"), ("error", "Model errors")):
         if rows := [outcome for outcome in outcomes if outcome.status == status]:
-            warnings.append(
-                f"{heading}: {len(rows)}. The first is id {rows[0].id}: {rows[0].reason}."
-            )
+            reason = str(rows[0].reason).rstrip(".")
+            warnings.append(f"{heading}: {len(rows)}. The first is id {rows[0].id}: {reason}.")
     return warnings

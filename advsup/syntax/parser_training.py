@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -68,7 +69,7 @@ def train_parser(
 
     heads = ("tagger", "boundary", "span_norm", "labeller")
     named = list(model.named_parameters())
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [value for name, value in named if not name.startswith(heads)]},
         {
             "params": [value for name, value in named if name.startswith(heads)],

@@ -76,9 +76,9 @@ def test_rewrites_of_real_sentences_keep_every_content_word_once():
 LEAVES = [
     Tree(tag, word=word)
     for tag, words in {
-        "DT": "the a this", "NN": "film", "NNP": "Oz", "PRP": "it", "VBZ": "is 's lacks", "JJ": "dull",
-        "CC": "and but", "IN": "although that in of", "RB": "not finally so", ",": ",", ":": "; ...",
-        ".": ".", "POS": "'s", "VBN": "made",
+        "DT": "the a this", "NN": "film", "NNP": "Oz", "PRP": "it", "VBZ": "is 's lacks",
+        "JJ": "dull", "CC": "and but", "IN": "although that in of", "RB": "not finally so",
+        ",": ",", ":": "; ...", ".": ".", "POS": "'s", "VBN": "made",
     }.items()
     for word in words.split()
 ]  # fmt: skip

@@ -76,6 +76,13 @@ def test_punctuation_gets_the_penn_tags():
     assert Template.of(tidy_punctuation(tree)).short() == "S : S ."
 
 
+def test_a_bracket_closes_in_the_phrase_where_it_opens():
+    tree = read_tree("(S (VP (VB see) (NP (NN it) (X -LRB-) (NN again))) (X -RRB-) (. .))")
+    assert str(tidy_punctuation(tree)) == (
+        "(S (VP (VB see) (NP (NN it) (-LRB- -LRB-) (NN again) (-RRB- -RRB-))) (. .))"
+    )
+
+
 def test_a_broken_treebank_line_is_named(tmp_path):
     path = tmp_path / "trees.mrg"
     path.write_text("(S (NN a))\n(S (NN b)\n")

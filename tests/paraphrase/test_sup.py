@@ -1,0 +1,77 @@
+"""The shipped SUP, as a user meets it."""
+
+import csv
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import advsup
+from advsup.data.loading import load_split
+from advsup.sup.vocabulary import FUNCTION_WORDS
+from advsup.text.tokens import plain_words
+
+with (Path(__file__).parents[1] / "cases" / "paraphrases.tsv").open(encoding="utf-8") as file:
+    CASES = list(csv.DictReader(file, delimiter="\t"))
+
+
+def texts_of(found):
+    return [paraphrase.text for paraphrase in found]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["source"])
+def test_it_finds_the_good_answer(case):
+    [[found]] = advsup.paraphrase([case["source"]], template=case["template"])
+    assert (found.text, found.paraphraser) == (case["one_good_answer"], "sup")
+
+
+def test_it_declines_a_template_that_does_not_fit():
+    assert advsup.paraphrase(["The soup was cold."], template="SBAR , NP VP .") == [[]]
+
+
+def test_an_unknown_word_is_carried_over():
+    [found] = advsup.paraphrase(["The zorblaxian finale was wonderful."])
+    assert found
+    assert all("zorblaxian finale" in text for text in texts_of(found))
+
+
+def test_outputs_hold_the_sources_content_words_and_are_no_copies():
+    texts = [example.text for example in load_split("demo").examples]
+    made = advsup.paraphrase(texts)
+    assert sum(map(bool, made)) > 55
+    for text, found in zip(texts, made, strict=True):
+        for paraphrase in texts_of(found):
+            before, after = plain_words(text), plain_words(paraphrase)
+            changed = (Counter(before) - Counter(after)) + (Counter(after) - Counter(before))
+            assert before != after
+            assert set(changed) <= {*FUNCTION_WORDS, "who", "which"}
+
+
+def test_a_paraphrase_does_not_depend_on_its_batch():
+    texts = [example.text for example in load_split("demo").examples[:12]]
+    assert advsup.paraphrase(texts) == [advsup.paraphrase([text])[0] for text in texts]
+
+
+def test_rule_output_is_labelled_as_such():
+    [[found]] = advsup.paraphrase(
+        [CASES[0]["source"]], template="SBAR , NP VP .", paraphraser="rules"
+    )
+    assert found.paraphraser == "rules"
+
+
+def test_training_leaves_out_reserved_sentences_and_gives_a_usable_model(tiny_sst, tmp_path):
+    reserved = load_split("sst", "reserved", tiny_sst).examples[0].text
+    (tiny_sst / "corpus").mkdir()
+    (tiny_sst / "corpus" / "few.txt").write_text(f"{reserved}\nWe left because it rained.\n")
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(
+        'corpus = {"few.txt" = 9}\nbatch_words = 200\nsizes = {width = 32, layers = 1}\n'
+        "pretraining.epochs = 1\nfine_tuning = {epochs = 30, learning_rate = 0.01}"
+    )
+    out = tmp_path / "sup"
+    scores = advsup.train("sup", out=out, recipe=recipe, data_dir=tiny_sst)
+    assert scores["corpus_sentences"] == 1
+    assert json.loads((out / "config.json").read_text())["format"] == 1
+    [found] = advsup.paraphrase(["The plot is dull because the cast is awful."], paraphraser=out)
+    assert "Because the cast is awful, the plot is dull." in texts_of(found)
