@@ -10,7 +10,7 @@ from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
 from advsup.validity.structure import structural_fault
-from advsup.validity.structure.reading import Comparison
+from advsup.validity.structure.reading import Comparison, Reading
 
 # A rewrite of the longest sentence that can be paraphrased may be somewhat longer.
 _LONGEST_PASSAGE = 3 * LONGEST_SENTENCE // 2
@@ -19,6 +19,7 @@ _TOO_LONG = "a changed sentence is too long to check"
 
 # Set on the tune half of the labelled pairs: see docs/validity.md.
 _LEAST_ENTAILMENT = 0.5
+_LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
 _MOST_EXTRA_SURPRISAL = 11.0
 _SURPRISAL_PER_EXTRA_WORD = 3.5
 
@@ -111,12 +112,14 @@ def _entailment(pairs: Sequence[Comparison]) -> list[str | None]:
     texts = [_spelt_alike(pair) for pair in pairs]
     scores = entailment([*texts, *((candidate, source) for source, candidate in texts)])
     faults: list[str | None] = []
-    for forward, backward in zip(scores[: len(pairs)], scores[len(pairs) :], strict=True):
+    both_ways = zip(pairs, scores[: len(pairs)], scores[len(pairs) :], strict=True)
+    for pair, forward, backward in both_ways:
+        least = _LEAST_ENTAILMENT_WITH_NEW_WORDS if pair.added else _LEAST_ENTAILMENT
         if forward is None or backward is None:
             faults.append(_TOO_LONG)
-        elif forward < _LEAST_ENTAILMENT:
+        elif forward < least:
             faults.append(f"it does not follow from the source (entailment {forward:.2f})")
-        elif backward < _LEAST_ENTAILMENT:
+        elif backward < least:
             faults.append(f"the source does not follow from it (entailment {backward:.2f})")
         else:
             faults.append(None)
@@ -125,12 +128,15 @@ def _entailment(pairs: Sequence[Comparison]) -> list[str | None]:
 
 def _spelt_alike(pair: Comparison) -> tuple[str, str]:
     """Both sides with the same spacing, capitals and ending, so that these sway neither model."""
-    source, candidate = (
-        detokenise(" ".join(side.tree.words()).replace("’", "'")).rstrip(" .!").capitalize()
-        for side in (pair.source, pair.candidate)
-    )
-    ending = "" if source.endswith("?") else "."
-    return source + ending, candidate + ending
+    names = {"i", *(word.text for word in pair.source.words if word.tag.startswith("NNP"))}
+
+    def spell(reading: Reading) -> str:
+        words = (leaf.plain for leaf in reading.tree.leaves())
+        text = detokenise(" ".join(word.capitalize() if word in names else word for word in words))
+        text = text[:1].upper() + text[1:].rstrip(" .!")
+        return text if text.endswith("?") else f"{text}."
+
+    return spell(pair.source), spell(pair.candidate)
 
 
 _STAGES: tuple[Callable[[Sequence[Comparison]], list[str | None]], ...] = (

@@ -1,6 +1,6 @@
 """The structural checks, which need only the two parses."""
 
-from advsup.validity.structure import grammar, links, order, wording
+from advsup.validity.structure import grammar, links, order, roles, small_words, wording
 from advsup.validity.structure.reading import Comparison
 
 # The first to object gives the reason, so the most specific come first.
@@ -15,8 +15,15 @@ _CHECKS = (
     wording.content,
     grammar.persons,
     grammar.inflections,
-    order.roles,
+    roles.roles,
     order.torn_phrases,
+    order.fronted_phrase,
+    order.fronted_aside,
+    grammar.slips,
+    grammar.new_subjects,
+    grammar.early_pronouns,
+    small_words.added_words,
+    small_words.dropped_words,
 )
 
 

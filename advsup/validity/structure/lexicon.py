@@ -19,12 +19,20 @@ AUXILIARIES = BE | _words("do does did have has had having 've 'd 'll")
 SUBJECT_PRONOUNS = _words("i you he she it we they")
 PRONOUNS = SUBJECT_PRONOUNS | _words("me him her us them this that these those")
 PERSONS = _classes("i me my mine myself", "we us our ours ourselves", "you your yours yourself")
+THIRD_PERSON = _words("it its they them their he him his she her")
+# Nouns that take either "it" or "they".
+GROUPS = _words(
+    """audience band board cast committee company council couple court crew duo family firm
+    government group one pair party police staff team union"""
+)
 ARTICLES = _words("a an the")
 POSSESSIVES = _words("my your his her its our their")
 PREPOSITIONS = _words(
     """of in on at to for from by with about as into onto over under through between among
     against than like upon within across toward towards during"""
 )
+# A phrase that opens with one of these completes the word before it, and cannot go first.
+COMPLEMENT_PREPOSITIONS = _words("to of into onto from about through toward towards than")
 QUESTION_WORDS = _classes("what which", "who whom", "whose", "when", "where", "why", "how")
 NEGATIONS = _words(
     """not no never nothing nobody none neither nor nowhere without hardly scarcely barely rarely

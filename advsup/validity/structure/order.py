@@ -1,57 +1,48 @@
-"""Checks on where the words went: who does what to whom, and which phrases were torn apart."""
+"""Checks on where the words went: which phrases moved, and which were torn apart."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
 from advsup.syntax.tree import Tree
 from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
+from advsup.validity.structure.roles import is_passive
 
 
-def roles(pair: Comparison) -> str | None:
-    """What stands on each side of a verb changes sides when its voice changes, and only then."""
-    for verb in pair.source.words:
-        if not (verb.twin and verb.is_content and _is_verb(verb) and _is_verb(verb.twin)):
-            continue
-        left, right = _arguments(pair.candidate, verb.twin)
-        if not (left and right and left.twin and right.twin):
-            continue
-        if _is_passive(pair.source, verb) == _is_passive(pair.candidate, verb.twin):
-            swapped = right.twin.at < verb.at < left.twin.at
-        else:
-            swapped = left.twin.at < verb.at < right.twin.at and _has_agent(pair, verb)
-        if swapped:
-            return f"{quoted([left])} and {quoted([right])} swapped roles around {quoted([verb])}"
+def fronted_phrase(pair: Comparison) -> str | None:
+    """A phrase that moves to the front must have belonged to the main clause all along."""
+    first = pair.candidate.words[0].twin
+    if first and first.at and any(word.tag == "WDT" for word in pair.source.words[first.at :][:2]):
+        return "a relative clause was moved away from its noun"
+    if not first or first.after_mark or first.text not in {*lexicon.PREPOSITIONS, "until"}:
+        return None
+    above = [node.label for node in first.path]
+    if above[-1:] != ["PP"]:
+        return None
+    embedded = "VP" in above and not {"S", "SBAR"}.isdisjoint(above[above.index("VP") :])
+    in_fragment = above[0] in {"NP", "FRAG"} and first.text != "with"
+    if embedded or in_fragment or first.text in lexicon.COMPLEMENT_PREPOSITIONS:
+        return f"{quoted(pair.source.under(first.path[-1]))} was moved away from what it modifies"
     return None
 
 
-def _is_verb(word: Word) -> bool:
-    return word.tag.startswith("VB")
-
-
-def _arguments(reading: Reading, verb: Word) -> tuple[Word | None, Word | None]:
-    def nearest(words: Iterable[Word]) -> Word | None:
-        nouns = (word for word in words if word.twin and word.tag.startswith(("NN", "PRP", "WP")))
-        return next((word for word in nouns if word.tag != "PRP$"), None)
-
-    following = reading.words[verb.at + 1 :]
-    end = next((at for at, word in enumerate(following) if word.after_mark), len(following))
-    return nearest(reversed(reading.words[: verb.at])), nearest(following[:end])
-
-
-def _is_passive(reading: Reading, verb: Word) -> bool:
-    if verb.tag not in {"VBN", "VBD"}:
-        return False
-    earlier = [word for word in reading.words[: verb.at] if word.tag != "RB"]
-    if earlier and earlier[-1].stem in {"be", "get"}:
-        return True
-    return verb.tag == "VBN" and not any(word.stem == "have" for word in earlier[-3:])
-
-
-def _has_agent(pair: Comparison, verb: Word) -> bool:
-    """Whether a "by" came or went, which tells a change of voice from a slip of the tagger."""
-    by = [sum(word.text == "by" for word in side.words) for side in (pair.source, pair.candidate)]
-    return by[0] != by[1]
+def fronted_aside(pair: Comparison) -> str | None:
+    """A description after a comma leans on what precedes it, and cannot open the sentence."""
+    first = pair.candidate.words[0].twin
+    if not first or not first.at or not first.after_mark:
+        return None
+    previous = pair.source.words[first.at - 1]
+    aside = next((node for node in first.path if not previous.is_under(node)), None)
+    if not aside or aside.label not in {"NP", "ADJP", "FRAG"} or first.is_subject:
+        return None
+    words = pair.source.under(aside)
+    opener = pair.source.words[0].twin
+    if len(words) < 3 or not opener or not opener.after_mark:
+        return None
+    verbs = [word for word in pair.candidate.words if word.is_finite]
+    if verbs and verbs[0].at > opener.at:
+        return f"{quoted(words)} was moved away from what it describes"
+    return None
 
 
 def torn_phrases(pair: Comparison) -> str | None:
@@ -83,7 +74,19 @@ def _parted(left: Word, right: Word, here: Reading, there: Reading) -> bool:
     between = there.words[left.twin.at + 1 : right.twin.at]
     if left.twin.at < right.twin.at and not any(word.twin for word in between):
         return False
+    if left.is_verb and _takes(left, right):
+        return is_passive(here, left) == is_passive(there, left.twin) and not (
+            _is_list_reordered(left, right, here, there)
+        )
     return _belong_together(left, right) and not _is_list_reordered(left, right, here, there)
+
+
+def _takes(verb: Word, following: Word) -> bool:
+    """Whether the word opens the verb's object, or an infinitive that completes it."""
+    depth = len(verb.path)
+    if not verb.is_content or len(following.path) <= depth or not following.is_under(verb.path[-1]):
+        return False
+    return following.path[depth].label == "NP" or following.tag == "TO"
 
 
 def _belong_together(left: Word, right: Word) -> bool:
@@ -106,12 +109,26 @@ def _lowest_shared(left: Word, right: Word) -> Tree:
 def _is_list_reordered(left: Word, right: Word, here: Reading, there: Reading) -> bool:
     """As in "a warm and funny film" for "a funny and warm film", at either end of the list."""
     assert left.twin and right.twin
+    same = there.before(right.twin)
+    repeated = not left.is_content and same is not None and same.text == left.text
+    if repeated and (_opens_item(left, here) or (same and _opens_item(same, there))):
+        return True  # "the gore and the jokes": either "the" will do
     follower, leader = there.after(left.twin), there.before(right.twin)
-    if follower and follower.twin and _opens_item(follower.twin, here):
-        return _opens_item(right.twin, there)
+    if (
+        follower
+        and follower.twin
+        and _opens_item(follower.twin, here)
+        and _opens_item(right.twin, there)
+    ):
+        # In "the most frantic and virulent", one quantifier may cover both items.
+        return _quantifies(right) == _quantifies(follower)
     if leader and leader.twin and _closes_item(leader.twin, here):
         return _closes_item(left.twin, there)
     return False
+
+
+def _quantifies(word: Word) -> bool:
+    return word.text in lexicon.QUANTIFIERS or word.text in lexicon.NEGATIONS
 
 
 def _opens_item(word: Word, reading: Reading) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
@@ -31,6 +32,23 @@ class Word:
     def is_content(self) -> bool:
         return self.text not in lexicon.FUNCTION_WORDS
 
+    @property
+    def is_verb(self) -> bool:
+        return self.tag.startswith("VB")
+
+    @property
+    def is_finite(self) -> bool:
+        return self.tag in {"VBZ", "VBP", "VBD", "MD"}
+
+    @property
+    def is_subject(self) -> bool:
+        """Whether it lies in the subject of the top clause."""
+        parts = self.path[0].children if self.path else ()
+        return any(
+            one.label == "NP" and next_one.label == "VP" and self.is_under(one)
+            for one, next_one in pairwise(parts)
+        )
+
     def is_under(self, node: Tree) -> bool:
         return any(above is node for above in self.path)
 
@@ -53,6 +71,12 @@ class Reading:
 
     def after(self, word: Word) -> Word | None:
         return self.words[word.at + 1] if word.at + 1 < len(self.words) else None
+
+    def next_past_adverbs(self, word: Word) -> Word | None:
+        for other in self.words[word.at + 1 :]:
+            if other.tag != "RB" and not (other.tag == "CC" and other.at > word.at + 1):
+                return other
+        return None
 
     def under(self, node: Tree) -> list[Word]:
         return [word for word in self.words if word.is_under(node)]
