@@ -20,7 +20,7 @@ _TOO_LONG = "a changed sentence is too long to check"
 # Set on the tune half of the labelled pairs: see docs/validity.md.
 _LEAST_ENTAILMENT = 0.5
 _LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
-_MOST_EXTRA_SURPRISAL = 11.0
+_MOST_EXTRA_SURPRISAL = 9.5
 _SURPRISAL_PER_EXTRA_WORD = 3.5
 
 

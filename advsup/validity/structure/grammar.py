@@ -29,14 +29,27 @@ def new_subjects(pair: Comparison) -> str | None:
         if word.text not in lexicon.SUBJECT_PRONOUNS:
             continue
         verb = pair.candidate.next_past_adverbs(word)
-        if not verb or not (verb.is_verb or verb.is_finite):
-            if word.after_mark:
+        if not verb or not (verb.is_finite or verb.tag in {"VB", "VBN"}):
+            if word.after_mark or (verb and verb.is_verb):
                 return f"the added {quoted([word])} has no verb"
+        elif verb.twin and verb.twin.at > 1 and verb.twin.tag == "NN":
+            return f"the added {quoted([word])} makes a verb of {quoted([verb])}"
         elif verb.twin and (subject := _subject(verb.twin)):
             if word.text not in _pronouns_for(subject):
                 return f"{quoted([word])} cannot stand for '{head_noun(subject).word}'"
             if word.after_mark and subject.leaves()[0].plain in {"a", "an"}:
                 return f"{quoted([word])} repeats the subject"
+    return None
+
+
+def lost_subjects(pair: Comparison) -> str | None:
+    """A verb that loses its pronoun must get a subject that the pronoun could stand for."""
+    for word in surplus(pair.source, pair.candidate):
+        verb = pair.source.next_past_adverbs(word)
+        if word.text in lexicon.SUBJECT_PRONOUNS and verb and verb.is_finite and verb.twin:
+            subject = _subject(verb.twin)
+            if word.at and subject and word.text not in _pronouns_for(subject):
+                return f"{quoted([verb])} lost its subject {quoted([word])}"
     return None
 
 
@@ -77,6 +90,15 @@ def early_pronouns(pair: Comparison) -> str | None:
 
 def _joins_clauses(word: Word) -> bool:
     return word.tag == "CC" and len(word.path) == 1
+
+
+def stranded_copula(pair: Comparison) -> str | None:
+    for word, following in pairwise(pair.source.words):
+        if word.stem == "be" and word.twin and following.twin and not following.after_mark:
+            now = pair.candidate.after(word.twin)
+            if following.twin.at < word.twin.at and (not now or now.after_mark):
+                return f"nothing follows {quoted([word])}"
+    return None
 
 
 def slips(pair: Comparison) -> str | None:

@@ -45,6 +45,38 @@ def fronted_aside(pair: Comparison) -> str | None:
     return None
 
 
+def unclosed_aside(pair: Comparison) -> str | None:
+    """An opening phrase that moves behind the subject needs a comma on both sides."""
+    opener = pair.source.words[0].twin
+    if not opener or not opener.at or not opener.after_mark:
+        return None
+    for last, following in pairwise(pair.source.words):
+        if following.after_mark and following.twin and following.twin.at == 0 and last.twin:
+            verb = pair.candidate.after(last.twin)
+            if (
+                verb
+                and verb.is_finite
+                and verb.twin
+                and not (verb.after_mark or verb.twin.after_mark)
+            ):
+                return f"a comma is missing after {quoted([last])}"
+    return None
+
+
+def swapped_events(pair: Comparison) -> str | None:
+    """States hold in any order, but "and" between two events says which came first."""
+    parts = [node for node in pair.source.tree.children if node.label in {"S", "CC"}]
+    if [node.plain or node.label for node in parts] != ["S", "and", "S"]:
+        return None
+    first, second = (
+        next((word for word in pair.source.under(node) if word.is_finite), None)
+        for node in parts[::2]
+    )
+    if not (first and second and first.twin and second.twin) or "be" in {first.stem, second.stem}:
+        return None
+    return "two events changed order" if second.twin.at < first.twin.at else None
+
+
 def torn_phrases(pair: Comparison) -> str | None:
     """Whole phrases may move, but words that belong together must stay so, and gain no others."""
     recast = [*_recast(pair.source, pair.candidate), *_recast(pair.candidate, pair.source)]
@@ -94,7 +126,7 @@ def _belong_together(left: Word, right: Word) -> bool:
         return False
     if left.text in lexicon.ARTICLES or left.tag in {"PRP$", "POS", "TO"} or right.tag == "POS":
         return True
-    if right.text in {"of", "than"}:
+    if right.text in {"of", "than"} or (left.tag.startswith("NN") and right.text == "into"):
         return True
     shared = _lowest_shared(left, right)
     if shared.label == "PP":
@@ -113,6 +145,9 @@ def _is_list_reordered(left: Word, right: Word, here: Reading, there: Reading) -
     repeated = not left.is_content and same is not None and same.text == left.text
     if repeated and (_opens_item(left, here) or (same and _opens_item(same, there))):
         return True  # "the gore and the jokes": either "the" will do
+    if right.text in lexicon.COMPLEMENT_PREPOSITIONS and same and same.twin:
+        # "Writers and actors of talent" share the phrase; "jokes and insights into life" do not.
+        return same.twin.path[-1] is left.path[-1]
     follower, leader = there.after(left.twin), there.before(right.twin)
     if (
         follower

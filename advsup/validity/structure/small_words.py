@@ -125,7 +125,7 @@ def _preposition_fits(word: Word, pair: Comparison) -> bool:
             one.after_mark and one.text in lexicon.SUBJECT_PRONOUNS and not one.twin
             for one in topic
         )
-        unfit = {"a", *lexicon.NEGATIONS, *lexicon.SUBJECT_PRONOUNS}
+        unfit = {"a", "there", *lexicon.NEGATIONS, *lexicon.SUBJECT_PRONOUNS}
         return resumed and topic[0].text not in unfit
     return _trades_preposition(word, pair.source, pair.candidate)
 
@@ -187,6 +187,14 @@ def _lacks_article(first: Word) -> bool:
     return head.label == "NN" and head.plain not in MASS_NOUNS and not has_one
 
 
+def _relative_fits(word: Word, pair: Comparison) -> bool:
+    """Put before the main verb, it needs a cleft; otherwise no main clause is left."""
+    verb = pair.candidate.next_past_adverbs(word)
+    if not verb or not verb.twin or not verb.twin.is_finite or len(verb.twin.path) != 2:
+        return True
+    return not lexicon.BE.isdisjoint(_texts(pair.candidate, pair.source))
+
+
 def _what_fits(word: Word, pair: Comparison) -> bool:
     """In "what it lacks is a plot", all that follows "is" must be the verb's object."""
     later = pair.candidate.words[word.at :]
@@ -206,5 +214,6 @@ _JOBS: tuple[tuple[frozenset[str], Callable[[Word, Comparison], bool]], ...] = (
     (lexicon.PREPOSITIONS, _preposition_fits),
     (frozenset({"and"}), _and_fits),
     (lexicon.BE, _be_fits),
+    (_RELATIVES, _relative_fits),
     (frozenset({"what"}), _what_fits),
 )
