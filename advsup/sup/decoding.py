@@ -31,8 +31,8 @@ _MOST_EXTRA_WORDS = 6
 class Decoding:
     """SUP declines a template whose fit is under `fit`, or whose best output is under `floor`."""
 
-    fit: float = 0.5
-    floor: float = 0.1
+    fit: float = 0.3
+    floor: float = 0.4
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ _HOSTS = {"'s": {"it", "he", "she", "that"}, "'re": {"they", "we", "you"}, "'m":
 def bound_words(leaves: Sequence[Tree]) -> list[bool]:
     """The words that must come straight after the source word before them.
 
-    This keeps quotations, asides, names, amounts and "don't" whole. A quotation that the
+    This keeps quotations, asides, names, amounts, "there is" and "don't" whole. A quotation that the
     sentence does not close runs to its end.
     """
     bound, depth = [False], 0
@@ -24,7 +24,7 @@ def bound_words(leaves: Sequence[Tree]) -> list[bool]:
             depth > 0
             or leaf.plain == "n't"
             or leaf.label == "HYPH"
-            or before.label in {"HYPH", "$"}
+            or before.label in {"HYPH", "$", "EX"}
             or (before.label.startswith("NNP") and leaf.label.startswith("NNP"))
             or before.label == leaf.label == "CD"
         )

@@ -118,4 +118,5 @@ def _keeps_capital(word: Word, originals: Sequence[str]) -> bool:
         return True
     if word.index > 0:
         return True  # after an opening quote or bracket: a title
-    return word.label.startswith(("NN", "JJ")) and head in following
+    starts_a_name = bool(following) and following[0].istitle() and following[0] != "I"
+    return word.label.startswith(("NN", "JJ")) and (starts_a_name or head in following)

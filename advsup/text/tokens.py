@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     | &\#?\w{{2,8}};                                       # character entity
     | (?:[a-z]\.){{2,20}}(?!\w)                            # U.S.
     | (?:{ABBREVIATIONS})\.(?=\s*\S)
+    | no\.(?=\s\d)
     | (?-i:[A-HJ-Z]\.(?=\s[A-Z]))                          # an initial
     | {_CLITIC}
     | ['’](?:\d\ds?|em)\b

@@ -107,7 +107,7 @@ def _pair_batches(extra: Augmentation, settings: ClassifierSettings) -> list[Ten
     sources = encode([source.text for source, _ in extra.pairs])
     paraphrases = encode([text for _, text in extra.pairs])
     lengths = [len(one) + len(other) for one, other in zip(sources, paraphrases, strict=True)]
-    batches = length_batches(lengths, settings.batch_pieces, random.Random(settings.seed))
+    batches = length_batches(lengths, settings.batch_pieces // 2, random.Random(settings.seed))
     return [
         pieces.pad([side[index] for side in (sources, paraphrases) for index in batch])
         for batch in batches
