@@ -27,7 +27,7 @@ def _subject_relative(node: Tree) -> tuple[Tree, ...]:
 
 
 def promote_relative(node: Tree) -> Iterator[Tree]:
-    """It's a film that works -> This film works.  It's Quaid who shines -> Quaid shines."""
+    """It's a film that works -> This film works.  It's Rome that shines -> Rome shines."""
     clause = Clause.of(node)
     if (
         not clause
