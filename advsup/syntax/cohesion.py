@@ -14,8 +14,8 @@ _HOSTS = {"'s": {"it", "he", "she", "that"}, "'re": {"they", "we", "you"}, "'m":
 def bound_words(leaves: Sequence[Tree]) -> list[bool]:
     """The words that must come straight after the source word before them.
 
-    This keeps quotations, asides, names, amounts, "there is" and "don't" whole. A quotation that the
-    sentence does not close runs to its end.
+    This keeps quotations, asides, names, amounts, "there is" and "don't" whole. A quotation that
+    the sentence does not close runs to its end.
     """
     bound, depth = [False], 0
     for before, leaf in pairwise(leaves):
