@@ -9,8 +9,9 @@ from typing import Any
 from advsup.errors import AdvsupError
 
 _PROBE_SECONDS = 20
-# Tokenizers report a missing vocabulary file as a TypeError or an AttributeError.
-_LOAD_ERRORS = (OSError, ValueError, TypeError, AttributeError)
+# Tokenizers report a missing vocabulary file as a TypeError or an AttributeError, or, where
+# protobuf is not installed, as an ImportError.
+_LOAD_ERRORS = (OSError, ValueError, TypeError, AttributeError, ImportError)
 
 
 def hub_file(repository: str, filename: str) -> Path:

@@ -63,3 +63,12 @@ def test_a_cached_model_costs_no_request_and_a_missing_one_costs_one(tmp_path):
     assert size == "24"
     assert "hf download own/missing" in message
     assert asked == ["/own/missing/resolve/main/config.json"]
+
+
+def test_a_missing_vocabulary_is_a_load_error_without_protobuf_too(tmp_path, monkeypatch):
+    from transformers import AutoTokenizer, BertConfig, tokenization_utils_base
+
+    monkeypatch.setattr(tokenization_utils_base, "is_protobuf_available", lambda: False)
+    BertConfig().save_pretrained(tmp_path)
+    with pytest.raises(AdvsupError, match="Cannot load the model"):
+        load_pretrained(AutoTokenizer, str(tmp_path))
