@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from advsup.data.examples import Example, sample
+from advsup.data.examples import sample
 from advsup.data.location import data_root
 from advsup.data.sst import load_sst
 from advsup.experiments.judging import judge_failures
@@ -40,12 +40,17 @@ class Examiner:
     def __init__(self, setup: AttackSetup, work: Path) -> None:
         self.setup, self._held_out = setup, _held_out_pipelines(setup)
         self.bench = Workbench(work, {MAIN: setup.pipeline} | self._held_out, setup.check)
+        options = setup.options
+        self._splits = {
+            name: sample(load_sst(name, options.data_dir).examples, options.limit, options.seed)
+            for name in ("dev", "test", "reserved")
+        }
 
     def examine(self, model: Classifier) -> Trial:
         setup = self.setup
         attacked = self.bench.attack(model, setup.examples)
         judge_failures(attacked, setup.judge, setup.options.seed)
-        dev, test = (self.bench.attack(model, self._examples(name)) for name in ("dev", "test"))
+        dev, test = (self.bench.attack(model, self._splits[name]) for name in ("dev", "test"))
         metrics = attack_metrics(attacked) | {"test_accuracy": attack_metrics(test)["accuracy"]}
         held_out = {
             name: attack_metrics(self.bench.attack(model, setup.examples, name))
@@ -55,12 +60,8 @@ class Examiner:
 
     def robust_accuracy(self, model: Classifier) -> int:
         """How many reserved sentences the model gets right and keeps right. This picks the best."""
-        outcomes = self.bench.attack(model, self._examples("reserved"))
+        outcomes = self.bench.attack(model, self._splits["reserved"])
         return sum(outcome.is_correct and not outcome.verified_flips for outcome in outcomes)
-
-    def _examples(self, split: str) -> list[Example]:
-        options = self.setup.options
-        return sample(load_sst(split, options.data_dir).examples, options.limit, options.seed)
 
 
 def _held_out_pipelines(setup: AttackSetup) -> dict[str, Pipeline]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from advsup.files import drop_unfinished_line
 from advsup.progress import progress
 
 Key = TypeVar("Key")
@@ -25,12 +26,9 @@ class Memo(Generic[Key, Value]):
     ) -> None:
         self._path, self._title, self._function, self._to_json = path, title, function, to_json
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab+") as file:
-            file.seek(0)
-            data = file.read()
-            whole = data[: data.rfind(b"\n") + 1]  # a killed run may leave half a line
-            file.truncate(len(whole))
-        self._known = {key: from_json(value) for key, value in map(json.loads, whole.splitlines())}
+        drop_unfinished_line(path)
+        lines = path.read_bytes().splitlines()
+        self._known = {key: from_json(value) for key, value in map(json.loads, lines)}
 
     def __call__(self, keys: Sequence[Key]) -> list[Value]:
         spelled = {json.dumps(key): key for key in keys}

@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from advsup.errors import AdvsupError
-from advsup.files import write_text
+from advsup.files import drop_unfinished_line, write_text
 from advsup.progress import notify
 from advsup.runs.folder import (
     DEFAULT_PARENT,
@@ -61,8 +61,7 @@ class RunWriter:
     def saved_outcomes(self) -> list[Outcome]:
         """What an earlier try appended, less a last line that it left unfinished."""
         path = self.folder / EXAMPLES_FILE
-        with path.open("ab+") as file:
-            file.truncate(path.read_bytes().rfind(b"\n") + 1)
+        drop_unfinished_line(path)
         return read_outcomes(path)
 
     def append(self, outcomes: Sequence[Outcome]) -> None:
