@@ -5,8 +5,18 @@ from typing import Annotated
 
 from typer import Option
 
-Dataset = Annotated[str, Option(help="sst, demo, or a CSV or JSON Lines file of text and label.")]
-Split = Annotated[str | None, Option(help="For sst: dev (the default), test, train or reserved.")]
+Dataset = Annotated[
+    str,
+    Option(
+        help="A CSV, TSV, JSON, Parquet or xlsx file, a folder of splits, hf:NAME, "
+        "or demo, sst, trec, cr or agnews."
+    ),
+]
+Split = Annotated[str | None, Option(help="The split to attack. Default: dev, or else test.")]
+TextColumn = Annotated[str | None, Option(help="The column of texts. Default: found.")]
+LabelColumn = Annotated[
+    str | None, Option(help="The column of labels, or none to ignore them. Default: found.")
+]
 Paraphraser = Annotated[
     str, Option(help="sup, rules, a trained model's folder or file:PATH; several with commas.")
 ]

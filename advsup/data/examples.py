@@ -4,8 +4,8 @@ import hashlib
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
@@ -21,10 +21,17 @@ class Example:
 
 @dataclass(frozen=True)
 class Split:
+    """`rows[example.id]` is the example's row as it was given; SST has no rows or columns."""
+
     dataset: str
     name: str
     source: str
     examples: Sequence[Example]
+    rows: Sequence[dict[str, Any]] | None = field(default=None, repr=False)
+    text_column: str | None = None
+    label_column: str | None = None
+    # Where the rows hold class numbers and the data set names them: the labels, in that order.
+    class_names: Sequence[str] = ()
 
     @property
     def labels(self) -> list[str]:

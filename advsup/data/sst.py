@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from advsup.data.examples import Example, Split
+from advsup.data.hub import load_from_hub
 from advsup.data.location import VARIABLE, data_file, data_root
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
@@ -19,7 +20,6 @@ SPLITS = ("train", "reserved", "dev", "test")
 RESERVED_SENTENCES = 800
 HUB_SENTENCES = "SetFit/sst2"
 HUB_PHRASES = "stanfordnlp/sst2"
-_SECONDS_TO_REACH_HUB = 10
 _NODE = re.compile(r"\(([0-4]) |\)|[^() ]+")
 _POLARITY = {"0": "negative", "1": "negative", "3": "positive", "4": "positive"}
 
@@ -111,30 +111,13 @@ def _read_trees(data_dir: str | Path | None, split: str) -> Iterator[list[Row]]:
 
 
 def _read_hub(name: str, split: str, column: str) -> list[Row]:
-    import datasets
-
-    # `datasets` tries a dead connection for half a minute before it looks in its cache.
-    config, was_offline = datasets.config, datasets.config.HF_HUB_OFFLINE
-    config.HF_HUB_OFFLINE = was_offline or not _answers(config.HF_ENDPOINT)
     try:
-        rows = datasets.load_dataset(name, split=split)
+        rows = load_from_hub(name, split=split)
     except (OSError, ValueError) as error:
         raise AdvsupError(
             f"SST could not be downloaded ({name} on the Hugging Face hub). Connect to the "
             f"internet, or set {VARIABLE} or --data-dir to a folder that holds sst/dev.txt, "
             "sst/test.txt and sst/train.txt."
         ) from error
-    finally:
-        config.HF_HUB_OFFLINE = was_offline
     names = dict(enumerate(LABELS))  # -1 marks a hidden label
     return [(text, names.get(at)) for text, at in zip(rows[column], rows["label"], strict=True)]
-
-
-def _answers(address: str) -> bool:
-    from huggingface_hub import get_session
-
-    try:
-        get_session().head(address, timeout=_SECONDS_TO_REACH_HUB)
-    except Exception:  # its type depends on the HTTP library that huggingface_hub uses
-        return False
-    return True

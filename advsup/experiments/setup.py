@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import Example, Split, sample
-from advsup.data.loading import load_split
+from advsup.data.loading import Dataset, is_named, load_split
 from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
@@ -23,7 +23,7 @@ from advsup.victims.loading import Model
 
 @dataclass(frozen=True)
 class AttackOptions:
-    dataset: str | Path
+    dataset: Dataset
     split: str | None
     paraphraser: str | Path
     parser: str | Path
@@ -33,6 +33,8 @@ class AttackOptions:
     limit: int | None
     seed: int
     data_dir: str | Path | None
+    text_column: str | None = None
+    label_column: str | None = None
 
     def __post_init__(self) -> None:
         check_top_k(self.top_k)
@@ -40,12 +42,14 @@ class AttackOptions:
         if self.limit is not None and self.limit < 1:
             raise AdvsupError(f"--limit is {self.limit}. Give 1 or more, or leave it out.")
 
-    def load_split(self) -> Split:
-        return load_split(self.dataset, self.split, self.data_dir)
+    def load_split(self, name: str | None = None) -> Split:
+        """The split to attack, or the one named."""
+        columns = {"text_column": self.text_column, "label_column": self.label_column}
+        return load_split(self.dataset, name or self.split, self.data_dir, **columns)
 
     def templates(self, top_k: int) -> list[Template]:
         """The most frequent in the training split. For SST they are stored with the weights."""
-        if self.dataset != "sst" or self.parser == "builtin":
+        if not is_named(self.dataset, "sst") or self.parser == "builtin":
             return shipped_templates(top_k)
         texts = (example.text for example in load_split("sst", "train", self.data_dir).examples)
         sentences = [one.words for text in texts for one in split_sentences(text)]
@@ -70,7 +74,8 @@ class AttackSetup:
         victim_name: str,
         label_map: dict[str, str] | None = None,
     ) -> "AttackSetup":
-        judge = choose_judge(options.judge, options.dataset, split.labels, victim_name, label_map)
+        name = options.dataset if isinstance(options.dataset, str) else ""
+        judge = choose_judge(options.judge, name, split.labels, victim_name, label_map)
         paraphrasers = load_paraphrasers(options.paraphraser, options.parser)
         pipeline = Pipeline(paraphrasers, options.templates(options.top_k), options.threshold)
         examples = sample(split.examples, options.limit, options.seed)

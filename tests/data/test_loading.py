@@ -47,16 +47,14 @@ def test_the_demo_needs_no_data_folder(monkeypatch):
     ("arguments", "message"),
     [
         (["imdb"], "no data set or file 'imdb'"),
-        (["."], "no data set or file"),
-        ([["Good."]], "a name or a path, not a list"),
+        (["."], "holds no data files"),
+        ([3], "cannot be the data set"),
         (["demo", "test"], "Leave out --split"),
         (["sst", "valid"], "train, reserved, dev, test"),
         (["sst", "dev", "nowhere"], r"dev.txt does not exist.*--data-dir.*ADVSUP_DATA"),
-        (["unlabelled.csv"], "no labelled rows"),
     ],
 )
 def test_refusals_name_the_remedy(arguments, message):
-    Path("unlabelled.csv").write_text("text,label\nGood.,-1\n")
     with pytest.raises(AdvsupError, match=message):
         load_split(*arguments)
 

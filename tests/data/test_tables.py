@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advsup import AdvsupError
-from advsup.data import encoding
+from advsup.data import limits
 from advsup.data.tables import read_table
 
 CELLS = st.text("aé ,;|\"'\n", max_size=8).map("x{}".format)
@@ -88,7 +88,7 @@ def test_a_text_may_be_longer_than_the_csv_modules_limit(read):
 
 
 def test_says_when_it_guesses_the_encoding(read, capsys):
-    read("text,label\n€5,1\n".encode("cp1252"))
+    read("text,label\nThe soup cost us €5.,1\n".encode("cp1252"))
     assert "Windows-1252" in capsys.readouterr().err
 
 
@@ -102,7 +102,7 @@ def test_says_when_it_guesses_the_encoding(read, capsys):
         ('text,label\n"Good,1\nBad,0\n', "Put quotes around"),
         ('{"text": "a", "label": 1}\n{"text": "b"', "line 2 is not a JSON object"),
         ('{"text": ["a", "b"], "label": 1}', "a list or an object under 'text'"),
-        (b"PK\x03\x04\x14\x00\x00\x00", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x00", "not a text file"),
         ("text,label\nCafé,1\n".encode() + b"Caf\xe9,0\n", "line 3 is not UTF-8"),
     ],
 )
@@ -112,6 +112,6 @@ def test_refuses_what_it_could_only_misread(read, content, message):
 
 
 def test_refuses_a_file_over_the_limit(read, monkeypatch):
-    monkeypatch.setattr(encoding, "LARGEST_FILE_MB", 0)
+    monkeypatch.setattr(limits, "LARGEST_FILE_MB", 0)
     with pytest.raises(AdvsupError, match="over the limit"):
         read("text,label\na,1\n")

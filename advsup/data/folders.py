@@ -1,0 +1,80 @@
+"""A folder of splits."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from advsup.data.grid import Table, listed
+from advsup.data.limits import check_size
+from advsup.data.tables import read_table
+from advsup.errors import AdvsupError
+
+_SUFFIXES = re.compile(
+    r"\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|arrow|feather|xlsx)(\.(gz|bz2|xz|zip))?$", re.I
+)
+_SHARD = re.compile(r"[-_.]?(\d+-of-\d+.*|(part-?)?\d+)$")
+_SYNONYMS = {"validation": "dev", "valid": "dev", "val": "dev", "training": "train"}
+_SYNONYMS |= {"testing": "test"}
+_USUAL = ("train", "dev", "test")
+
+
+def split_name(name: str) -> str:
+    name = name.strip().lower()
+    return _SYNONYMS.get(name, name)
+
+
+def split_files(folder: Path) -> dict[str, list[Path]]:
+    """Files whose name, or whose folder's, holds a split's; without any, each file by its name."""
+    paths = [
+        path
+        for path in sorted([*folder.glob("*"), *folder.glob("*/*")])
+        if _SUFFIXES.search(path.name) and path.is_file() and not _is_clutter(path, folder)
+    ]
+    splits: dict[str, list[Path]] = {}
+    for path in paths:
+        words = re.findall("[a-z]+", _stem(path).lower())
+        if path.parent != folder:
+            words = [path.parent.name, *words] if path.parent.name != "data" else words
+        found = [name for name in map(split_name, words) if name in _USUAL]
+        if found and (path.parent in (folder, folder / "data") or split_name(words[0]) in _USUAL):
+            splits.setdefault(found[0], []).append(path)
+    if not splits:
+        for path in (path for path in paths if path.parent == folder):
+            splits.setdefault(split_name(_SHARD.sub("", _stem(path))) or "data", []).append(path)
+    if not splits:
+        raise AdvsupError(
+            f"{folder} holds no data files. Give a file, or a folder with files such as "
+            "train.csv and test.csv."
+        )
+    return splits
+
+
+def read_shards(paths: Sequence[Path], expected: Collection[str]) -> Table:
+    """One split, from one file or from numbered ones with the same columns."""
+    kinds = {(_SHARD.sub("", _stem(path)), path.suffix) for path in paths}
+    if len(kinds) > 1:
+        raise AdvsupError(
+            f"{paths[0].parent} has several files for one split: "
+            f"{listed([path.name for path in paths])}. Give --dataset one of them."
+        )
+    origin = paths[0] if len(paths) == 1 else f"{paths[0]} with its other parts"
+    check_size(origin, sum(path.stat().st_size for path in paths))
+    first, *others = (read_table(path, expected) for path in paths)
+    if odd := next((table for table in others if table.names != first.names), None):
+        raise AdvsupError(f"{odd.path} has other columns than {first.path}. Make them the same.")
+    rows = [row for table in (first, *others) for row in table.rows]
+    check_size(origin, rows=len(rows))
+    return Table(origin, first.names, rows, first.class_names, first.header_is_assumed)
+
+
+def _stem(path: Path) -> str:
+    return _SUFFIXES.sub("", path.name)
+
+
+def _is_clutter(path: Path, folder: Path) -> bool:
+    """Hidden files, Excel's locks, notes, and what `datasets` keeps beside its rows."""
+    parts = path.relative_to(folder).parts
+    names = r"readme|licen[cs]e|dataset_(info|dict)|state\.json|cache-"
+    return any(part.startswith((".", "~$")) for part in parts) or bool(
+        re.match(names, path.name, re.I)
+    )

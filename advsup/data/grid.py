@@ -1,0 +1,128 @@
+"""Named columns, and finding the header among rows of cells."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from advsup.errors import AdvsupError
+
+ROWS_SNIFFED = 50
+Row = Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells keep the types that their file gave them. `path` names the table in messages."""
+
+    path: Path | str
+    names: Sequence[str]
+    rows: Sequence[Row]
+    # For a column of class numbers, the names that the data set declares for them.
+    class_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # In a file of rows, the first one was taken for the header, and may not be one.
+    header_is_assumed: bool = False
+
+    def column(self, *wanted: str) -> list[str]:
+        """The first of the `wanted` columns that the table has, ignoring case."""
+        at = self.find(*wanted)
+        if at is None:
+            raise AdvsupError(
+                f"{self.path} has no column named {wanted[0]!r}; its first row holds "
+                f"{listed(self.names)}. "
+                f"Start the file with a header that names a {wanted[0]!r} column."
+            )
+        return self.texts(at)
+
+    def find(self, *wanted: str) -> int | None:
+        keys = list(map(column_key, self.names))
+        name = next((name for name in wanted if column_key(name) in keys), None)
+        if name is None:
+            return None
+        if keys.count(column_key(name)) > 1:
+            raise AdvsupError(f"{self.path} has two columns named {name!r}. Rename one.")
+        return keys.index(column_key(name))
+
+    def texts(self, at: int) -> list[str]:
+        cells = [row[at] if at < len(row) else "" for row in self.rows]
+        if any(map(is_nested, cells)):
+            raise AdvsupError(
+                f"{self.path} has a list or an object under {self.names[at]!r}. "
+                "Give one string or number."
+            )
+        return list(map(cell_text, cells))
+
+    def unique_names(self) -> list[str]:
+        """A repeated name is numbered as pandas does it: note, note.1."""
+        names: dict[str, None] = {}
+        for name in self.names:
+            unique, number = name, 0
+            while unique in names:
+                number += 1
+                unique = f"{name}.{number}"
+            names[unique] = None
+        return list(names)
+
+    def records(self) -> list[dict[str, Any]]:
+        names = self.unique_names()
+        padding = [""] * len(names)
+        return [dict(zip(names, (*row, *padding), strict=False)) for row in self.rows]
+
+
+def column_key(name: str) -> str:
+    """`Review Text`, `review_text` and `review-text:` are one name."""
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())) or name
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.decode("utf-8", errors="surrogateescape")
+    is_nan = isinstance(value, float) and value != value  # how pandas writes an empty cell
+    return "" if value is None or is_nan else str(value)
+
+
+def is_nested(value: object) -> bool:
+    return isinstance(value, list | tuple | dict) or getattr(value, "ndim", 0) > 0
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:30]) for name in names[:12]) + ", ..." * (len(names) > 12)
+
+
+def filled(cells: Row) -> int:
+    return sum(bool(cell_text(cell).strip()) for cell in cells)
+
+
+def known_names(row: Row, expected: Collection[str]) -> int:
+    return len({column_key(cell_text(cell)) for cell in row}.intersection(expected))
+
+
+def table_under_header(path: Path | str, rows: Sequence[Row], expected: Collection[str]) -> Table:
+    """Leaves out blank rows, titles above the header, and the header where it is repeated."""
+    rows = [row for row in rows if filled(row)]
+    if not rows:
+        return Table(path, [], [])
+    at = _header_position(rows[:ROWS_SNIFFED], expected)
+    names, body = list(map(cell_text, rows[at])), rows[at + 1 :]
+    is_known = bool(known_names(names, expected))
+    if is_known:
+        repeats = (names, ["\ufeff" + names[0], *names[1:]])  # of files that were joined
+        body = [row for row in body if list(row) not in repeats]
+    while not names[-1].strip() and not any(filled(row[len(names) - 1 :]) for row in body):
+        names.pop()
+    return Table(path, names, body, header_is_assumed=not is_known)
+
+
+def _header_position(rows: Sequence[Row], expected: Collection[str]) -> int:
+    widths = [filled(row) for row in rows]
+    known = [known_names(row, expected) for row in rows]
+    if max(known) > 1:
+        return known.index(max(known))
+    # One known name could be a label, so it marks the header only under narrower rows.
+    for at, width in enumerate(widths):
+        is_title = width == 1 < max(widths)
+        if known[at] and not is_title and all(above < width for above in widths[:at]):
+            return at
+    return next((at for at, width in enumerate(widths) if width > 1), 0)

@@ -1,0 +1,138 @@
+"""Tables from Python objects, and from JSON in each layout that pandas writes."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from advsup.data import limits
+from advsup.data.arrow import from_arrow, from_dataset
+from advsup.data.grid import Table, is_nested, known_names
+from advsup.errors import AdvsupError
+
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+
+
+def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
+    """One value, or one after another, as in JSON Lines."""
+    decoder, values, at = json.JSONDecoder(strict=False), [], 0
+    while (at := _BETWEEN_VALUES.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            line = text.count("\n", 0, at if values else getattr(error, "pos", at)) + 1
+            raise AdvsupError(
+                f"{path}, line {line} is not a JSON object ({getattr(error, 'msg', 'too big')}). "
+                "Write one whole object on each line, or one array of objects."
+            ) from error
+        values.append(value)
+    if len(values) != 1 or not is_nested(values[0]):
+        return {"": to_table(path, values)}
+    whole = values[0]
+    if not isinstance(whole, dict):
+        return {"": to_table(path, whole)}
+    if known_names(list(whole), expected) and not _are_columns(whole):
+        return {"": to_table(path, [whole])}
+    # Rows under a key, beside other things or beside other splits.
+    parts = {key: part for key, part in whole.items() if _are_records(part)}
+    if not parts:
+        return {"": to_table(path, whole)}
+    return {key: to_table(f"{path}, {key!r}", part) for key, part in parts.items()}
+
+
+def holds_splits(data: object) -> bool:
+    """As a DatasetDict does, or {"train": rows, "test": rows}."""
+    if not isinstance(data, Mapping) or not data:
+        return False
+    named = {"train", "test", "dev", "validation"}.intersection(data)
+    return bool(named) or all(hasattr(part, "features") for part in data.values())
+
+
+def to_table(origin: Path | str, data: Any) -> Table:
+    if hasattr(data, "features") and hasattr(data, "__len__"):
+        return from_dataset(str(origin), data)
+    if hasattr(data, "iloc") and hasattr(data, "notna"):
+        limits.check_size(origin, rows=len(data))
+        if data.ndim == 2:
+            return Table(origin, list(map(str, data.columns)), _plain(data))
+        data = _plain(data)
+    elif hasattr(data, "to_arrow") and hasattr(data, "columns"):  # polars
+        return from_arrow(origin, data.to_arrow(), {})
+    elif hasattr(data, "column_names") and hasattr(data, "nbytes"):
+        return from_arrow(origin, data, {})
+    elif hasattr(data, "tolist"):
+        data = data.tolist()
+    if isinstance(data, Mapping):
+        return _from_mapping(origin, data)
+    if not isinstance(data, Iterable) or isinstance(data, bytes | set | frozenset):
+        raise AdvsupError(
+            f"A {type(data).__name__} cannot be the data set. Give a name, a path, a DataFrame, "
+            "a Dataset, or a list of texts, of (text, label) pairs or of dicts."
+        )
+    if isinstance(data, tuple) and len(data) == 2 and all(map(_is_long_column, data)):
+        return _from_mapping(origin, {"text": data[0], "label": data[1]})
+    return _from_rows(origin, list(islice(data, limits.MOST_ROWS + 1)))
+
+
+def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
+    limits.check_size(origin, rows=len(rows))
+    if all(isinstance(row, Mapping) for row in rows):
+        names = list(dict.fromkeys(name for row in rows for name in row))
+        return Table(origin, list(map(str, names)), [list(map(row.get, names)) for row in rows])
+    if not any(map(is_nested, rows)):
+        return Table(origin, ["text"], [[row] for row in rows])
+    for number, row in enumerate(rows, 1):
+        if _form(row) != _form(rows[0]):
+            raise AdvsupError(
+                f"{origin}, row {number} is not of the same form as the first. "
+                "Make every row a text, a (text, label) pair or an object."
+            )
+    names = getattr(rows[0], "_fields", None) or [str(at + 1) for at in range(len(rows[0]))]
+    return Table(origin, names, rows)
+
+
+def _form(row: Any) -> object:
+    return "object" if isinstance(row, Mapping) else len(row) if is_nested(row) else "text"
+
+
+def _from_mapping(origin: Path | str, data: Mapping[Any, Any]) -> Table:
+    if {"columns", "data"} <= set(data) <= {"columns", "data", "index"}:
+        return Table(origin, list(map(str, data["columns"])), _from_rows(origin, data["data"]).rows)
+    if all(isinstance(part, Mapping) for part in data.values()):
+        if all(str(key).isdigit() for key in data):
+            return _from_rows(origin, list(data.values()))
+        index = list(dict.fromkeys(key for part in data.values() for key in part))
+        data = {name: list(map(part.get, index)) for name, part in data.items()}
+    if not all(map(_is_column, data.values())):
+        return _from_rows(origin, [data])
+    if not _are_columns(data):
+        raise AdvsupError(f"The columns of {origin} are not lists of one length. Make them so.")
+    rows = list(zip(*map(_plain, data.values()), strict=True))
+    limits.check_size(origin, rows=len(rows))
+    return Table(origin, list(map(str, data)), rows)
+
+
+def _plain(cells: Any) -> list[Any]:
+    """A column, or a DataFrame's rows, in Python's own types."""
+    if hasattr(cells, "notna"):
+        cells = cells.astype(object).where(cells.notna(), None).to_numpy()
+    return cells.tolist() if hasattr(cells, "tolist") else list(cells)
+
+
+def _is_column(value: object) -> bool:
+    return isinstance(value, Collection) and not isinstance(value, str | bytes)
+
+
+def _is_long_column(value: Any) -> bool:
+    """Too long to be a (text, label) pair."""
+    return _is_column(value) and not isinstance(value, Mapping) and len(value) > 2
+
+
+def _are_columns(data: Mapping[Any, Any]) -> bool:
+    return all(map(_is_column, data.values())) and len(set(map(len, data.values()))) <= 1
+
+
+def _are_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(one, dict) for one in value)
