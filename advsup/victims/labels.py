@@ -15,6 +15,8 @@ def pair_labels(
 
     `model` is every label of the model, in its order, if `complete`; else those seen so far.
     """
+    if not data:
+        return {}
     names = _from_model_to_data(label_map, data)
     renamed = {names.get(label, label) for label in model}
     if _agree(set(data), renamed, complete):

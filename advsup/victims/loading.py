@@ -1,41 +1,96 @@
-"""Models by name."""
+"""Models by name, by path, by URL, or as Python objects."""
 
-from collections.abc import Callable
+import copy
+import hashlib
+import json
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
-from advsup.victims.function import FunctionClassifier
-from advsup.victims.huggingface import Checkpoint, TransformersClassifier
+from advsup.files import file_hash
+from advsup.victims.checkpoint import Checkpoint
+from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.objects import adapt
 from advsup.victims.protocol import Classifier
+from advsup.victims.user_files import from_pickle, from_python_file, is_pickle
 
-Model = str | Path | Callable[[list[str]], Any] | Classifier
+# A name, a path, a URL, or an object of any library that `adapt` knows.
+Model: TypeAlias = Any
 
 
 def load_classifier(model: Model) -> Classifier:
-    if isinstance(model, str | Path):
-        return _load_named(str(model))
-    if isinstance(model, Classifier):
-        return model
-    if callable(model):
-        return FunctionClassifier(model)
-    raise AdvsupError(
-        f"A {type(model).__name__} cannot be used as the model. "
-        "Pass a function from a list of texts to a list of labels, such as its predict method."
-    )
+    return _load_named(str(model)) if isinstance(model, str | Path) else adapt(model)
 
 
 def _load_named(name: str) -> Classifier:
+    if re.match(r"\s*https?:", name, re.IGNORECASE):
+        from advsup.victims.service import HttpClassifier
+
+        return HttpClassifier(name)
     if name.startswith("hf:"):
         return TransformersClassifier(Checkpoint(name.removeprefix("hf:")))
-    file, _, function = name.rpartition(":")
+    if name == "bilstm":
+        return _load_bilstm(None)
+    file, _, attribute = name.rpartition(":")
     if file.endswith(".py"):
-        return FunctionClassifier.from_file(Path(file).expanduser(), function)
-    if name == "bilstm" or Path(name).is_dir():
-        from advsup.victims.bilstm import SHIPPED, BiLstmClassifier
+        path = Path(file).expanduser()
+        return _from_file(from_python_file(path, attribute), path, f"{path.name}:{attribute}")
+    path = Path(name).expanduser()
+    if name and path.is_dir():
+        return _load_folder(path)
+    if is_pickle(path) and "://" not in name:
+        return _from_file(from_pickle(path), path, path.name)
+    raise _unknown(name)
 
-        return BiLstmClassifier.load(SHIPPED if name == "bilstm" else Path(name))
-    raise AdvsupError(
-        f"Unknown model {name!r}. "
-        "Choose bilstm, a saved model's folder, hf:NAME or file.py:function."
+
+def _from_file(model: object, path: Path, title: str) -> Classifier:
+    """The name hashes the file and, where the adapter can see them, the weights that it loads."""
+    try:
+        classifier: Any = copy.copy(adapt(model))
+    except AdvsupError as error:
+        raise AdvsupError(f"{title}: {error}") from error
+    if isinstance(classifier, TransformersClassifier):
+        return classifier  # its own name keeps it from being chosen as its own judge
+    digest = file_hash(path)
+    if path.suffix == ".py" and re.search("@|://", classifier.name):
+        digest = hashlib.sha256(f"{digest} {classifier.name}".encode()).hexdigest()[:12]
+    classifier.name = f"{title}@{digest}"
+    return classifier
+
+
+def _load_folder(folder: Path) -> Classifier:
+    try:
+        is_transformers = "model_type" in json.loads((folder / "config.json").read_bytes())
+    except (OSError, ValueError, TypeError):
+        is_transformers = False
+        if pickles := sorted(filter(is_pickle, folder.iterdir())):
+            raise AdvsupError(
+                f"{folder} holds a pickle, which runs code when it is loaded. "
+                f"If you trust it, name it: --model {pickles[0]}"
+            ) from None
+    if is_transformers:
+        return TransformersClassifier(Checkpoint(str(folder)))
+    return _load_bilstm(folder)
+
+
+def _load_bilstm(folder: Path | None) -> Classifier:
+    from advsup.victims.bilstm import SHIPPED, BiLstmClassifier
+
+    return BiLstmClassifier.load(folder or SHIPPED)
+
+
+def _unknown(name: str) -> AdvsupError:
+    if re.search(r"://|[@?]|^[\w.-]+:\d+(/|$)", name):  # not quoted: it may hold a password
+        return AdvsupError("Unknown model. A service's URL starts with http:// or https://.")
+    if name.endswith(".py"):
+        return AdvsupError(f"Say which function or model of the file to use: {name}:predict")
+    if name.endswith((".pt", ".pth", ".ckpt", ".safetensors", ".bin", ".onnx", ".h5", ".keras")):
+        return AdvsupError(
+            f"{name} does not say how to turn a text into the model's input. "
+            "Load it in a Python file, as classifiers/torch_module.py does, and give file.py:name."
+        )
+    return AdvsupError(
+        f"Unknown model {name!r}. Choose bilstm, a saved model's folder, hf:NAME, "
+        "a .joblib or .pkl file, file.py:name, or a URL."
     )

@@ -1,5 +1,6 @@
 """Asking a model in batches, in the data's labels, and surviving its faults."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -43,7 +44,7 @@ class Victim:
         label_map: Mapping[str, str] | None = None,
     ) -> None:
         self.classifier, self.labels = classifier, sorted(labels)
-        self._label_map = label_map or {}
+        self._label_map = {self._name(a): self._name(b) for a, b in (label_map or {}).items()}
         # From the model's label to the data's. Unknown until the model declares or gives labels.
         self._names = self._pair(classifier.labels, complete=True) if classifier.labels else None
         self._has_answered = False
@@ -109,10 +110,16 @@ class Victim:
         return self._pair(sorted({one.label for one in predictions}), complete=False)
 
     def _pair(self, labels: Sequence[str], complete: bool) -> dict[str, str]:
-        return pair_labels(self.labels, list(map(label_name, labels)), complete, self._label_map)
+        return pair_labels(self.labels, list(map(self._name, labels)), complete, self._label_map)
+
+    def _name(self, label: str) -> str:
+        """transformers calls an unnamed class LABEL_0, which is 0 unless the data says so too."""
+        name = label_name(label)
+        is_literal = any(one.startswith("label_") for one in self.labels)
+        return name if is_literal else re.sub(r"^label_(?=\d+$)", "", name)
 
     def _in_data_labels(self, answer: Prediction | Fault) -> str | Fault:
         if isinstance(answer, Fault):
             return answer
-        label = label_name(answer.label)
+        label = self._name(answer.label)
         return (self._names or {}).get(label, label)

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -6,12 +5,8 @@ import pytest
 
 from advsup import AdvsupError
 from advsup.victims.function import FunctionClassifier
+from advsup.victims.loading import load_classifier
 from advsup.victims.protocol import Prediction
-
-
-@pytest.fixture(autouse=True)
-def _restore_import_path(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
 
 
 def predict(answers):
@@ -31,6 +26,14 @@ def predict(answers):
         ),
         (np.array([[-1.0, -3.0]]), Prediction("0", {"0": -1.0, "1": -3.0})),
         ([{"label": "GOOD", "score": 0.9}], Prediction("GOOD")),
+        ([{"label": 1, "confidence": 0.9}], Prediction("1")),
+        ([{"text": "A text.", "sentiment": "good"}], Prediction("good")),
+        ([("good", 0.9)], Prediction("good")),
+        ([{"class": 0.25, "race": 0.75}], Prediction("race", {"class": 0.25, "race": 0.75})),
+        (
+            [[{"label": "bad", "score": 0.25}, {"label": "good", "score": 0.75}]],
+            Prediction("good", {"bad": 0.25, "good": 0.75}),
+        ),
     ],
 )
 def test_reads_labels_and_scores(answers, expected):
@@ -74,7 +77,7 @@ def test_a_file_may_import_its_neighbours_and_print(capsys):
         "    print('predicting')\n"
         "    return [BEST] * len(texts)\n"
     )
-    model = FunctionClassifier.from_file(Path("models/mine.py"), "predict")
+    model = load_classifier("models/mine.py:predict")
     assert model.predict(["A text."]) == [Prediction("good")]
     assert capsys.readouterr() == ("", "loading\npredicting\n")
 
@@ -83,7 +86,7 @@ def test_a_changed_file_is_loaded_again_under_another_name():
     found = []
     for label in ("0", "10"):
         Path("mine.py").write_text(f"predict = lambda texts: [{label}]")
-        model = FunctionClassifier.from_file(Path("mine.py"), "predict")
+        model = load_classifier("mine.py:predict")
         assert model.predict(["A text."]) == [Prediction(label)]
         found.append(model.name)
     assert found[0].startswith("mine.py:predict@")
@@ -94,7 +97,9 @@ def test_a_changed_file_is_loaded_again_under_another_name():
     ("source", "message"),
     [
         (None, "mine.py does not exist"),
-        ("predict = 3", "no function 'predict'"),
+        ("other = 3", "no function or model 'predict'"),
+        ("predict = 3", "mine.py:predict: An object of type int cannot be used"),
+        ("class predict: pass", "is a class"),
         ("def predict(", "SyntaxError"),
         ("import no_such_library", "ModuleNotFoundError.*no_such_library"),
         ("raise SystemExit(0)", "SystemExit"),
@@ -104,4 +109,34 @@ def test_a_file_that_cannot_be_used_says_why(source, message):
     if source:
         Path("mine.py").write_text(source)
     with pytest.raises(AdvsupError, match=message):
-        FunctionClassifier.from_file(Path("mine.py"), "predict")
+        load_classifier("mine.py:predict")
+
+
+@pytest.mark.parametrize("answer", [[0.1, 0.2, 0.7], 2, "sport"])
+def test_labels_on_the_model_name_its_columns_and_numbers(answer):
+    class Model:
+        labels = ["world", "trade", "sport"]
+
+        def predict(self, texts):
+            return [answer for _ in texts]
+
+    assert load_classifier(Model()).predict(["A text."])[0].label == "sport"
+
+
+def test_too_few_scores_for_the_labels_are_refused():
+    with pytest.raises(ValueError, match="2 scores for its 3 labels"):
+        FunctionClassifier(lambda texts: [[0.5, 0.5]], labels=list("abc")).predict(["A text."])
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("mine.py", "mine.py:predict"),
+        ("weights.pt", "torch_module.py"),
+        ("gone.joblib", "does not exist"),
+        ("", "Unknown model"),
+    ],
+)
+def test_a_name_that_is_no_model_says_what_to_give(name, message):
+    with pytest.raises(AdvsupError, match=message):
+        load_classifier(name)

@@ -1,6 +1,7 @@
 """Transformers models as victims and as judges, on tiny seeded ones."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -11,42 +12,19 @@ from advsup.validity.judge import choose_judge
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Fault, Victim
 
-WORDS = "this example is . good bad dull fine plot film the a very positive negative sport".split()
 TEXTS = ["the plot is very very dull .", "good", "a fine film .", "bad bad plot", "the film", "a"]
 SENTIMENTS = ["negative", "positive"]
 NLI = ["contradiction", "ENTAILMENT", "neutral"]
 TOO_LONG = "very " * 30
 
 
-def save_tiny(folder, labels=None, seed=0, kind=transformers.BertForSequenceClassification):
-    folder.mkdir()
-    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
-    (folder / "vocab.txt").write_text("\n".join(vocabulary))
-    transformers.BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder)
-    config = transformers.BertConfig(
-        vocab_size=len(vocabulary),
-        hidden_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=16,
-        max_position_embeddings=24,
-        initializer_range=0.5,
-    )
-    if labels:
-        config.id2label = dict(enumerate(labels))
-        config.label2id = {label: at for at, label in enumerate(labels)}
-    torch.manual_seed(seed)
-    kind(config).save_pretrained(folder)
-    return folder
-
-
 @pytest.fixture
-def classifier(tmp_path):
+def classifier(save_tiny, tmp_path):
     return save_tiny(tmp_path / "classifier", ["POSITIVE", "NEGATIVE"])
 
 
 @pytest.fixture
-def nli(tmp_path):
+def nli(save_tiny, tmp_path):
     return save_tiny(tmp_path / "nli", NLI)
 
 
@@ -68,18 +46,18 @@ def test_a_long_text_is_an_error_and_is_never_cut(classifier):
 
 
 @pytest.mark.parametrize("labels", [None, ["LABEL_0", "LABEL_1", "LABEL_2"]])
-def test_unnamed_labels_are_numbers(tmp_path, labels):
+def test_unnamed_labels_are_numbers(save_tiny, tmp_path, labels):
     model = load_classifier(f"hf:{save_tiny(tmp_path / 'model', labels)}")
     assert model.labels == (["0", "1", "2"] if labels else ["0", "1"])
 
 
-def test_a_model_with_no_classifier_head_is_refused(tmp_path):
+def test_a_model_with_no_classifier_head_is_refused(save_tiny, tmp_path):
     folder = save_tiny(tmp_path / "model", kind=transformers.BertForMaskedLM)
     with pytest.raises(AdvsupError, match="BertForMaskedLM, not a sequence classifier"):
         load_classifier(f"hf:{folder}")
 
 
-def test_a_regression_model_is_refused(tmp_path):
+def test_a_regression_model_is_refused(save_tiny, tmp_path):
     with pytest.raises(AdvsupError, match="one label among several"):
         load_classifier(f"hf:{save_tiny(tmp_path / 'model', ['score'])}")
 
@@ -151,8 +129,57 @@ def test_a_copy_of_the_victim_cannot_judge_it(classifier, tmp_path):
         choose_judge(f"hf:{copy}", "data.csv", SENTIMENTS, victim.name)
 
 
-def test_another_model_in_a_folder_of_the_same_name_can(classifier, tmp_path):
+def test_another_model_in_a_folder_of_the_same_name_can(save_tiny, classifier, tmp_path):
     (tmp_path / "other").mkdir()
     other = save_tiny(tmp_path / "other" / classifier.name, SENTIMENTS, seed=1)
     victim = load_classifier(f"hf:{classifier}")
     assert choose_judge(f"hf:{other}", "data.csv", SENTIMENTS, victim.name).name != victim.name
+
+
+def forms(folder):
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    pipeline = transformers.pipeline("text-classification", model, tokenizer=tokenizer)
+    Path("mine.py").write_text(
+        f"import transformers\nmodel = transformers.pipeline('sentiment-analysis', '{folder}')"
+    )
+    return model, [folder, pipeline, (model, tokenizer), [tokenizer, model], "mine.py:model"]
+
+
+def test_every_form_of_a_model_gives_the_same_scores_and_keeps_its_mode(classifier):
+    expected = load_classifier(f"hf:{classifier}").predict(TEXTS)
+    model, given = forms(classifier)
+    model.train()
+    for form in given:
+        loaded = load_classifier(form)
+        assert loaded.name.startswith("hf:classifier@")
+        assert loaded.predict(TEXTS) == expected
+    assert all(layer.training for layer in model.modules())
+
+
+def test_the_name_of_a_model_in_memory_follows_its_weights(classifier):
+    model, (_, pipeline, *_) = forms(classifier)
+    before = load_classifier(pipeline).name
+    assert load_classifier(pipeline).name == before
+    torch.nn.init.ones_(model.classifier.bias)
+    assert load_classifier(pipeline).name != before
+
+
+def test_a_pipeline_that_was_told_to_cut_long_texts_still_does(classifier):
+    pipeline = transformers.pipeline(
+        "text-classification", str(classifier), truncation=True, max_length=8
+    )
+    [prediction], [expected] = load_classifier(pipeline).predict([TOO_LONG]), pipeline([TOO_LONG])
+    assert prediction.scores[expected["label"]] == pytest.approx(expected["score"], abs=1e-4)
+
+
+def test_objects_that_cannot_classify_are_refused(classifier, nli):
+    model, _ = forms(classifier)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(classifier)
+    for given, message in [
+        (model, r"\(model, tokenizer\)"),
+        ((model.bert, tokenizer), "BertModel, not a sequence classifier"),
+        (transformers.pipeline("zero-shot-classification", str(nli)), "Wrap it in a function"),
+    ]:
+        with pytest.raises(AdvsupError, match=message):
+            load_classifier(given)

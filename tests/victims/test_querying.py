@@ -33,6 +33,11 @@ def ask(answers, labels, label_map=None):
         ([{"positive": 0.9, "negative": 0.1}], "0 1", None, "1"),
         (["positive"], "0 1", None, "1"),
         ([{"world": 1, "sport": 3, "trade": 2}], "0 1 2", None, "1"),
+        (["LABEL_1", "LABEL_0"], SENTIMENTS, None, "positive negative"),
+        (["LABEL_1"], "label_0 label_1", None, "label_1"),
+        ([0, 1], SENTIMENTS, "negative=LABEL_1,positive=LABEL_0", "positive negative"),
+        # A file with no labels.
+        (["Ham", "spam"], "", None, "ham spam"),
         # A file of one class.
         ([1, 0], "positive", None, "positive negative"),
         (["negative"], "positive", None, "negative"),

@@ -1,0 +1,155 @@
+"""A transformers sequence classifier with its tokenizer: on the hub, in a folder or in memory."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from advsup import hub
+from advsup.errors import AdvsupError
+from advsup.files import file_hash
+from advsup.neural.batching import map_by_length
+from advsup.victims.modes import evaluating
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_TOKENS_PER_BATCH = 2000
+_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+
+
+class Checkpoint:
+    """A model on the hub or in a folder. Only its config is read until it is given a text."""
+
+    # Set only where the user's own pipeline cuts long texts to this many tokens.
+    cut_at: int | None = None
+
+    def __init__(self, source: str) -> None:
+        folder = Path(source).expanduser()
+        if source and folder.is_dir():
+            self.source, self.name = str(folder), f"{folder.resolve().name}@{_fingerprint(folder)}"
+            config_file = folder / "config.json"
+        elif _HUB_NAME.fullmatch(source):
+            self.source = self.name = source
+            config_file = hub.hub_file(source, "config.json")
+        else:
+            raise AdvsupError(
+                f"{source!r} is neither a folder nor a name on the Hugging Face hub. "
+                "Give a folder that save_pretrained wrote, or a name such as owner/model."
+            )
+        try:
+            config = json.loads(config_file.read_text(encoding="utf-8"))
+            self._configure(config, config.get("architectures") or [])
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise AdvsupError(
+                f"{config_file} is missing or damaged. Save the model again with save_pretrained."
+            ) from error
+
+    @property
+    def entailment(self) -> int | None:
+        """The position of the label for entailment, if this is an NLI model."""
+        found = (at for at, label in enumerate(self.labels) if label.lower().startswith("entail"))
+        return next(found, None)
+
+    @property
+    def longest(self) -> int:
+        """The most tokens that the model reads. A tokenizer with no limit gives a huge one."""
+        limit = self.tokenizer.model_max_length
+        positions = self._positions if self._positions and self._positions > 0 else limit
+        return min(limit, positions)
+
+    def encode(self, texts: Sequence[str], hypotheses: Sequence[str] | None = None) -> list[Any]:
+        if not texts:
+            return []
+        pairs = hypotheses and list(hypotheses)
+        columns = self.tokenizer(
+            list(texts), pairs, truncation=bool(self.cut_at), max_length=self.cut_at, verbose=False
+        )
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def logits(self, rows: Sequence[Any]) -> Tensor:
+        """Encoded rows to logits, (rows, labels). A row that is too long is refused, not cut."""
+        import torch
+
+        lengths = [len(row["input_ids"]) for row in rows]
+        if max(lengths) > self.longest:
+            raise ValueError(
+                f"the text has {max(lengths)} tokens, and {self.name} reads at most {self.longest}"
+            )
+        with torch.no_grad(), evaluating([self.model]):
+            budget = _TOKENS_PER_BATCH if self.can_pad else 0
+            found = map_by_length(lambda batch: list(self.forward(batch)), rows, lengths, budget)
+        return torch.stack(found)
+
+    def forward(self, rows: Sequence[Any]) -> Tensor:
+        """One batch of encoded rows to logits, (rows, labels)."""
+        # Texts are measured before they are batched, so the advice to pad in one go does not apply.
+        self.tokenizer.deprecation_warnings["Asking-to-pad-a-fast-tokenizer"] = True
+        inputs = self.tokenizer.pad(rows, padding=self.can_pad, return_tensors="pt", verbose=False)
+        return self.model(**inputs.to(self.model.device)).logits.float().cpu()
+
+    @property
+    def can_pad(self) -> bool:
+        return None not in (self.tokenizer.pad_token_id, self.model.config.pad_token_id)
+
+    def _configure(self, config: dict[str, Any], kinds: Sequence[str]) -> None:
+        # transformers leaves the default labels out of the file.
+        given = config.get("id2label") or {at: at for at in range(config.get("num_labels", 2))}
+        names = {int(at): str(name) for at, name in given.items()}
+        labels = [re.sub(r"^LABEL_(?=\d+$)", "", names[at]) for at in range(len(names))]
+        # Any other model would load too, under a new head of random weights.
+        if kinds and not any(kind.endswith("ForSequenceClassification") for kind in kinds):
+            raise AdvsupError(
+                f"{self.source} is a {kinds[0]}, not a sequence classifier. "
+                "Choose a model that was fine-tuned to classify texts."
+            )
+        if len(labels) < 2 or config.get("problem_type") == "multi_label_classification":
+            raise AdvsupError(
+                f"{self.source} does not choose one label among several. "
+                "Wrap it in a function that turns its scores into a label: file.py:function."
+            )
+        self._positions: int | None = config.get("max_position_embeddings")
+        self.labels = labels
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return hub.load_pretrained(AutoTokenizer, self.source)
+
+    @cached_property
+    def model(self) -> Any:
+        from transformers import AutoModelForSequenceClassification
+
+        return hub.load_pretrained(AutoModelForSequenceClassification, self.source).eval()
+
+
+class LoadedCheckpoint(Checkpoint):
+    """A model that is already in memory, on whichever device."""
+
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        from advsup.victims.torch_module import weights_hash
+
+        self.model, self.tokenizer, kind = model, tokenizer, type(model)
+        self.source = Path(model.config.name_or_path).name or kind.__name__
+        self.name = f"{self.source}@{weights_hash(model)}"
+        # The config names the class that it was saved from, and a user's class has any name.
+        is_stock = kind.__module__.startswith("transformers.")
+        self._configure(model.config.to_dict(), [kind.__name__] if is_stock else [])
+
+
+def _fingerprint(folder: Path) -> str:
+    """A short hash of the weights, so that a retrained model never passes for the old one."""
+    files = sorted(file for pattern in _WEIGHT_FILES for file in folder.glob(pattern))
+    if not files:
+        raise AdvsupError(
+            f"{folder} holds no weights of a transformers model. "
+            "Give a folder where save_pretrained wrote the model and its tokenizer."
+        )
+    return hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()[:12]

@@ -1,0 +1,95 @@
+"""A scikit-learn pipeline as the model."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.victims.answers import read_answer, softmax
+from advsup.victims.protocol import Prediction
+
+
+class ScikitClassifier:
+    """The label is that of `predict`, which a tuned threshold can set apart from the top score."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+        last = _last_step(estimator)
+        self.name = f"sklearn:{type(last).__name__}{_fingerprint(last)}"
+        classes = getattr(estimator, "classes_", None)
+        self.classes: list[Any] = [] if classes is None else list(classes)
+        self.labels = list(map(str, self.classes)) or None
+        self.columns = list(getattr(estimator, "feature_names_in_", ()))
+        self._check_kind()
+
+    def inputs(self, texts: Sequence[str]) -> Any:
+        """A pipeline that was fitted on a data frame wants one again."""
+        if not self.columns:
+            return list(texts)
+        import pandas
+
+        return pandas.DataFrame({self.columns[0]: list(texts)})
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        from sklearn.exceptions import NotFittedError
+
+        if not texts:
+            return []
+        inputs = self.inputs(texts)
+        try:
+            with redirect_stdout(sys.stderr):
+                labels = [read_answer(one).label for one in self.estimator.predict(inputs)]
+                scores = self._scores(inputs, labels)
+        except NotFittedError as error:
+            raise AdvsupError(
+                f"The model {self.name} is not fitted. Call its fit method first."
+            ) from error
+        return list(map(Prediction, labels, scores))
+
+    def _scores(self, inputs: Any, labels: list[str]) -> list[Any]:
+        """Probabilities, or else a softmax of the margins, or else nothing."""
+        if self.labels and hasattr(self.estimator, "predict_proba"):
+            rows = self.estimator.predict_proba(inputs)
+            return [read_answer(row, self.labels).scores for row in rows]
+        one_against_one = (
+            getattr(_last_step(self.estimator), "decision_function_shape", "") == "ovo"
+        )
+        if self.labels and hasattr(self.estimator, "decision_function") and not one_against_one:
+            margins = self.estimator.decision_function(inputs)
+            rows = [[0.0, margin] for margin in margins] if margins.ndim == 1 else margins
+            return [softmax(read_answer(row, self.labels).scores or {}) for row in rows]
+        return [None] * len(labels)
+
+    def _check_kind(self) -> None:
+        from sklearn.base import is_regressor
+
+        estimator = self.estimator
+        if is_regressor(estimator) or any(getattr(one, "ndim", 0) for one in self.classes):
+            raise AdvsupError(
+                f"The model {self.name} does not choose one label among several. "
+                "Wrap it in a function that turns its output into a label: file.py:function."
+            )
+        width = getattr(estimator, "n_features_in_", 1)
+        if width > 1:
+            raise AdvsupError(
+                f"The model {self.name} takes {width} features, not a text. Give it with its "
+                "vectoriser, as in make_pipeline(vectoriser, model), or wrap it in a function "
+                "that fills in the other columns: file.py:function."
+            )
+
+
+def _last_step(estimator: Any) -> Any:
+    if hasattr(estimator, "best_estimator_"):
+        return _last_step(estimator.best_estimator_)
+    return _last_step(estimator.steps[-1][1]) if hasattr(estimator, "steps") else estimator
+
+
+def _fingerprint(estimator: Any) -> str:
+    """Of the last step alone: a vectoriser's state holds an address, which differs every time."""
+    import joblib
+
+    try:
+        return f"@{joblib.hash(estimator)[:12]}"
+    except Exception:  # a model that cannot be pickled fails in many ways, and works all the same
+        return ""

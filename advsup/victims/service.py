@@ -1,0 +1,145 @@
+"""An HTTP service as the model."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from advsup.errors import AdvsupError
+from advsup.victims.address import HEADER_VARIABLE, Address
+from advsup.victims.answers import SCORE_KEYS, read_answer, read_answers
+from advsup.victims.connection import NO_ANSWER, Connection, Reply
+from advsup.victims.protocol import Prediction
+
+_LIST_KEYS = ("predictions", "results", "outputs", "labels", *SCORE_KEYS, "data", "result")
+_PROBES = ["This is a test.", "This is another test."]
+_LOST = {NO_ANSWER, 408, 502, 504}
+# How services turn down a request of the wrong shape. 200 is a reply that cannot be read.
+_WRONG_SHAPE = {200, 400, 413, 415, 422, 500}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A request: the field that holds a list of texts, or one text. No field is a bare list."""
+
+    field: str | None
+    is_batch: bool = True
+
+    def body(self, texts: Sequence[str]) -> object:
+        content = list(texts) if self.is_batch else texts[0]
+        return {self.field: content} if self.field else content
+
+
+_SHAPES = (
+    *map(Shape, ("texts", "inputs", "instances", None)),
+    Shape("text", is_batch=False),
+    Shape("inputs", is_batch=False),
+    Shape("text"),
+)
+
+
+class Refused(ValueError):
+    def __init__(self, reply: Reply) -> None:
+        unread = ", which is not one answer for each text" if reply.status < 300 else ""
+        super().__init__(reply.summary + unread)
+        self.status = 200 if unread else reply.status
+
+
+class HttpClassifier:
+    """Posts texts as JSON to `url`. The shape of a request is found by trying the usual ones.
+
+    `field` names the request's field where it is not a usual one. `labels` name the classes of
+    a service that answers in numbers. `timeout` is in seconds, for one request.
+    `header_variable` is the environment variable that holds a header, as `Name: value`.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        field: str | None = None,
+        labels: Sequence[str] | None = None,
+        batch_size: int = 32,
+        timeout: float = 30.0,
+        retries: int = 4,
+        header_variable: str | None = HEADER_VARIABLE,
+    ) -> None:
+        if batch_size < 1 or timeout <= 0 or retries < 0:
+            raise AdvsupError("Give a batch_size and a timeout above 0, and 0 or more retries.")
+        address = Address(url, header_variable)
+        self.name, self.labels = address.name, list(map(str, labels)) if labels else None
+        self._connection, self._batch_size = Connection(address, timeout, retries), batch_size
+        self._shapes = (Shape(field), Shape(field, is_batch=False)) if field else _SHAPES
+        self._shape: Shape | None = None
+
+    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        found: list[Prediction] = []
+        while len(found) < len(texts):
+            shape = self._shape = self._shape or self._find_shape()
+            batch = texts[len(found) : len(found) + (self._batch_size if shape.is_batch else 1)]
+            try:
+                found += self._ask(shape, batch)
+            except Refused as refusal:
+                if refusal.status == 413 and len(batch) > 1:
+                    self._batch_size = len(batch) // 2
+                    continue
+                self._require_alive(shape)
+                found += self._ask(shape, batch)
+        return found
+
+    def _ask(
+        self, shape: Shape, texts: Sequence[str], also_retry: Collection[int] = ()
+    ) -> list[Prediction]:
+        reply = self._connection.post(shape.body(texts), also_retry)
+        try:
+            answers = self._read(json.loads(reply.body), shape) if reply.status < 300 else []
+        except (ValueError, TypeError, RecursionError):
+            answers = []
+        if len(answers) != len(texts):
+            raise Refused(reply)
+        return answers
+
+    def _read(self, body: Any, shape: Shape) -> list[Prediction]:
+        is_record = not shape.is_batch and isinstance(body, Mapping)
+        if is_record and ("label" in body or not body.keys().isdisjoint(SCORE_KEYS)):
+            return [read_answer(body, self.labels)]
+        while isinstance(body, Mapping) and (keys := [key for key in _LIST_KEYS if key in body]):
+            body = body[keys[0]]
+        if shape.is_batch:
+            return read_answers(body, self.labels)
+        return [read_answer(body, self.labels)]
+
+    def _require_alive(self, shape: Shape) -> None:
+        """Tells a text that the service fails on from a service that is down."""
+        try:
+            self._ask(shape, _PROBES[:1], {*_LOST, 500})
+        except Refused as refusal:
+            raise self._connection.stopped(str(refusal)) from None
+
+    def _find_shape(self) -> Shape:
+        refusals: dict[Shape, Refused] = {}
+        for shape in self._shapes:
+            if not (refusal := self._probe(shape, _LOST)):
+                return shape
+            refusals[shape] = refusal
+        # A 500 may have been a passing fault, and not the shape's.
+        for shape in [one for one, refusal in refusals.items() if refusal.status == 500][:2]:
+            if not self._probe(shape, {*_LOST, 500}):
+                return shape
+        closest = min(refusals.values(), key=lambda refusal: refusal.status)
+        raise self._connection.stopped(
+            f"no usual request worked: {closest}",
+            'It must take {"texts": [...]} and return a label for each text. For another field, '
+            "copy classifiers/http_service.py; for another protocol, write a function.",
+        )
+
+    def _probe(self, shape: Shape, also_retry: Collection[int]) -> Refused | None:
+        """Two sizes of batch, since one text's scores can pass for the answers to several."""
+        try:
+            for size in range(1, 1 + (min(2, self._batch_size) if shape.is_batch else 1)):
+                self._ask(shape, _PROBES[:size], also_retry)
+        except Refused as refusal:
+            if refusal.status not in _WRONG_SHAPE:
+                raise self._connection.stopped(str(refusal)) from None
+            return refusal
+        return None
