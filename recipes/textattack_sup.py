@@ -10,4 +10,4 @@ from advsup.integrations.textattack import SUPAttack
 
 
 def attack(model_wrapper: ModelWrapper) -> Attack:
-    return SUPAttack.build(model_wrapper, top_k=10, threshold=0.5)
+    return SUPAttack.build(model_wrapper, top_k=10, threshold=0.5, constraints=[])

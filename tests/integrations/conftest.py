@@ -1,6 +1,7 @@
 """Importing TextAttack without its downloads."""
 
 import importlib
+import json
 import os
 from importlib.util import find_spec
 from unittest.mock import patch
@@ -25,6 +26,8 @@ def offline_environment(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def textattack(offline_environment):
+    # It reads its cache folder once, and TextAttack's import would point it at an empty one.
+    importlib.import_module("transformers.utils.hub")
     # patch.dict also undoes what the import itself writes to the environment.
     with patch.dict(os.environ, offline_environment):
         return importlib.import_module("textattack")
@@ -33,3 +36,16 @@ def textattack(offline_environment):
 @pytest.fixture(scope="session")
 def integration(textattack):
     return importlib.import_module("advsup.integrations.textattack")
+
+
+@pytest.fixture
+def from_table(integration, tmp_path):
+    """A transformation that gives the listed paraphrases of each source."""
+
+    def build(table):
+        path = tmp_path / "paraphrases.jsonl"
+        rows = [{"source": text, "paraphrase": one} for text in table for one in table[text]]
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return integration.SUPTransformation(threshold=0.0, paraphraser=f"file:{path}")
+
+    return build

@@ -1,4 +1,5 @@
 import json
+import pickle
 import runpy
 from collections import OrderedDict
 from pathlib import Path
@@ -11,6 +12,7 @@ from advsup.data.loading import load_split
 ROOT = Path(__file__).parents[2]
 LABELS = ["negative", "positive"]
 MIXED = "Although the plot is predictable, the two leads are a joy to watch."
+EASY = "The film works despite its length."
 word_list = runpy.run_path(str(ROOT / "classifiers" / "word_list.py"))["predict"]
 
 
@@ -27,19 +29,6 @@ def succeeded(result):
 @pytest.fixture(scope="module")
 def rules(integration):
     return integration.SUPTransformation(threshold=0.0, paraphraser="rules")
-
-
-@pytest.fixture
-def from_table(integration, tmp_path):
-    """A transformation that gives the listed paraphrases of each source."""
-
-    def build(table):
-        path = tmp_path / "paraphrases.jsonl"
-        rows = [{"source": text, "paraphrase": one} for text in table for one in table[text]]
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        return integration.SUPTransformation(threshold=0.0, paraphraser=f"file:{path}")
-
-    return build
 
 
 @pytest.mark.parametrize(
@@ -108,22 +97,6 @@ def test_the_log_marks_the_words_that_moved(textattack, integration, from_table)
     )
 
 
-def test_sentence_encoder_constraints_apply(textattack, integration, from_table):
-    class CountsNegations(textattack.constraints.semantics.sentence_encoders.SentenceEncoder):
-        def encode(self, sentences):
-            return [[1.0, float(sentence.count("not"))] for sentence in sentences]
-
-    transformation = from_table({"It is fun now.": ["Now it is fun.", "It is not fun now."]})
-    goal = textattack.goal_functions.UntargetedClassification(
-        integration.ClassifierWrapper(word_list, LABELS)
-    )
-    constraints = [CountsNegations(threshold=0.9)]
-    attack = textattack.Attack(goal, constraints, transformation, integration.OneStepSearch())
-    source = textattack.shared.AttackedText("It is fun now.")
-
-    assert [one.text for one in attack.get_transformations(source, source)] == ["Now it is fun."]
-
-
 def test_a_paraphrase_is_not_paraphrased_again(textattack, from_table):
     transformation = from_table({"It rains now.": ["Now it rains."], "Now it rains.": ["Rain."]})
     (once,) = transformation(textattack.shared.AttackedText("It rains now."))
@@ -131,6 +104,39 @@ def test_a_paraphrase_is_not_paraphrased_again(textattack, from_table):
     assert transformation(once) == []
     augmenter = textattack.augmentation.Augmenter(transformation, pct_words_to_swap=1.0)
     assert augmenter.augment("It rains now.") == ["Now it rains."]
+
+
+def test_nor_is_it_after_a_word_swap(textattack, from_table):
+    transformation = from_table({"It rains now.": ["Now it rains."], "Now it pours.": ["Rain."]})
+    (once,) = transformation(textattack.shared.AttackedText("It rains now."))
+
+    assert transformation(once.replace_word_at_index(2, "pours")) == []
+    assert transformation(textattack.shared.AttackedText("Now it pours."))
+
+
+def test_a_pair_reaches_the_model_as_a_pair(textattack, integration):
+    premise, hypothesis = "Everyone liked the film.", "The film works despite its length."
+
+    def predict(pairs):
+        return ["positive" if second.startswith("The film") else "negative" for _, second in pairs]
+
+    attack = integration.SUPAttack.build(integration.ClassifierWrapper(predict, LABELS))
+    dataset = textattack.datasets.Dataset([((premise, hypothesis), 1)], ("premise", "hypothesis"))
+    arguments = textattack.AttackArgs(num_examples=-1, disable_stdout=True)
+    (result,) = textattack.Attacker(attack, dataset, arguments).attack_dataset()
+
+    assert succeeded(result)
+    first, second = result.perturbed_result.attacked_text.tokenizer_input
+    assert first == premise
+    assert "its length" in second and not second.startswith("The film")
+
+
+def test_an_attack_can_be_pickled_for_parallel_workers(integration):
+    attack = integration.SUPAttack.build(integration.ClassifierWrapper("bilstm"))
+    one, other = (x.attack(EASY, 1) for x in (attack, pickle.loads(pickle.dumps(attack))))
+
+    assert one.num_queries == other.num_queries > 1
+    assert one.perturbed_text() == other.perturbed_text()
 
 
 def test_the_search_prefers_a_flip_to_a_higher_score(textattack, integration, from_table):

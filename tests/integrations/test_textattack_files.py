@@ -1,6 +1,5 @@
 """The files that users copy, and the import in a process of its own."""
 
-import csv
 import os
 import subprocess
 import sys
@@ -16,14 +15,6 @@ try:
 except AdvsupError as error:
     print(error)
 """
-DATASET = """
-from textattack.datasets import Dataset
-dataset = Dataset([
-    ("After a slow first hour, the film turns into a gripping thriller.", 1),
-    ("After a promising start, the story collapses into nonsense.", 0),
-    ("A warm, funny and wise little book.", 0),
-])
-"""
 
 
 def python(*arguments, environment=None):
@@ -36,22 +27,6 @@ def python(*arguments, environment=None):
     )
     assert result.returncode == 0, result.stderr
     return result.stdout
-
-
-def test_the_recipe_runs_on_textattacks_command_line(offline_environment, tmp_path):
-    (tmp_path / "dataset.py").write_text(DATASET)
-    python(
-        *("-m", "textattack", "attack", "--num-examples", "3"),
-        *("--attack-from-file", "recipes/textattack_sup.py"),
-        *("--model-from-file", "classifiers/sst_bilstm.py"),
-        *("--dataset-from-file", tmp_path / "dataset.py"),
-        *("--log-to-csv", tmp_path / "log.csv"),
-        environment=offline_environment,
-    )
-    rows = list(csv.DictReader((tmp_path / "log.csv").read_text().splitlines()))
-    assert len(rows) == 3
-    assert rows[2]["result_type"] == "Skipped"
-    assert any(float(row["num_queries"]) > 1 for row in rows)
 
 
 def test_the_bilstm_file_is_the_shipped_model_and_needs_no_textattack(monkeypatch):

@@ -1,4 +1,4 @@
-"""SUP as a TextAttack transformation, search and recipe. Needs the `textattack` extra."""
+"""SUP as a TextAttack transformation, recipe and augmenter. Needs the `textattack` extra."""
 
 # ruff: noqa: E402
 
@@ -14,9 +14,13 @@ except LookupError as error:
         "stopwords`, or point NLTK_DATA at a folder with a word list in corpora/stopwords/english."
     ) from error
 
+from advsup.integrations.textattack.augmenter import SUPAugmenter
+from advsup.integrations.textattack.compatibility import warn_of_skipped_constraints
 from advsup.integrations.textattack.recipe import SUPAttack
 from advsup.integrations.textattack.search import OneStepSearch
 from advsup.integrations.textattack.transformation import SUPTransformation
 from advsup.integrations.textattack.wrapper import ClassifierWrapper
 
-__all__ = ["ClassifierWrapper", "OneStepSearch", "SUPAttack", "SUPTransformation"]
+__all__ = ["ClassifierWrapper", "OneStepSearch", "SUPAttack", "SUPAugmenter", "SUPTransformation"]
+
+warn_of_skipped_constraints()

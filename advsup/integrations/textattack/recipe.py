@@ -1,5 +1,6 @@
 """The paper's attack as a TextAttack recipe."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from textattack import Attack
@@ -7,6 +8,7 @@ from textattack.attack_recipes import AttackRecipe
 from textattack.goal_functions import UntargetedClassification
 from textattack.models.wrappers import ModelWrapper
 
+from advsup.integrations.textattack.compatibility import AnyConstraint, require_compatible
 from advsup.integrations.textattack.search import OneStepSearch
 from advsup.integrations.textattack.transformation import SUPTransformation
 
@@ -22,13 +24,10 @@ class SUPAttack(AttackRecipe):
         *,
         paraphraser: str | Path = "sup",
         parser: str | Path = "builtin",
+        constraints: Sequence[AnyConstraint] = (),
     ) -> Attack:
-        return Attack(
-            goal_function=UntargetedClassification(model_wrapper),
-            # TextAttack's BLEU constraint is a maximum. The transformation applies the minimum.
-            constraints=[],
-            transformation=SUPTransformation(
-                top_k, threshold, paraphraser=paraphraser, parser=parser
-            ),
-            search_method=OneStepSearch(),
-        )
+        # TextAttack's BLEU constraint is a maximum. The transformation applies the minimum.
+        transformation = SUPTransformation(top_k, threshold, paraphraser=paraphraser, parser=parser)
+        require_compatible(constraints, transformation)
+        goal = UntargetedClassification(model_wrapper)
+        return Attack(goal, list(constraints), transformation, OneStepSearch())

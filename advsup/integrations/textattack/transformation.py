@@ -1,14 +1,15 @@
 """The paraphrase pipeline as a TextAttack transformation."""
 
-from collections import OrderedDict
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import numpy as np
+from textattack.constraints import PreTransformationConstraint
 from textattack.shared import AttackedText
 from textattack.transformations import Transformation
 
-from advsup.paraphrase.bleu import Paraphrase, check_threshold
+from advsup.integrations.textattack.columns import columns, replace_column
+from advsup.integrations.textattack.permission import Permission
+from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
 from advsup.syntax.frequent import shipped_templates
 
@@ -34,52 +35,55 @@ class SUPTransformation(Transformation):
         self.paraphraser, self.parser = paraphraser, parser
         self._pipeline = Pipeline(load_paraphrasers(paraphraser, parser), templates, threshold)
 
+    def __call__(
+        self,
+        current_text: AttackedText,
+        pre_transformation_constraints: Sequence[PreTransformationConstraint] = (),
+        indices_to_modify: Iterable[int] | None = None,
+        shifted_idxs: bool = False,
+        return_indices: bool = False,
+    ) -> list[AttackedText] | set[int]:
+        asked = super().__call__(current_text, [], indices_to_modify, shifted_idxs, True)
+        permission = Permission.under(pre_transformation_constraints, self, current_text, asked)
+        return permission.modifiable if return_indices else self._paraphrase([permission])[0]
+
+    def call_many(
+        self, texts: Sequence[AttackedText], constraints: Sequence[PreTransformationConstraint] = ()
+    ) -> list[list[AttackedText]]:
+        """What calling it on each text would return, made in batches."""
+        return self._paraphrase(
+            [Permission.under(constraints, self, text, range(text.num_words)) for text in texts]
+        )
+
     def _get_transformations(
         self, current_text: AttackedText, indices_to_modify: set[int]
     ) -> list[AttackedText]:
-        # Greedy and beam searches would otherwise never end, and drift away from the source.
-        if "paraphrase" in current_text.attack_attrs:
-            return []
-        columns = _columns(current_text)
-        # Any word may move, so one protected word protects its whole column.
-        free = [name for name in columns if indices_to_modify >= _indices(current_text, name)]
-        made = self._pipeline([columns[name] for name in free])
-        return [
-            _replace_column(current_text, name, paraphrase)
-            for name, group in zip(free, made, strict=True)
-            for paraphrase in group
+        return self._paraphrase([Permission(current_text, indices_to_modify)])[0]
+
+    def _paraphrase(self, permissions: Sequence[Permission]) -> list[list[AttackedText]]:
+        jobs = [
+            (at, permission, column)
+            for at, permission in enumerate(permissions)
+            # Greedy and beam searches would otherwise never end, and drift away from the source.
+            if not _comes_from_paraphrase(permission.source)
+            for column in permission.open_columns()
         ]
+        made = self._pipeline([columns(one.source)[column] for _, one, column in jobs])
+        results: list[list[AttackedText]] = [[] for _ in permissions]
+        for (at, permission, column), paraphrases in zip(jobs, made, strict=True):
+            for paraphrase in paraphrases:
+                result = replace_column(permission.source, column, paraphrase)
+                result.attack_attrs["last_transformation"] = self
+                if permission.allows(result, column):
+                    results[at].append(result)
+        return results
 
     def extra_repr_keys(self) -> list[str]:
         return ["top_k", "threshold", "paraphraser", "parser"]
 
 
-def _columns(text: AttackedText) -> OrderedDict[str, str]:
-    values = text.tokenizer_input
-    texts = [values] if isinstance(values, str) else values
-    return OrderedDict(zip(text.column_labels, texts, strict=True))
-
-
-def _indices(text: AttackedText, column: str) -> set[int]:
-    """The positions of a column's words among the words of all columns."""
-    at = text.column_labels.index(column)
-    start = sum(map(len, text.words_per_input[:at]))
-    return set(range(start, start + len(text.words_per_input[at])))
-
-
-def _replace_column(source: AttackedText, column: str, paraphrase: Paraphrase) -> AttackedText:
-    """The new text, with the bookkeeping that TextAttack's constraints and loggers read."""
-    result = AttackedText(_columns(source) | {column: paraphrase.text})
-    blocks = SequenceMatcher(None, source.words, result.words, False).get_matching_blocks()
-    kept = {old + step: new + step for old, new, size in blocks for step in range(size)}
-    before, rewritten = source.attack_attrs, _indices(result, column)
-    result.attack_attrs.update(
-        paraphrase=paraphrase,
-        previous_attacked_text=source,
-        newly_modified_indices=rewritten,
-        modified_indices=rewritten | {kept[at] for at in before["modified_indices"] if at in kept},
-        original_index_map=np.array([kept.get(at, -1) for at in before["original_index_map"]]),
-    )
-    if "label_names" in before:
-        result.attack_attrs["label_names"] = before["label_names"]
-    return result
+def _comes_from_paraphrase(text: AttackedText | None) -> bool:
+    """Looks back past the word swaps that a CompositeTransformation may have made since."""
+    while text is not None and "paraphrase" not in text.attack_attrs:
+        text = text.attack_attrs.get("previous_attacked_text")
+    return text is not None

@@ -1,0 +1,8 @@
+"""SUP with a search and constraints from the command line. Copy this file to change the settings.
+
+advsup-textattack attack --transformation-from-file recipes/textattack_transformation.py ...
+"""
+
+from advsup.integrations.textattack import SUPTransformation
+
+transformation = SUPTransformation(top_k=10, threshold=0.5)
