@@ -1,20 +1,27 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# Python compiles the modules that it uses, which are a small part of those installed.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile \
+	-c constraints.txt
 METADATA := setup.cfg pyproject.toml constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel-check
 
 demo: .venv/core.stamp
 	$(BIN)/advsup attack --dataset demo
 
+# One thread a worker, and a file's tests on one worker so that its fixtures are built once.
 test: .venv/all.stamp
-	$(BIN)/python -m pytest -q
+	OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 $(BIN)/python -m pytest -q -n $(WORKERS) --dist loadfile
 
 lint: .venv/all.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+wheel-check:
+	PYTHON="$(PYTHON)" .ci/install-check
 
 # pip comes last in a new environment, so a half-made one is made again.
 $(BIN)/pip:
