@@ -101,15 +101,40 @@ def test_the_documented_attacks(shell):
         assert_paraphrased(f"{at}.csv")
 
 
-def test_the_documented_augmentation(shell):
-    Path("reviews.csv").write_text(f"text,label\n{EASY},good\nWow!,great\n")
+def test_the_documented_augmentation(shell, capsys):
+    source = {"text": EASY, "label": "good", "note": '9/10, "fine"'}
+    Path("reviews.csv").write_text(f'text,label,note\n{EASY},good,"9/10, ""fine"""\n,bad,\n')
     (command,) = documented("advsup-textattack augment")
     shell(command)
-    lines = Path("augmented.csv").read_text().splitlines()
+    first, *paraphrases, last = read_rows("augmented.csv")
 
-    assert lines[:2] == ["text,label", f"{EASY},good"]
-    assert lines[2].endswith(",good") and lines[-1] == "Wow!,great"
-    assert len(set(lines)) == len(lines)
+    assert (first, last) == (source, {"text": "", "label": "bad", "note": ""})
+    assert 1 <= len(paraphrases) <= 2
+    assert all(row != source == row | {"text": EASY} for row in paraphrases)
+
+    with pytest.raises(SystemExit, match="2"):
+        shell(f"{command} --exclude-original")
+    assert "--overwrite" in capsys.readouterr().err
+    assert read_rows("augmented.csv")[0] == source
+    shell(f"{command} --exclude-original --overwrite")
+    assert read_rows("augmented.csv") == paraphrases
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("", "Give --input-csv"),
+        ("--input-column review --output-csv out.csv", "no column named 'review'"),
+        ("--input-column text --output-csv absent/out.csv", "folder that exists"),
+        ("--input-column text --output-csv out.csv --exclude-original", "nothing was written"),
+    ],
+)
+def test_a_bad_augmentation_gets_one_line(shell, capsys, options, message):
+    Path("reviews.csv").write_text("text,label\n,bad\n")
+    with pytest.raises(SystemExit, match="2"):
+        shell(f"advsup-textattack augment --recipe sup --input-csv reviews.csv {options}")
+    assert message in capsys.readouterr().err
+    assert not Path("out.csv").exists()
 
 
 def test_the_documented_training(shell, my_model):

@@ -11,11 +11,14 @@ from pathlib import Path
 import textattack
 from textattack import attack_args, augment_args
 from textattack.commands import TextAttackCommand
+from textattack.commands.attack_command import AttackCommand
+from textattack.commands.augment_command import AugmentCommand
 from textattack.search_methods import GreedyWordSwapWIR
 from textattack.shared.utils import ARGS_SPLIT_TOKEN, load_module_from_file
 from textattack.transformations import Transformation
 
 from advsup.errors import AdvsupError
+from advsup.integrations.textattack.augment_file import augment_file
 from advsup.integrations.textattack.augmenter import SUPAugmenter
 from advsup.integrations.textattack.recipe import SUPAttack
 from advsup.integrations.textattack.search import OneStepSearch
@@ -31,9 +34,12 @@ def run(arguments: Sequence[str]) -> None:
     _register(augment_args.AUGMENTATION_RECIPE_NAMES, "sup", SUPAugmenter)
     options = _parser().parse_args(arguments)
     command = vars(options).pop("func")
-    if "transformation_from_file" in options:
+    if isinstance(command, AttackCommand):
         _choose_components(options)
-    command.run(options)
+    if isinstance(command, AugmentCommand) and options.recipe == "sup" and not options.interactive:
+        augment_file(textattack.AugmenterArgs(**vars(options)))
+    else:
+        command.run(options)
 
 
 def _register(table: dict[str, str], name: str, build: Callable[..., object]) -> None:

@@ -14,7 +14,7 @@ from advsup.victims.protocol import Prediction
 class ClassifierWrapper(ModelWrapper):
     """Any model that `advsup attack --model` takes; by default the shipped BiLSTM.
 
-    TextAttack numbers its classes: class n is `labels[n]`. Only a saved model knows its own.
+    TextAttack numbers its classes: class n is `labels[n]`. Many models list their own.
     """
 
     def __init__(self, model: Model = "bilstm", labels: Sequence[str] | None = None) -> None:
