@@ -6,6 +6,7 @@ Each command of `advsup` is one function here, with the same names for its optio
 from advsup.errors import AdvsupError
 from advsup.experiments.attack import attack
 from advsup.experiments.augment import augment
+from advsup.experiments.evaluate import evaluate
 from advsup.experiments.paraphrasing import paraphrase
 from advsup.experiments.rate import rate
 from advsup.experiments.train import train
@@ -17,6 +18,7 @@ __all__ = [
     "__version__",
     "attack",
     "augment",
+    "evaluate",
     "paraphrase",
     "rate",
     "report",

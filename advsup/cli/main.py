@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from advsup.cli import attack, augment, paraphrase, rate, report, train
+from advsup.cli import attack, augment, evaluate, paraphrase, rate, report, train
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.version import __version__
@@ -22,6 +22,7 @@ app.command()(attack.attack)
 app.command()(augment.augment)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)
+app.command()(evaluate.evaluate)
 app.command()(rate.rate)
 app.add_typer(train.app, name="train")
 

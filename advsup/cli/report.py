@@ -17,14 +17,14 @@ def report(
         list[Path] | None,
         Argument(
             metavar="[DIR]...",
-            help="Run folders. Default: the latest attack under runs/, and the latest augment "
-            "run of each method.",
+            help="Run folders. Default: under runs/, the latest attack, the latest augment run of "
+            "each method, and the latest evaluation of each paraphraser on each set.",
         ),
     ] = None,
     format: Annotated[str, Option(help="table, markdown, latex, json or html.")] = "table",
     out: Annotated[Path | None, Option(help="Write to this file, not standard output.")] = None,
 ) -> None:
-    """Show Valid, Acc and Failure of finished runs, without and with augmentation."""
+    """Show finished runs beside the paper's tables: Valid, Acc and Failure, or ESM and BLEU."""
     if out:
         make_report(dirs, format, out=out)
         notify(f"Saved in {out}")

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from advsup.data.examples import sample
 from advsup.errors import AdvsupError
-from advsup.experiments.ratings import store_ratings, summarise_ratings
+from advsup.experiments.ratings import store_ratings, summarise_following, summarise_ratings
+from advsup.experiments.sheets import flip_keys, output_keys
 from advsup.progress import notify
 from advsup.runs.folder import Run
-from advsup.runs.records import Attempt, Outcome
-from advsup.validity.sheet import COLUMNS, Sheet, Texts, as_shown
+from advsup.validity.sheet import FOLLOWS
 from advsup.validity.sheet_answers import FilledSheet
-from advsup.validity.sheet_key import Item, SheetKey
+from advsup.validity.sheet_key import SheetKey
 
 
 def rate(
@@ -20,27 +19,46 @@ def rate(
     *,
     sheet: str | Path | Sequence[str | Path] | None = None,
     scale: str | None = None,
+    model_labelled: bool = False,
     limit: int = 100,
     seed: int = 0,
     out: str | Path | None = None,
 ) -> Path | dict[Path, dict[str, Any]]:
-    """Write a blind sheet of the runs' adversarial paraphrases, or read filled copies back.
+    """Write a blind sheet of the runs' failures or outputs, or read filled copies back.
 
     The arguments are the options of `advsup rate`. Without `sheet`, returns the new sheet's
     path. With it, one file for each rater, returns what each folder's `ratings.json` now holds.
     """
-    if scale is not None and scale not in COLUMNS:
+    if scale not in (None, "label", "quality"):
         raise AdvsupError(f"Unknown --scale {scale!r}. Choose label or quality.")
     folders = [one.folder if isinstance(one, Run) else Path(one) for one in _as_list(dirs)]
     if not folders:
-        raise AdvsupError("There is no run to rate. Give the folder of an attack or augment run.")
+        raise AdvsupError("There is no run to rate. Give the folder of a finished run.")
     runs = [Run.read(folder) for folder in {one.resolve(): one for one in folders}.values()]
     if not sheet:
-        scale = scale or "label"
-        return _write_sheet(runs, scale, limit, seed, Path(out or f"{scale}-sheet.csv"))
+        if model_labelled:
+            raise AdvsupError("--model-labelled says who filled a sheet in. Give it with --sheet.")
+        scale = _scale_for(runs, scale)
+        return _write_sheet(runs, scale, limit, seed, Path(out or f"{_public(scale)}-sheet.csv"))
     if out:
         raise AdvsupError("--out names a new sheet, and --sheet reads one back. Leave out one.")
-    return _read_sheets(runs, [Path(one) for one in _as_list(sheet)], scale)
+    return _read_sheets(runs, [Path(one) for one in _as_list(sheet)], scale, model_labelled)
+
+
+def _scale_for(runs: Sequence[Run], wanted: str | None) -> str:
+    evaluations = [run for run in runs if run.summary["command"] == "evaluate"]
+    if not evaluations:
+        return wanted or "label"
+    if len(evaluations) < len(runs):
+        raise AdvsupError("Evaluate runs and attacks cannot share a sheet. Rate them apart.")
+    if wanted == "label":
+        raise AdvsupError("An evaluate run has no labels. Leave out --scale.")
+    return "template"
+
+
+def _public(scale: str) -> str:
+    """The scale's name in --scale and in `ratings.json`."""
+    return "quality" if scale == "template" else scale
 
 
 def _write_sheet(runs: Sequence[Run], scale: str, limit: int, seed: int, path: Path) -> Path:
@@ -48,45 +66,24 @@ def _write_sheet(runs: Sequence[Run], scale: str, limit: int, seed: int, path: P
         raise AdvsupError(f"--limit is {limit}. Give 1 or more.")
     if path.suffix.lower() != ".csv":
         raise AdvsupError(f"The sheet is a CSV file, and --out is {path}. End its name in .csv.")
-    samples = [
-        sample([(one, flip) for one in run.examples for flip in one.flips], limit, seed)
-        for run in runs
-    ]
-    if not any(samples):
-        raise AdvsupError(
-            "No paraphrase fooled the model, so there is nothing to rate. "
-            "Attack more examples, or lower --threshold."
-        )
-    scored = [one for run in runs for one in run.examples if one.is_scored]
-    labels = {label for one in scored for label in (one.label, one.prediction) if label}
-    labels |= {flip.prediction for one in scored for flip in one.flips}
-    # Every source goes in, not just the ceiling's: a twin would show which ones were verified.
-    rows = [row for flips in samples for pair in flips for row in _rows(scale, *pair)]
-    sheet = Sheet.shuffled(scale, labels, rows, seed)
-    ids = {texts: row_id for row_id, texts in sheet.rows.items()}
-
-    def item(outcome: Outcome, flip: Attempt) -> Item:
-        row, source_row = (ids[as_shown(texts)] for texts in _rows(scale, outcome, flip))
-        return Item(outcome.id, outcome.label, bool(flip.verified), row, source_row)
-
+    keys = (
+        output_keys(runs, limit, seed)
+        if scale == "template"
+        else flip_keys(runs, scale, limit, seed)
+    )
     # The keys go first: a sheet without them would waste its raters' work.
-    for run, flips in zip(runs, samples, strict=True):
-        SheetKey(sheet, [item(*pair) for pair in flips]).save(run.folder)
+    for run, key in zip(runs, keys, strict=True):
+        key.save(run.folder)
+    sheet = keys[0].sheet
     sheet.write(path)
-    notify(f"{len(sheet.rows)} rows, for {sum(map(len, samples))} adversarial paraphrases.")
+    what = "outputs" if sheet.scale == "template" else "adversarial paraphrases"
+    notify(f"{len(sheet.rows)} rows, for {sum(len(key.items) for key in keys)} {what}.")
     notify(f"Give each rater a copy. The answers are: {sheet.prompt}.")
     return path
 
 
-def _rows(scale: str, outcome: Outcome, flip: Attempt) -> tuple[Texts, Texts]:
-    """The rows that show a paraphrase and its source."""
-    if scale == "quality":
-        return (outcome.text, flip.text), (outcome.text, flip.text)
-    return (flip.text,), (outcome.text,)
-
-
 def _read_sheets(
-    runs: Sequence[Run], paths: Sequence[Path], scale: str | None
+    runs: Sequence[Run], paths: Sequence[Path], scale: str | None, model_labelled: bool
 ) -> dict[Path, dict[str, Any]]:
     files = [FilledSheet.read(path) for path in paths]
     if len({path.resolve() for path in paths}) < len(paths):
@@ -98,14 +95,17 @@ def _read_sheets(
         )
     keys = [SheetKey.read(run.folder, files[0].name) for run in runs]
     sheet = keys[0].sheet
-    if scale not in (None, sheet.scale):
-        raise AdvsupError(f"{paths[0]} is on the {sheet.scale} scale. Leave out --scale.")
+    if scale not in (None, _public(sheet.scale)):
+        raise AdvsupError(f"{paths[0]} is on the {_public(sheet.scale)} scale. Leave out --scale.")
     raters = [file.answers(sheet) for file in files]
+    following = [file.answers(sheet, FOLLOWS) for file in files if FOLLOWS in sheet.questions]
     stored = {}
     for run, key in zip(runs, keys, strict=True):
-        summary = summarise_ratings(key, raters)
+        summary = summarise_ratings(key, raters) | {"model_labelled": model_labelled}
+        if following:
+            summary |= summarise_following(key, raters, following)
         if summary["items"]:
-            stored[run.folder] = store_ratings(run.folder, sheet.scale, summary)
+            stored[run.folder] = store_ratings(run.folder, _public(sheet.scale), summary)
         else:
             notify(f"No paraphrase of {run.folder} was rated.")
     if not stored:

@@ -11,8 +11,9 @@ from advsup.files import write_text
 from advsup.progress import notify
 from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT
 from advsup.runs.metrics import rate
+from advsup.text.tokens import plain_words
 from advsup.validity.agreement import agreement
-from advsup.validity.sheet import QUALITY
+from advsup.validity.sheet import QUALITY, YES
 from advsup.validity.sheet_key import Item, SheetKey
 
 # From a row's id to the answers that it got.
@@ -21,28 +22,47 @@ Answers = Mapping[str, Sequence[str]]
 
 def summarise_ratings(key: SheetKey, raters: Sequence[Mapping[str, str]]) -> dict[str, Any]:
     """Rates count paraphrases, not answers: three opinions of one text are not three samples."""
-    rows = sorted({row for item in key.items for row in (item.row, item.source_row)})
-    answers = {row: [rater[row] for rater in raters if row in rater] for row in rows}
+    answers = _by_row(key, raters)
     items = [item for item in key.items if answers[item.row]]
-    summarise = _quality if key.sheet.scale == "quality" else _valid
+    summarise = _valid if key.sheet.scale == "label" else _quality
     return {
         "sheet": key.sheet.name,
-        "raters": sum(any(row in rater for row in rows) for rater in raters),
+        "raters": sum(any(row in rater for row in answers) for rater in raters),
         "items": len(items),
         **summarise(items, answers),
     }
 
 
-def _valid(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
-    def has_majority(row: str, label: str | None) -> bool:
-        return 2 * answers[row].count(label) > len(answers[row])
+def summarise_following(
+    key: SheetKey, scorers: Sequence[Mapping[str, str]], raters: Sequence[Mapping[str, str]]
+) -> dict[str, Any]:
+    """ESM-H, from `raters`, and the copies among the outputs that `scorers` gave a score."""
+    answers, scores = _by_row(key, raters), _by_row(key, scorers)
+    shown = (key.sheet.rows[item.row] for item in key.items if scores[item.row])
+    given = (answers[item.row] for item in key.items if answers[item.row])
+    return {
+        "esm_h": rate(_has_majority(row, YES) for row in given),
+        "esm_h_agreement": agreement(list(answers.values())),
+        "copies": rate(plain_words(source) == plain_words(output) for source, output, _ in shown),
+    }
 
+
+def _by_row(key: SheetKey, raters: Sequence[Mapping[str, str]]) -> Answers:
+    rows = sorted({row for item in key.items for row in (item.row, item.source_row)})
+    return {row: [rater[row] for rater in raters if row in rater] for row in rows}
+
+
+def _has_majority(answers: Sequence[str], wanted: str | None) -> bool:
+    return 2 * answers.count(wanted) > len(answers)
+
+
+def _valid(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
     verified = [item for item in items if item.verified]
     return {
-        "valid": rate(has_majority(item.row, item.label) for item in items),
-        "verified_valid": rate(has_majority(item.row, item.label) for item in verified),
+        "valid": rate(_has_majority(answers[item.row], item.label) for item in items),
+        "verified_valid": rate(_has_majority(answers[item.row], item.label) for item in verified),
         "valid_ceiling": rate(
-            has_majority(item.source_row, item.label)
+            _has_majority(answers[item.source_row], item.label)
             for item in verified
             if answers[item.source_row]
         ),

@@ -1,6 +1,6 @@
 """One run's section of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from advsup.errors import AdvsupError
@@ -9,11 +9,24 @@ from advsup.report.augment_tables import augment_tables
 from advsup.report.tables import Section
 from advsup.runs.folder import Run
 
-COMMANDS = ("attack", "augment")
+COMMANDS = ("attack", "augment", "evaluate")
 
 
 def is_augment(run: Run) -> bool:
     return run.summary["command"] == "augment"
+
+
+def is_evaluation(run: Run) -> bool:
+    return run.summary["command"] == "evaluate"
+
+
+def attacks_among(runs: Sequence[Run]) -> list[Run]:
+    """The attack and augment runs, which a report numbers from 1."""
+    return [run for run in runs if not is_evaluation(run)]
+
+
+def report_title(runs: Sequence[Run]) -> str:
+    return "Robustness report" if attacks_among(runs) else "Paraphrase report"
 
 
 def short_name(name: str) -> str:

@@ -23,7 +23,7 @@ _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
 
 
 def report(dirs: Folders = None, format: str = "table", *, out: str | Path | None = None) -> str:
-    """The table of Valid, Acc and Failure for these run folders, and each run's details.
+    """Valid, Acc and Failure of attack and augment runs, and the scores of evaluate runs.
 
     With no `dirs`, the latest runs under `runs/`. `format` is table, markdown, latex, json or
     html. The report is returned, and also written to the file `out` if that is given.

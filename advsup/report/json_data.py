@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from advsup.report.details import reading
+from advsup.report.details import attacks_among, reading
+from advsup.report.evaluation_rows import EvaluationRow, evaluation_rows
 from advsup.report.overview import (
     PUBLISHED,
     PUBLISHED_NOTE,
@@ -13,6 +14,7 @@ from advsup.report.overview import (
     shows_published,
     table_row,
 )
+from advsup.report.published import published_tables
 from advsup.report.ratings import read_ratings
 from advsup.report.sharing import without_examples, without_paths
 from advsup.runs.folder import Run
@@ -23,11 +25,15 @@ _COPIED = "command signature settings seconds counts metrics templates change he
 
 
 def as_json(runs: Sequence[Run]) -> str:
+    attacks = attacks_among(runs)
     report = {
         "format": _FORMAT,
-        "runs": [_record(position, run, runs[0]) for position, run in enumerate(runs, 1)],
-        "published": _published() if shows_published(runs) else [],
+        "runs": [_record(position, run, attacks[0]) for position, run in enumerate(attacks, 1)],
+        "published": _published() if shows_published(attacks) else [],
     }
+    if rows := evaluation_rows(runs):
+        report["evaluations"] = [_evaluation(row) for row in rows]
+        report["published_evaluations"] = published_tables()
     return json.dumps(_portable(report), indent=1) + "\n"
 
 
@@ -38,10 +44,21 @@ def _record(position: int, run: Run, reference: Run) -> dict[str, Any]:
             "folder": run.folder.resolve().name,
             **table_row(run),
             "differs": list(differences(run, reference)),
-            **{key: run.summary[key] for key in _COPIED if key in run.summary},
-            "ratings": read_ratings(run),
-            "warnings": without_examples(run.summary.get("warnings") or []),
+            **_results(run),
         }
+
+
+def _evaluation(row: EvaluationRow) -> dict[str, Any]:
+    folder = row.run.folder.resolve().name
+    return {"name": row.name, "folder": folder, "differs": list(row.differs), **_results(row.run)}
+
+
+def _results(run: Run) -> dict[str, Any]:
+    return {
+        **{key: run.summary[key] for key in _COPIED if key in run.summary},
+        "ratings": read_ratings(run),
+        "warnings": without_examples(run.summary.get("warnings") or []),
+    }
 
 
 def _published() -> list[dict[str, Any]]:

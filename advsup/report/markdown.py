@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from advsup.report.details import report_title
 from advsup.report.sharing import shared_sections, without_paths
 from advsup.report.tables import Table
 from advsup.runs.folder import Run
@@ -13,7 +14,7 @@ _SPECIAL = re.compile(r"[\\`*_<>|&~#$@]|\](?=[(\[:])|:(?=//)|(?<=www)\.")
 
 
 def as_markdown(runs: Sequence[Run]) -> str:
-    blocks = ["# Robustness report"]
+    blocks = [f"# {report_title(runs)}"]
     for section in shared_sections(runs):
         blocks.append(f"## {_escape(section.title)}")
         for table in section.tables:

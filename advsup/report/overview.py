@@ -6,17 +6,20 @@ from typing import Any, Literal, TypedDict
 
 from advsup.report.attack_tables import attacked_split
 from advsup.report.details import is_augment, reading, short_name
-from advsup.report.ratings import read_ratings
+from advsup.report.ratings import is_model_labelled, read_ratings
 from advsup.report.tables import Cell, Section, StoredRate, Table, columns, mean_cell
 from advsup.runs.folder import Run
 from advsup.runs.writer import SIGNATURE_KEYS
+
+# "model" is the judge's estimate; "model-labelled", a model's answers on a rating sheet.
+ValidBy = Literal["people", "model-labelled", "model"] | None
 
 
 class Row(TypedDict):
     """`before` and `after` augmentation hold what was measured of `_MEASURES`."""
 
     valid: StoredRate
-    valid_by: Literal["people", "model"] | None
+    valid_by: ValidBy
     acc_on: str
     before: dict[str, StoredRate]
     after: dict[str, StoredRate]
@@ -85,11 +88,17 @@ def table_row(run: Run) -> Row:
 
     return Row(
         valid=rated["valid"] if rated else before["valid"],
-        valid_by="people" if rated else None if settings["judge"] == "none" else "model",
+        valid_by=_valid_by(rated, settings["judge"]),
         acc_on=_TEST_SPLIT if accuracy == "test_accuracy" else attacked_split(settings),
         before=measures(before),
         after=measures(run.metrics["after"]) if is_augment(run) else {},
     )
+
+
+def _valid_by(rated: dict[str, Any] | None, judge: str) -> ValidBy:
+    if rated:
+        return "model-labelled" if is_model_labelled(rated) else "people"
+    return None if judge == "none" else "model"
 
 
 def run_label(position: int, run: Run) -> str:
@@ -122,6 +131,7 @@ def _notes(row: Row) -> Iterator[str]:
     seen = (row["valid"] or {}).get("total") or 0
     yield {
         "people": f"Valid is rated by people, who saw {seen:,}",
+        "model-labelled": f"Valid is model-labelled, on a blind sheet of {seen:,}",
         "model": f"Valid is model-estimated; the judge saw {seen:,}",
         None: "Valid is undefined, as no judge was used",
     }[row["valid_by"]]

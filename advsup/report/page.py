@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from advsup.report.chart import axis_ticks, chart
-from advsup.report.details import is_augment, reading, run_section
+from advsup.report.details import attacks_among, is_augment, reading, report_title, run_section
+from advsup.report.evaluations import evaluation_section
 from advsup.report.failures import Failure, list_failures
 from advsup.report.overview import overview, run_label
 from advsup.report.tables import number
@@ -30,18 +31,22 @@ def as_html(runs: Sequence[Run]) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["number"] = number
-    summary, charts = overview(runs), []
+    attacks, charts = attacks_among(runs), []
+    summary = overview(attacks) if attacks else None
     failures: dict[str, list[Failure]] = {}
-    for position, run in enumerate(runs, 1):
+    for position, run in enumerate(attacks, 1):
         with reading(run):
             label = run_label(position, run)
             charts.append(chart(label, run))
             failures |= _failures(label, run)
     return environment.get_template("page.html").render(
+        title=report_title(runs),
+        run_count=len(runs),
+        evaluations=evaluation_section(runs),
         overview=summary,
-        sections=[run_section(run) for run in runs],
+        sections=[run_section(run) for run in attacks],
         charts=charts,
-        ticks=axis_ticks(charts),
+        ticks=axis_ticks(charts) if charts else [],
         failures=failures,
         templates=sorted({one.template for group in failures.values() for one in group}),
         version=__version__,

@@ -1,4 +1,4 @@
-"""What people said of a run's adversarial examples, from its `ratings.json`."""
+"""What raters said of a run's paraphrases, from its `ratings.json`."""
 
 import json
 from typing import Any
@@ -36,16 +36,27 @@ def rating_tables(ratings: dict[str, Any]) -> list[Table]:
     if label := ratings.get("label"):
         rows = [rate_row(name, label[key]) for key, name in VALID_NAMES.items()]
         heads = [*columns("Keeps its label"), *figures]
-        tables.append(Table("Valid, rated by people", heads, rows, [_who_rated(label)]))
+        tables.append(Table(f"Valid, {credit(label)}", heads, rows, [who_rated(label)]))
     if quality := ratings.get("quality"):
         rows = [rate_row(score, quality["scores"][score]) for score in ("2", "1", "0")]
+        if "esm_h" in quality:
+            rows.append(rate_row("ESM-H", quality["esm_h"]))
         heads = [*columns("Score (2 is best)"), *figures]
-        tables.append(Table("Quality, rated by people", heads, rows, [_who_rated(quality)]))
+        tables.append(Table(f"Quality, {credit(quality)}", heads, rows, [who_rated(quality)]))
     return tables
 
 
-def _who_rated(scale: dict[str, Any]) -> str:
-    note = f"{plural(scale['raters'], 'rater')}, {plural(scale['items'], 'item')}."
+def is_model_labelled(scale: dict[str, Any]) -> bool:
+    return bool(scale.get("model_labelled"))
+
+
+def credit(scale: dict[str, Any]) -> str:
+    return "model-labelled" if is_model_labelled(scale) else "rated by people"
+
+
+def who_rated(scale: dict[str, Any]) -> str:
+    rater = "model rater" if is_model_labelled(scale) else "rater"
+    note = f"{plural(scale['raters'], rater)}, {plural(scale['items'], 'item')}."
     agreement = scale.get("agreement")
     if not agreement or scale["raters"] < 2:
         return note

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-from advsup.report.details import COMMANDS, is_augment, reading
+from advsup.report.details import COMMANDS, is_augment, is_evaluation, reading
 from advsup.runs.folder import DEFAULT_PARENT, Run, finished_runs
 from advsup.text.printable import printable
 
@@ -23,34 +23,42 @@ def _read(folder: str | Path) -> Run:
     if run.summary["command"] not in COMMANDS:
         raise AdvsupError(
             f"{folder} is a run of `advsup {run.summary['command']}`. "
-            "Give a folder that `advsup attack` or `advsup augment` wrote."
+            "Give a folder that `advsup attack`, `augment` or `evaluate` wrote."
         )
     return run
 
 
 def _latest() -> list[Run]:
-    """The latest attack, then the latest augment run of each method."""
+    """The latest run of each kind, the attack first."""
     finished = finished_runs()
-    latest: dict[str | None, Run] = {}
+    latest: dict[str, Run] = {}
     older = []
     for folder in finished:
         try:
             run = _read(folder)
             with reading(run):
-                method = run.summary["settings"]["method"] if is_augment(run) else None
+                kind = _kind(run)
         except AdvsupError as error:
             notify(printable(f"Left out: {error}"))
             continue
-        if method in latest:
-            older.append(latest.pop(method).folder)
-        latest[method] = run
+        if kind in latest:
+            older.append(latest.pop(kind).folder)
+        latest[kind] = run
     unfinished = sorted({path for path in DEFAULT_PARENT.glob("*") if path.is_dir()} - {*finished})
     for why, folders in (("unfinished", unfinished), ("older", older)):
         if folders:
             notify(printable(f"Left out as {why}: {', '.join(map(str, folders))}"))
     if not latest:
         raise AdvsupError(
-            f"There is no finished attack or augment run under {DEFAULT_PARENT}/. "
+            f"There is no finished run under {DEFAULT_PARENT}/. "
             "Run `advsup attack --dataset demo` first, or name a run's folder."
         )
     return sorted(latest.values(), key=is_augment)
+
+
+def _kind(run: Run) -> str:
+    """There is one for attacks, for each way to augment, and for each row of an evaluation."""
+    settings = run.summary["settings"]
+    if is_evaluation(run):
+        return repr([settings[key] for key in ("dataset", "split", "paraphraser", "may_decline")])
+    return f"augment {settings['method']}" if is_augment(run) else "attack"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from advsup.report.details import run_section
+from advsup.report.details import attacks_among, run_section
+from advsup.report.evaluations import evaluation_section
 from advsup.report.overview import overview
 from advsup.report.tables import Section
 from advsup.runs.folder import Run
@@ -27,12 +28,15 @@ def without_examples(warnings: Sequence[str]) -> list[str]:
 
 
 def shared_sections(runs: Sequence[Run]) -> Iterator[Section]:
-    """The overview, then each run under its row's number."""
-    yield overview(runs)
-    for position, run in enumerate(runs, 1):
+    """The overview, each attack under its row's number, and then the evaluations."""
+    if attacks := attacks_among(runs):
+        yield overview(attacks)
+    for position, run in enumerate(attacks, 1):
         section = run_section(run)
         yield replace(
             section,
             title=f"Run {position}: {section.title}",
             warnings=[f"Warning: {one}" for one in without_examples(section.warnings)],
         )
+    if evaluations := evaluation_section(runs):
+        yield evaluations

@@ -1,7 +1,8 @@
 """Runs as they are shown in a terminal."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.table import Table as RichTable
@@ -9,7 +10,9 @@ from rich.text import Text
 
 from advsup.progress import notify
 from advsup.report.changes import Kind, Piece
-from advsup.report.details import is_augment, run_section
+from advsup.report.details import attacks_among, is_augment, is_evaluation, run_section
+from advsup.report.evaluation_run import evaluation_run_section, shown_outputs
+from advsup.report.evaluations import evaluation_section
 from advsup.report.failures import Failure, choose_failures, list_failures
 from advsup.report.overview import overview
 from advsup.report.tables import Section
@@ -28,7 +31,7 @@ _MARKS: dict[Kind, tuple[str, str, str]] = {
 
 def print_run(run: Run) -> None:
     """A run's results on standard output, and its warnings on standard error."""
-    _draw_run(Console(), run)
+    (_draw_evaluation if is_evaluation(run) else _draw_run)(Console(), run)
 
 
 def print_report(runs: Sequence[Run]) -> None:
@@ -43,26 +46,56 @@ def as_text(runs: Sequence[Run]) -> str:
 
 
 def _draw_report(console: Console, runs: Sequence[Run]) -> None:
-    section = overview(runs)
+    if attacks := attacks_among(runs):
+        _draw_comparison(console, overview(attacks))
+    for position, run in enumerate(attacks, 1):
+        _draw_rule(console, f"Run {position}: {run.folder.resolve().name}")
+        _draw_run(console, run)
+    if evaluations := evaluation_section(runs):
+        if attacks:
+            _draw_rule(console, evaluations.title)
+        _draw_comparison(console, evaluations)
+
+
+def _draw_comparison(console: Console, section: Section) -> None:
     for table in section.tables:
         draw_table(console, table)
     # A flag is part of the table: it must not be lost when the output is saved.
     for flag in section.warnings:
         console.print(plain(flag, "yellow"), end="\n\n")
     _draw_signatures(console, section)
-    for position, run in enumerate(runs, 1):
-        console.print()
-        title = plain(f"Run {position}: {run.folder.resolve().name}")
-        console.rule(title, align="left", style="dim")
-        _draw_run(console, run)
+
+
+def _draw_rule(console: Console, title: str) -> None:
+    console.print()
+    console.rule(plain(title), align="left", style="dim")
 
 
 def _draw_run(console: Console, run: Run) -> None:
     section, failures = run_section(run), list_failures(run.examples)
+    with _framed(console, section):
+        _draw_failures(console, failures, " after retraining" if is_augment(run) else "")
+
+
+def _draw_evaluation(console: Console, run: Run) -> None:
+    with _framed(console, evaluation_run_section(run)):
+        for shown in shown_outputs(run):
+            lines = RichTable.grid(padding=(0, 2, 0, 0))
+            lines.add_column(no_wrap=True)
+            lines.add_column(overflow="fold")
+            for name, text in shown.items():
+                lines.add_row(plain(name, "dim"), plain(text))
+            console.print(lines)
+            console.print()
+
+
+@contextmanager
+def _framed(console: Console, section: Section) -> Iterator[None]:
+    """A run's tables go before its examples, and the small print after them."""
     console.print(plain(section.title, "bold underline"), end="\n\n")
     for table in section.tables:
         draw_table(console, table)
-    _draw_failures(console, failures, " after retraining" if is_augment(run) else "")
+    yield
     _draw_signatures(console, section)
     for warning in section.warnings:
         notify(f"Warning: {printable(warning)}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.errors import AdvsupError
+from advsup.runs.evaluation import ScoredPair
 from advsup.runs.records import Outcome
 
 FORMAT = 1
@@ -35,8 +36,8 @@ class Run:
         path = Path(folder) / SUMMARY_FILE
         if not path.is_file():
             raise AdvsupError(
-                f"{folder} holds no finished run. Give a folder that `advsup attack` or "
-                "`advsup augment` wrote; if one was interrupted, repeat its command."
+                f"{folder} holds no finished run. Give a folder that `advsup attack`, "
+                "`augment` or `evaluate` wrote; if one was interrupted, repeat its command."
             )
         try:
             summary = json.loads(path.read_text(encoding="utf-8"))
@@ -55,14 +56,16 @@ class Run:
         return self.summary["metrics"]
 
     @cached_property
-    def examples(self) -> list[Outcome]:
-        return read_outcomes(self.folder / EXAMPLES_FILE)
+    def examples(self) -> list[Any]:
+        """An `Outcome` for each example or, in an evaluate run, a `ScoredPair`."""
+        return read_outcomes(self.folder / EXAMPLES_FILE, self.summary["command"])
 
 
-def read_outcomes(path: Path) -> list[Outcome]:
+def read_outcomes(path: Path, command: str = "attack") -> list[Any]:
+    read = ScoredPair.from_json if command == "evaluate" else Outcome.from_json
     try:
         with path.open(encoding="utf-8") as lines:
-            return [Outcome.from_json(line) for line in lines if line.strip()]
+            return [read(line) for line in lines if line.strip()]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise AdvsupError(f"{path} is missing or damaged. Restore it, or run again.") from error
 

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from advsup.errors import AdvsupError
 from advsup.files import drop_unfinished_line, write_text
 from advsup.progress import notify
+from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import (
     DEFAULT_PARENT,
     EXAMPLES_FILE,
@@ -47,7 +48,7 @@ def signature(settings: dict[str, Any]) -> str:
     return "|".join(f"{key}:{settings[key]}" for key in keys if key in settings)
 
 
-def write_outcomes(path: Path, outcomes: Sequence[Outcome]) -> None:
+def write_outcomes(path: Path, outcomes: Sequence[Outcome | ScoredPair]) -> None:
     write_text(path, "".join(f"{outcome.to_json()}\n" for outcome in outcomes))
 
 
@@ -58,17 +59,17 @@ class RunWriter:
     settings: dict[str, Any]
     started: float = field(default_factory=time.monotonic)
 
-    def saved_outcomes(self) -> list[Outcome]:
+    def saved_outcomes(self) -> list[Any]:
         """What an earlier try appended, less a last line that it left unfinished."""
         path = self.folder / EXAMPLES_FILE
         drop_unfinished_line(path)
-        return read_outcomes(path)
+        return read_outcomes(path, self.command)
 
-    def append(self, outcomes: Sequence[Outcome]) -> None:
+    def append(self, outcomes: Sequence[Outcome | ScoredPair]) -> None:
         with (self.folder / EXAMPLES_FILE).open("a", encoding="utf-8") as file:
             file.write("".join(f"{outcome.to_json()}\n" for outcome in outcomes))
 
-    def finish(self, outcomes: Sequence[Outcome], results: dict[str, Any]) -> Run:
+    def finish(self, outcomes: Sequence[Outcome | ScoredPair], results: dict[str, Any]) -> Run:
         """The summary is written last: it marks the run as finished."""
         summary = {
             "format": FORMAT,

@@ -19,7 +19,14 @@ from advsup.text.printable import printable
 # The version is the start of every id, where no sorting or saving can lose it.
 FORMAT = 1
 ROW_ID = re.compile(r"(?P<sheet>r(?P<format>\d+)-[0-9a-f]{8})-\d+")
-COLUMNS = {"label": ("text",), "quality": ("source", "paraphrase")}
+# The template scale is the quality scale with a second question, for an evaluate run's outputs.
+COLUMNS = {
+    "label": ("text",),
+    "quality": ("source", "paraphrase"),
+    "template": ("source", "paraphrase", "template"),
+}
+ANSWER, FOLLOWS = "answer", "follows_template"
+YES, NO = "yes", "no"
 UNCLEAR = "unclear"
 QUALITY = {
     "2": "same meaning, and grammatical",
@@ -40,7 +47,7 @@ class Sheet:
     @classmethod
     def shuffled(cls, scale: str, labels: Iterable[str], rows: Iterable[Texts], seed: int) -> Sheet:
         """Ids say only which sheet a row is on, and where. A repeat would give a source away."""
-        choices = list(QUALITY if scale == "quality" else dict.fromkeys([*sorted(labels), UNCLEAR]))
+        choices = list(dict.fromkeys([*sorted(labels), UNCLEAR]) if scale == "label" else QUALITY)
         distinct = sorted(set(map(as_shown, rows)))
         random.Random(seed).shuffle(distinct)
         digest = hashlib.sha256(json.dumps([choices, distinct]).encode()).hexdigest()[:8]
@@ -49,18 +56,25 @@ class Sheet:
         return cls(name, scale, choices, numbered)
 
     @property
+    def questions(self) -> dict[str, Sequence[str]]:
+        """The columns to fill in, each with its choices."""
+        return {ANSWER: self.choices} | ({FOLLOWS: (YES, NO)} if self.scale == "template" else {})
+
+    @property
     def prompt(self) -> str:
-        if self.scale == "quality":
-            return " / ".join(f"{score} = {meaning}" for score, meaning in QUALITY.items())
-        return " / ".join(map(printable, self.choices))
+        if self.scale == "label":
+            return " / ".join(map(printable, self.choices))
+        scores = " / ".join(f"{score} = {meaning}" for score, meaning in QUALITY.items())
+        return f"{scores}; under {FOLLOWS}, {YES} / {NO}" if FOLLOWS in self.questions else scores
 
     def write(self, path: Path) -> None:
         """Any other file at `path` is left alone: it may hold a rater's work."""
         text = io.StringIO()
         writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-        writer.writerow(["id", *COLUMNS[self.scale], "answer", "choices"])
+        writer.writerow(["id", *COLUMNS[self.scale], *self.questions, "choices"])
+        blanks = [""] * len(self.questions)
         for row_id, texts in self.rows.items():
-            writer.writerow([row_id, *map(_as_text, texts), "", _as_text(self.prompt)])
+            writer.writerow([row_id, *map(_as_text, texts), *blanks, _as_text(self.prompt)])
         # Excel reads a file as UTF-8 only if it has a byte-order mark.
         content = text.getvalue().encode("utf-8-sig")
         if path.exists() and not (path.is_file() and path.read_bytes() == content):

@@ -10,7 +10,7 @@ from pathlib import Path
 from advsup.data.tables import Table, read_table
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-from advsup.validity.sheet import COLUMNS, FORMAT, ROW_ID, Sheet, Texts
+from advsup.validity.sheet import ANSWER, COLUMNS, FORMAT, ROW_ID, Sheet, Texts
 
 # 2 as a spreadsheet may format it: 2.0, 2,00 or 2.00E+00.
 _WHOLE_NUMBER = re.compile(r"^(-?\d+)(?:[.,]0*)?(?:e\+0+)?$")
@@ -36,12 +36,13 @@ class FilledSheet:
             raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to read it.")
         return cls(ids[0]["sheet"], table)
 
-    def answers(self, sheet: Sheet) -> dict[str, str]:
-        """From a row's id to one of the sheet's choices. Blank rows are left out."""
-        path, choices = self.table.path, {_plain(choice): choice for choice in sheet.choices}
+    def answers(self, sheet: Sheet, question: str = ANSWER) -> dict[str, str]:
+        """From a row's id to one of the question's choices. Blank rows are left out."""
+        path, allowed = self.table.path, sheet.questions[question]
+        choices = {_plain(choice): choice for choice in allowed}
         ids = [_plain(cell) for cell in self.table.column("id")]
         answers: dict[str, str] = {}
-        for row_id, cell in zip(ids, self.table.column("answer"), strict=True):
+        for row_id, cell in zip(ids, self.table.column(question), strict=True):
             if not _plain(cell):
                 continue
             if row_id not in sheet.rows:
@@ -52,7 +53,7 @@ class FilledSheet:
             if _plain(cell) not in choices:
                 raise AdvsupError(
                     f"{path}, row {row_id}: {cell[:30]!r} is not an answer. "
-                    f"Write one of {', '.join(sheet.choices)}, or leave it blank."
+                    f"Write one of {', '.join(allowed)}, or leave it blank."
                 )
             if answers.setdefault(row_id, choices[_plain(cell)]) != choices[_plain(cell)]:
                 raise AdvsupError(
@@ -60,10 +61,11 @@ class FilledSheet:
                     "Keep one, and give each rater's answers in a file of their own."
                 )
         if not answers:
-            raise AdvsupError(f"{path} has no answers. Fill in its answer column, and save it.")
+            raise AdvsupError(f"{path} has no answers. Fill in its {question} column, and save it.")
         self._check_order(ids, sheet)
         if blank := len(sheet.rows) - len(answers):
-            notify(f"{path}: {blank} of {len(sheet.rows)} rows have no answer.")
+            where = "" if question == ANSWER else f" under {question}"
+            notify(f"{path}: {blank} of {len(sheet.rows)} rows have no answer{where}.")
         return answers
 
     def _check_order(self, ids: list[str], sheet: Sheet) -> None:

@@ -16,7 +16,7 @@ _KEYS_FOLDER = "rating_keys"
 
 @dataclass(frozen=True)
 class Item:
-    """An adversarial paraphrase, and the ids of its rows. On a quality sheet the two are one."""
+    """A paraphrase, and the ids of its rows. Only a label sheet has a row for the source."""
 
     example: int
     label: str | None

@@ -1,0 +1,87 @@
+"""One output for each source, from whichever paraphraser is being evaluated."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from advsup.data.references import Pair
+from advsup.errors import AdvsupError
+from advsup.paraphrase.by_template import TemplateParaphraser
+from advsup.paraphrase.from_file import FileParaphraser
+from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.syntax.tree import Tree
+from advsup.text.sentences import Sentence
+from advsup.text.tokens import tokenise
+
+# From pairs and the parses of their texts to the outputs; None where the paraphraser declines.
+Write = Callable[[Sequence[Pair], Mapping[str, Tree]], Sequence[str | None]]
+
+
+@dataclass(frozen=True)
+class Imitator:
+    name: str
+    write: Write
+    card: dict[str, Any] = field(default_factory=dict)
+    # Rows of a paraphrase file whose source is not in the data.
+    unmatched: int = 0
+
+
+def load_imitator(
+    name: str | Path, parser: str | Path, pairs: Sequence[Pair], insist: bool
+) -> Imitator:
+    """`pairs` is the whole split, whatever part of it is scored."""
+    if isinstance(name, str) and "," in name:
+        raise AdvsupError(f"--paraphraser is {name}, but a run scores one. Evaluate each in turn.")
+    if name == "copy":
+        card = {"variant": "copy", "control": "none"}
+        return Imitator("copy", lambda chunk, _: [pair.source for pair in chunk], card)
+    [paraphraser] = load_paraphrasers(name, parser)
+    if isinstance(paraphraser, TemplateParaphraser):
+        return Imitator(paraphraser.name, _by_exemplar(paraphraser, insist), paraphraser.card)
+    if isinstance(paraphraser, FileParaphraser):
+        return _from_file(paraphraser, pairs)
+    return Imitator(paraphraser.name, _first_candidate(paraphraser))
+
+
+def _by_exemplar(paraphraser: TemplateParaphraser, insist: bool) -> Write:
+    def write(pairs: Sequence[Pair], trees: Mapping[str, Tree]) -> Sequence[str | None]:
+        return paraphraser.imitate(
+            [Sentence(pair.source, tuple(tokenise(pair.source))) for pair in pairs],
+            [trees[pair.source] for pair in pairs],
+            [trees[pair.reference] for pair in pairs],
+            insist,
+        )
+
+    return write
+
+
+def _first_candidate(paraphraser: Paraphraser) -> Write:
+    def write(pairs: Sequence[Pair], _: Mapping[str, Tree]) -> Sequence[str | None]:
+        made = paraphraser.paraphrase([pair.source for pair in pairs], [])
+        return [candidates[0].text if candidates else None for candidates in made]
+
+    return write
+
+
+def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> Imitator:
+    """A source that stands twice takes its rows in turn. The reference never chooses one."""
+    sources = [pair.source for pair in pairs]
+    seen: Counter[str] = Counter()
+    outputs: dict[int, str] = {}
+    for pair, candidates in zip(pairs, file.paraphrase(sources, []), strict=True):
+        if candidates:
+            outputs[pair.id] = candidates[seen[pair.source] % len(candidates)].text
+            seen[pair.source] += 1
+    if not outputs:
+        raise AdvsupError(
+            "The paraphrase file has no paraphrase of any source in the data. "
+            "Check --dataset and --split, and the file's source column."
+        )
+    return Imitator(
+        file.name,
+        lambda chunk, _: [outputs.get(pair.id) for pair in chunk],
+        unmatched=file.unmatched_rows(sources),
+    )
