@@ -16,6 +16,7 @@ from advsup.text.tokens import split_words
 
 FILE_STEMS = {"paranmt": "paranmt", "quora": "qqp_pos"}
 SPLITS = ("dev", "test")
+_SIDES = ("source", "reference")
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ def load_pairs(
         )
     if split:
         raise AdvsupError(f"{dataset} has no splits. Leave out --split.")
-    table = read_table(path)
-    rows = zip(table.column("source"), table.column("reference"), strict=True)
+    table = read_table(path, _SIDES)
+    rows = zip(*map(table.column, _SIDES), strict=True)
     return PairSet(path.name, "all", _pairs(path, list(rows)))
 
 
@@ -76,7 +77,7 @@ def why_unparsable(text: str) -> str | None:
 def _published_rows(path: Path) -> list[list[str]]:
     """These files are not quoted, and may be gzipped."""
     rows = [line.split("\t") for line in read_lines(path)]
-    if rows[:1] != [["source", "reference"]] or any(len(row) != 2 for row in rows):
+    if rows[:1] != [list(_SIDES)] or any(len(row) != 2 for row in rows):
         raise AdvsupError(
             f"{path} is not two columns, source and reference, with a tab between them. "
             "Lay it out as docs/evaluate.md describes."
@@ -88,7 +89,7 @@ def _pairs(path: Path, rows: Sequence[Sequence[str]]) -> list[Pair]:
     if not rows:
         raise AdvsupError(f"{path} has no rows. Give it a source and a reference on each line.")
     for number, row in enumerate(rows, 1):
-        for side, text in zip(("source", "reference"), row, strict=True):
+        for side, text in zip(_SIDES, row, strict=True):
             if reason := why_unparsable(text):
                 raise AdvsupError(
                     f"{path}, row {number}: the {side} cannot be scored, as {reason}. "

@@ -80,10 +80,11 @@ def is_kl_sweep(rows: Sequence[EvaluationRow]) -> bool:
     """Whether the models, the copy row aside, differ in their KL weight and nothing else."""
     models = [row for row in rows if not row.is_copy]
     weights = {row.settings["paraphraser"]: row.card.get("kl_weight") for row in models}
+    numbers = {weight for weight in weights.values() if isinstance(weight, int | float)}
     others = {
         repr([row.settings["may_decline"], *map(row.card.get, _SAME_IN_A_SWEEP)]) for row in models
     }
-    return len(others) == 1 and 1 < len(weights) == len(set(weights.values()) - {None})
+    return len(others) == 1 and 1 < len(weights) == len(numbers)
 
 
 def _model_name(settings: dict[str, Any]) -> str:

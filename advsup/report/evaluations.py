@@ -109,6 +109,8 @@ def _notes(rows: Sequence[EvaluationRow]) -> list[str]:
     notes = [f"{sampled}{size}, parsed by {first.settings['parser']}. {_LEGEND}"]
     if any(row.card.get("under_trained") for row in rows):
         notes.append("Rows with * are under-trained: they show this budget, not the method.")
+    if any("(paper)" in row.model for row in rows):
+        notes.append("A model named (paper) is the paper's design, trained on the budget below.")
     return notes
 
 

@@ -20,7 +20,9 @@ def as_markdown(runs: Sequence[Run]) -> str:
         for table in section.tables:
             blocks += _table(table)
         blocks += [f"> {_escape(warning)}" for warning in section.warnings]
-        blocks += [f"{caption}: {_code(text)}" for caption, text in section.signatures.items()]
+        blocks += [
+            f"{_escape(caption)}: {_code(text)}" for caption, text in section.signatures.items()
+        ]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -9,6 +9,7 @@ import pytest
 
 import advsup
 from advsup import AdvsupError
+from advsup.runs.evaluation import ScoredPair
 from advsup.runs.records import Attempt, Outcome
 from advsup.runs.writer import open_run
 
@@ -267,3 +268,43 @@ def test_the_command(run):
     shown = command("--sheet", a, "--sheet", b)
     assert re.search(r"All failures +75\.0", shown)
     assert "Krippendorff's alpha 1.00" in shown
+
+
+def make_evaluation(name, output):
+    rows = [
+        ScoredPair(at, f"Source {at}.", "Hidden.", "(S)", output.format(at), None, False, 0.5)
+        for at in range(150)
+    ]
+    with open_run("evaluate", {}, name, 0) as run:
+        return run.finish(rows, {"counts": {}, "metrics": {}}).folder
+
+
+def test_evaluate_runs_share_a_blind_sheet_with_two_questions():
+    copier, model = make_evaluation("a", "Source {}."), make_evaluation("b", "Output {}.")
+    rows = read(advsup.rate([copier, model]))
+    assert ",".join(rows[0]) == "id,source,paraphrase,template,answer,follows_template,choices"
+    assert (len(rows), len({row["source"] for row in rows})) == (200, 100)
+    assert "Hidden" not in str(rows)
+
+    for row in rows:
+        row["answer"] = "2" if row["source"] == row["paraphrase"] else "1"
+    with pytest.raises(AdvsupError, match="Fill in its follows_template column"):
+        advsup.rate([copier, model], sheet=save("filled.csv", rows))
+    for row in rows:
+        row["follows_template"] = "No" if row["answer"] == "2" else "yes"
+    stored = advsup.rate([copier, model], sheet=save("filled.csv", rows), model_labelled=True)
+    for folder, expected in ((copier, [100, 0, 100]), (model, [0, 100, 0])):
+        quality = stored[folder]["quality"]
+        rates = (quality["scores"]["2"], quality["esm_h"], quality["copies"])
+        assert [one["count"] for one in rates] == expected
+        assert quality["model_labelled"]
+
+
+def test_options_that_do_not_fit_an_evaluate_run_are_refused(run):
+    evaluation = make_evaluation("evaluation", "Output {}.")
+    with pytest.raises(AdvsupError, match="cannot share a sheet"):
+        advsup.rate([run, evaluation])
+    with pytest.raises(AdvsupError, match="has no labels"):
+        advsup.rate(evaluation, scale="label")
+    with pytest.raises(AdvsupError, match="Give it with --sheet"):
+        advsup.rate(evaluation, model_labelled=True)

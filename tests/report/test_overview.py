@@ -72,7 +72,7 @@ def test_with_no_folder_the_latest_of_each_kind_and_word_of_the_rest(
 
 
 def test_bad_input_gets_one_line_with_a_remedy(attack_run):
-    with pytest.raises(advsup.AdvsupError, match="no finished attack or augment run under runs/"):
+    with pytest.raises(advsup.AdvsupError, match="no finished run under runs/"):
         advsup.report()
     run = attack_run()
     with pytest.raises(advsup.AdvsupError, match="Choose one of: table, markdown"):
@@ -106,3 +106,13 @@ def test_reporting_loads_no_model_library(attack_run):
     command = [sys.executable, "-c", code, attack_run().folder]
     root = Path(advsup.__file__).parents[1]
     assert subprocess.check_output(command, text=True, cwd=root) == "set()\n"
+
+
+def test_a_models_labels_are_not_credited_to_people(attack_run, add_ratings):
+    run = attack_run(dataset="mine.csv")
+    add_ratings(run, "label")
+    path = run.folder / "ratings.json"
+    path.write_text(path.read_text().replace('"raters"', '"model_labelled": true, "raters"'))
+    text = advsup.report([run], "markdown")
+    assert "Valid is model-labelled" in text
+    assert "people" not in text
