@@ -3,13 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from advsup.sup.vocabulary import FUNCTION_WORDS
+from advsup.sup.function_words import LINKING_WORDS
 from advsup.syntax.cohesion import is_cohesive
+from advsup.syntax.rules import lexicon
+from advsup.syntax.trades import licensed_trade, tradable_positions
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
 _NEVER_DROPPED = {"as", "for", "what", "."}
-_OPTIONAL = (frozenset(FUNCTION_WORDS) | {"who", "which", "--", "-", "—", "..."}) - _NEVER_DROPPED
+_OPTIONAL = (frozenset(LINKING_WORDS) | {"who", "which", "--", "-", "—", "..."}) - _NEVER_DROPPED
+# All that a question may lose or gain outside a frame: the words of relatives and genitives.
+_FREE_IN_QUESTIONS = frozenset(
+    {"that", "the", "of", "is", "are", "am", "was", "were", "'s", "'re", "'m"}
+)
+_INVERTING = lexicon.AUXILIARIES | {"do", "does", "did", "shall"}
 _CONTRASTS = {"but", "yet", "although", "though", "while"}
 # These may be repeated or merged, but name someone who must not vanish or appear.
 _PARTICIPANTS = {"i", "you", "we"}
@@ -18,21 +25,59 @@ _MOST_WORDS_DROPPED = 4
 
 
 def required_words(leaves: Sequence[Tree]) -> list[bool]:
-    """The words that every output must copy: all but a few function words."""
-    return [leaf.plain not in _OPTIONAL or leaf.label in {"NNP", "."} for leaf in leaves]
+    """The words that every output must copy: all but a few function words and those of frames."""
+    places = [at for at, leaf in enumerate(leaves) if is_word(leaf.word)]
+    framed = {places[at] for at in tradable_positions(_words(leaves), _is_question(leaves))}
+    return [
+        at not in framed and (leaf.plain not in _OPTIONAL or leaf.label in {"NNP", "."})
+        for at, leaf in enumerate(leaves)
+    ]
 
 
 def is_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
     """Not a copy, no function word gained or lost that matters, and no phrase broken."""
-    before, after = ([leaf.plain for leaf in one if is_word(leaf.word)] for one in (source, output))
-    lost, gained = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    before, after, question = _words(source), _words(output), _is_question(source)
+    if before == after or not after or not is_cohesive(source, output):
+        return False
+    trade = licensed_trade(before, after, question)
+    lost = Counter(before) - Counter(after) - trade.lost
+    gained = Counter(after) - Counter(before) - trade.gained
+    if question:
+        # "Who" and "which" may go where they open a relative clause.
+        relatives = {"who", "which"} - set(before[:2])
+        words_kept = set(lost) - relatives <= _FREE_IN_QUESTIONS >= set(gained)
+        words_kept = words_kept and _still_asks(before, output)
+    else:
+        words_kept = (
+            set(lost) <= _OPTIONAL
+            and set(gained) <= set(LINKING_WORDS)
+            and _PARTICIPANTS & set(before) == _PARTICIPANTS & set(after)
+            and {"he", "she"} & set(before) <= set(after)
+        )
     return (
-        before != after
+        words_kept
         and lost.total() <= _MOST_WORDS_DROPPED
         and sum(lost[word] - gained[word] for word in _CONTRASTS) == 0
-        and _PARTICIPANTS & set(before) == _PARTICIPANTS & set(after)
-        and {"he", "she"} & set(before) <= set(after)
         and not (_SINGULAR & set(lost) and _PLURAL & set(gained))
         and not (_PLURAL & set(lost) and _SINGULAR & set(gained))
-        and is_cohesive(source, output)
     )
+
+
+def _words(leaves: Sequence[Tree]) -> list[str]:
+    return [leaf.plain for leaf in leaves if is_word(leaf.word)]
+
+
+def _is_question(leaves: Sequence[Tree]) -> bool:
+    if any("?" in leaf.word for leaf in leaves[-2:]):
+        return True
+    # A question without its mark: "how do i relax".
+    words = _words(leaves)
+    return len(words) > 2 and words[0] in lexicon.WH_WORDS and words[1] in _INVERTING - lexicon.BE
+
+
+def _still_asks(before: Sequence[str], output: Sequence[Tree]) -> bool:
+    """A question that opens with its verb must not take the order of a statement."""
+    if not before or before[0] not in _INVERTING:
+        return True
+    openings = [output[0], *(b for a, b in zip(output, output[1:], strict=False) if a.word == ",")]
+    return any(leaf.plain in _INVERTING | lexicon.WH_WORDS for leaf in openings)

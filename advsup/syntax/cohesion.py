@@ -24,7 +24,8 @@ def bound_words(leaves: Sequence[Tree]) -> list[bool]:
             depth > 0
             or leaf.plain == "n't"
             or leaf.label == "HYPH"
-            or before.label in {"HYPH", "$", "EX"}
+            or before.label in {"HYPH", "$"}
+            or (before.label == "EX" and leaf.label.startswith(("VB", "MD", "RB")))
             or (before.label.startswith("NNP") and leaf.label.startswith("NNP"))
             or before.label == leaf.label == "CD"
         )
@@ -41,7 +42,7 @@ def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
             continue
         if right.index is not None and bound[right.index]:
             return False
-        possessive = right.index is None and right.plain == "'s" and left.label == "NN"
+        possessive = right.index is None and right.plain == "'s" and left.label in {"NN", "NNP"}
         if (
             is_clitic(right.word)
             and not possessive

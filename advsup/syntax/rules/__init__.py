@@ -6,18 +6,23 @@ from dataclasses import dataclass
 from advsup.syntax.cohesion import is_cohesive
 from advsup.syntax.rules import (
     adverbs,
+    complementisers,
     conjuncts,
     coordination,
     deferring,
+    empty_subjects,
     focus,
     fragments,
     fronting,
+    objects,
     possessives,
     predicates,
     relatives,
     subordination,
+    times,
 )
 from advsup.syntax.rules.clause import labels, phrase, trimmed
+from advsup.syntax.rules.questions import rewrite_question
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 
@@ -38,6 +43,22 @@ _FRONT = Rule(fronting.front_adjunct)
 _ADVERB = Rule(adverbs.move_adverb)
 _SUBORDINATE = Rule(subordination.subordinate, then=(_DEFER,))
 _SPLIT = Rule(predicates.split_predicate, then=(Rule(subordination.subordinate),))
+_VOICE = (Rule(objects.make_active, reversible=False), Rule(objects.make_passive, reversible=False))
+# These work inside a phrase, so they suit any sentence and keep its template.
+_IN_PHRASES = tuple(
+    Rule(apply, reversible=False)
+    for apply in (
+        conjuncts.swap_conjuncts,
+        possessives.trade_genitive,
+        objects.shift_dative,
+        objects.move_particle,
+        complementisers.trade_that,
+        complementisers.reduce_relative,
+        relatives.expand_relative,
+    )
+)
+_QUESTION_RULES = (Rule(rewrite_question, reversible=False), *_IN_PHRASES)
+_LONGEST_DATELINE = 8
 
 # In order of preference, where two give the same template.
 RULES = (
@@ -63,10 +84,12 @@ RULES = (
     Rule(focus.name_topic, reversible=False),
     Rule(coordination.trade_semicolon, reversible=False),
     Rule(coordination.swap_clauses, reversible=False),
-    Rule(conjuncts.swap_conjuncts, reversible=False),
-    Rule(possessives.trade_genitive, reversible=False),
+    Rule(times.front_day, reversible=False),
+    *_VOICE,
+    Rule(empty_subjects.trade_extraposition, reversible=False),
+    Rule(empty_subjects.trade_there, reversible=False),
+    *_IN_PHRASES,
     Rule(focus.cleave_subject, reversible=False),
-    Rule(relatives.expand_relative, reversible=False),
 )
 
 
@@ -78,17 +101,40 @@ class Rewrite:
 
 def rewrite(tree: Tree) -> dict[Template, Rewrite]:
     """The preferred rewrite of a sentence for each template that the rules can reach."""
-    *body, stop = tree.children
-    if stop.label != ".":
-        body, stop = [*body, stop], _FULL_STOP
-    if not body or "?" in stop.word or body[-1].leaves()[-1].label in {":", "."}:
+    body = list(tree.children)
+    stops: list[Tree] = []
+    while body and body[-1].label == ".":
+        stops.insert(0, body.pop())
+    if not body or body[-1].leaves()[-1].label in {":", "."}:
         return {}
+    node = Tree(tree.label, trimmed(body) or tuple(body))
+    asked = any("?" in stop.word for stop in stops) or tree.label in {"SBARQ", "SQ"}
+    if asked or node.leaves()[0].plain == "name":
+        results = _apply(_QUESTION_RULES, node)
+    else:
+        results, stops = _after_dateline(node), stops or [_FULL_STOP]
     found: dict[Template, Rewrite] = {}
-    for result in _rewrites(Tree(tree.label, trimmed(body) or tuple(body))):
-        whole = phrase(result.tree.label, *result.tree.children, stop)
+    for result in results:
+        whole = phrase(result.tree.label, *result.tree.children, *stops)
         if is_cohesive(tree.leaves(), whole.leaves()):
             found.setdefault(Template.of(whole), Rewrite(whole, result.reversible))
     return found
+
+
+def _after_dateline(node: Tree) -> Iterator[Rewrite]:
+    """The "Paris (Reuters) -" that opens a news story stays where it is."""
+    dashes = (at for at, part in enumerate(node.children) if part.word in {"-", "--"})
+    end = next(dashes, -1) + 1
+    dateline, story = phrase("", *node.children[:end]), node.children[end:]
+    words = dateline.leaves() if end > 1 else []
+    has_verb = any(word.label.startswith(("VB", "MD")) for word in words)
+    if not words or not story or has_verb or len(words) > _LONGEST_DATELINE:
+        yield from _rewrites(node)
+        return
+    nested = labels(story) == "S"
+    for inner in _rewrites(story[0] if nested else phrase("S", *story)):
+        parts = (inner.tree,) if nested else inner.tree.children
+        yield Rewrite(phrase(node.label, *dateline.children, *parts), inner.reversible)
 
 
 def _rewrites(node: Tree) -> Iterator[Rewrite]:

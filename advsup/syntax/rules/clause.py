@@ -10,7 +10,7 @@ from advsup.syntax.tree import Tree
 
 COMMA = Tree(",", word=",")
 AND = Tree("CC", word="and")
-_FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD", "MD"})
+FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 _PRONOUN_CLUES = {
     "he": {"mr.", "his", "himself"},
     "she": {"ms.", "mrs.", "herself"},
@@ -67,7 +67,7 @@ def trimmed(nodes: Sequence[Tree]) -> tuple[Tree, ...]:
 
 def is_finite(predicate: Tree) -> bool:
     verbs = (leaf for leaf in predicate.leaves() if leaf.label.startswith(("VB", "MD", "TO")))
-    return next(verbs, predicate).label in _FINITE_TAGS
+    return next(verbs, predicate).label in FINITE_TAGS
 
 
 def head_noun(node: Tree) -> Tree:
@@ -118,7 +118,7 @@ class Clause:
 
     @property
     def verb(self) -> Tree:
-        verbs = (leaf for leaf in self.predicate.leaves() if leaf.label in _FINITE_TAGS)
+        verbs = (leaf for leaf in self.predicate.leaves() if leaf.label in FINITE_TAGS)
         return next(verbs)
 
     @property

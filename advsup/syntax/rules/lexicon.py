@@ -8,8 +8,10 @@ def _words(text: str) -> frozenset[str]:
 
 BE = _words("is are was were am 's 're 'm")
 AUXILIARIES = BE | _words("has have had will would can could may might should must")
+# A text that was tokenised as "doesn 't" leaves a bare "t".
 NEGATIONS = _words(
-    "not n't no never nothing nobody none neither nor nowhere hardly scarcely barely rarely seldom"
+    """not n't t no never nothing nobody none neither nor nowhere hardly scarcely barely rarely
+    seldom"""
 )
 THIRD_PERSON = _words("it they he she its their his her them him")
 CONTRASTS = _words("but yet")
@@ -143,4 +145,63 @@ TAKE_PREPOSITIONS = tuple(
 UNPROVEN = _words(
     """hope idea theory plan fear worry concern premise assumption claim argument rumour rumor
     guess suspicion belief message implication impression risk danger"""
+)
+
+WH_WORDS = _words("what which who whom whose when where why how")
+# "How do you like it" asks for an opinion, and not for a method.
+OPINION_VERBS = _words("feel like think view see rate know want mean define justify spend look do")
+OBTAINING_VERBS = _words("find get buy download learn obtain purchase watch sell")
+# One does nothing in order to do these: "what can I do to tell if it is gold".
+NOT_GOALS = _words("tell know do use say spell write calculate see check deal ask explain prepare")
+REQUEST_VERBS = _words(
+    """tell give help explain suggest recommend share show provide name list describe have ask
+    get take come go see hear believe imagine do speak talk borrow"""
+)
+MOTION_VERBS = _words("go going went gone come from put send travel move take lead stand rank")
+NOT_CHOICES = _words(
+    "time percent percentage fraction size age else exactly good use number amount one ones other"
+)
+DAYS = _words(
+    "monday tuesday wednesday thursday friday saturday sunday today yesterday tonight tomorrow"
+)
+TAKE_THAT = _words(
+    """say says said saying think thinks thought believe believes believed know knows knew hope
+    hopes hoped feel feels felt find finds found realize realized notice noticed suggest suggests
+    suggested claim claims claimed announce announces announced report reports reported show shows
+    showed warn warns warned admit admits admitted agree agreed confirmed mean means meant heard
+    suppose assume assumed decided discovered figured swear promise promised insisted"""
+)
+# The stems of verbs whose particle can stand on either side of the object.
+SEPARABLE_VERBS = tuple(
+    """pick turn switch plug hook put shut throw threw bring brought send sent clean lock wak
+    woke fill hand pull push knock cut tear tore blow blew back print writ wrot figur""".split()
+)
+GIVING_VERBS = _words(
+    """give gives gave given send sends sent offer offers offered hand handed lend lent sell sold
+    show showed owe owes"""
+)
+NOT_GIFTS = _words(
+    "try chance shot break call headache hand look minute second moment stars time problems idea"
+)
+# Past tenses that are also participles, of verbs that read well in the passive.
+PASSIVE_VERBS = _words(
+    """accepted acquired adopted announced approved arrested attacked awarded backed banned blamed
+    blocked bought built captured caught caused charged cleared completed confirmed created
+    criticized cut damaged defeated delayed denied designed destroyed detained developed directed
+    discovered dismissed extended filed fired found founded helped hired hit injured introduced
+    invented issued killed launched led lifted opened ordered outlined overturned posted praised
+    produced published purchased raised recalled rejected released removed replaced reported
+    rescued revealed saved scored seized signed sold stopped struck sued supported suspended
+    unveiled upgraded welcomed won wounded"""
+)
+TOUGH_ADJECTIVES = _words("easy hard difficult simple impossible tough fun easier harder")
+# What a named thing has, where "the N of X" and "X's N" say the same.
+ATTRIBUTES = _words(
+    """name capital population size height length area origin history future role function purpose
+    mission motto nickname birthday birthplace address location currency economy government
+    president leader founder chief chairman director author father mother wife husband son daughter
+    brother sister death life career success value price cost quality design performance speed
+    weight color colour shape screen battery sound interface features shares stock profit sales
+    earnings revenue head owner flag symbol age depth temperature diameter occupation profession
+    effect effects impact benefits advantages"""
 )

@@ -17,6 +17,17 @@ def _is_a_work(words: list[str]) -> bool:
     return len(words) == 2 and words[0] in {"the", "this"} and words[1] in lexicon.WORKS
 
 
+def _can_own(owner: list[Tree], owned: tuple[Tree, ...]) -> bool:
+    if _is_a_work([leaf.plain for leaf in owner]):
+        return True
+    named = all(leaf.label == "NNP" for leaf in owner)
+    definite = owner[0].plain in {"the", "this"} and all(
+        leaf.label in {"NN", "NNP"} for leaf in owner[1:]
+    )
+    short = len(owner) <= 3 and owner[-1].label.startswith("NN")
+    return short and (named or definite) and owned[-1].plain in lexicon.ATTRIBUTES
+
+
 def _is_plain_noun(parts: tuple[Tree, ...]) -> bool:
     return parts[-1].label in {"NN", "NNS"} and all(
         part.label.startswith(("NN", "JJ", "VB", "ADJP")) for part in parts
@@ -31,14 +42,16 @@ def _trade(node: Tree, parent: Tree) -> Tree | None:
     if first.label != "NP" or not rest:
         return None
     if first.children[-1].label == "POS":
-        if _is_a_work(lower(first)[:-1]) and _is_plain_noun(tuple(rest)):
+        owner_words = first.leaves()[:-1]
+        if owner_words and _can_own(owner_words, tuple(rest)) and _is_plain_noun(tuple(rest)):
             owner = phrase("PP", new_word("IN", "of"), phrase("NP", *first.children[:-1]))
             return phrase("NP", phrase("NP", new_word("DT", "the"), *rest), owner)
     elif labels(rest) == "PP" and lower(first)[0] == "the" and len(first.children) > 1:
-        of, *owner_words = lower(rest[0])
+        of, *owner_words = rest[0].leaves()
         owned = first.children[1:]
         partitive = head_noun(first).plain in lexicon.EMPTY_NOUNS
-        if of == "of" and _is_a_work(owner_words) and _is_plain_noun(owned) and not partitive:
+        can_own = of.plain == "of" and owner_words and _can_own(owner_words, owned)
+        if can_own and _is_plain_noun(owned) and not partitive:
             owner = phrase("NP", *rest[0].leaves()[1:], new_word("POS", "'s"))
             return phrase("NP", owner, *owned)
     return None

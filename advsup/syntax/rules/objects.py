@@ -1,0 +1,126 @@
+"""Rules that reorder a verb's objects, or make one the subject."""
+
+from collections.abc import Iterator
+
+from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.building import build, copula
+from advsup.syntax.rules.clause import (
+    Clause,
+    head_noun,
+    holds,
+    labels,
+    lower,
+    mentions,
+    phrase,
+    rewrite_first,
+    text,
+)
+from advsup.syntax.tree import Tree
+
+
+def move_particle(node: Tree) -> Iterator[Tree]:
+    """pick up the phone -> pick the phone up; and back."""
+    if moved := rewrite_first(node, _move_particle):
+        yield moved
+
+
+def _move_particle(node: Tree, parent: Tree) -> Tree | None:
+    if node.label != "VP" or labels(node.children[1:3]) not in {"PRT NP", "NP PRT"}:
+        return None
+    verb, first, second, *rest = node.children
+    thing, particle = (first, second) if first.label == "NP" else (second, first)
+    if not verb.plain.startswith(lexicon.SEPARABLE_VERBS) or not _is_short_noun(thing):
+        return None
+    if text(particle) not in {"up", "off", "on", "out", "down", "back", "away"}:
+        return None
+    return phrase("VP", verb, second, first, *rest)
+
+
+def _is_short_noun(node: Tree) -> bool:
+    parts = node.children
+    return len(parts) <= 3 and all(part.is_leaf for part in parts) and parts[-1].label[:2] == "NN"
+
+
+def shift_dative(node: Tree) -> Iterator[Tree]:
+    """send the shop a letter -> send a letter to the shop; and back."""
+    if shifted := rewrite_first(node, _shift_dative):
+        yield shifted
+
+
+def _shift_dative(node: Tree, parent: Tree) -> Tree | None:
+    if node.label != "VP" or len(node.children) != 3:
+        return None
+    verb, first, second = node.children
+    if verb.plain not in lexicon.GIVING_VERBS or first.label != "NP":
+        return None
+    if second.label == "NP" and _is_short_noun(second) and not mentions(second, lexicon.NOT_GIFTS):
+        return build("(VP (# 0) (# 1) (PP (IN to) (# 2)))", verb, second, first)
+    if second.label == "PP" and lower(second)[0] == "to" and _is_short_noun(first):
+        receiver = second.children[-1]
+        if text(receiver) in {"me", "us", "you", "him", "her", "them"}:
+            return phrase("VP", verb, receiver, first)
+    return None
+
+
+def _is_plural(node: Tree) -> bool:
+    joined = any(part.plain == "and" for part in node.children)
+    return joined or head_noun(node).label in {"NNS", "NNPS"}
+
+
+def _can_change_role(node: Tree) -> bool:
+    """Pronouns would change their case, and quantifiers their scope."""
+    return (
+        node.label == "NP"
+        and head_noun(node).label.startswith("NN")
+        and not mentions(node, lexicon.QUANTIFIERS | lexicon.THIRD_PERSON)
+        and not holds(node, {",", ":", "SBAR", "VP", "$", "QP"})
+        and head_noun(node).plain not in lexicon.TIME_NOUNS | lexicon.EMPTY_NOUNS
+    )
+
+
+def make_passive(node: Tree) -> Iterator[Tree]:
+    """The board approved the plan -> The plan was approved by the board."""
+    clause = Clause.of(node)
+    if not clause or clause.middle or not _can_change_role(clause.subject):
+        return
+    verb, *rest = clause.predicate.children
+    perfect = verb.plain in {"has", "have"} and labels(rest) == "VP"
+    main, *rest = rest[0].children if perfect else (verb, *rest)
+    if main.plain not in lexicon.PASSIVE_VERBS or not rest or not _can_change_role(rest[0]):
+        return
+    patient, *others = rest
+    if any(part.label not in {"PP", "NP", "SBAR"} for part in others):
+        return
+    if any(part.label == "NP" and lower(part)[-1] not in lexicon.DAYS for part in others):
+        return
+    if others and lower(others[0])[0] in {"by", "of", "with", "to", "from", "as"}:
+        return
+    done = build("(VP (# 0) (PP (IN by) (# 1)) (# 2))", main, clause.subject, others)
+    if not perfect:
+        predicate = phrase("VP", copula(plural=_is_plural(patient), past=True), done)
+        yield clause.tree(subject=patient, predicate=predicate)
+    elif _is_plural(patient) == (verb.plain == "have"):
+        predicate = build("(VP (# 0) (VP (VBN been) (# 1)))", verb, done)
+        yield clause.tree(subject=patient, predicate=predicate)
+
+
+def make_active(node: Tree) -> Iterator[Tree]:
+    """The plan was approved by the board -> The board approved the plan."""
+    clause = Clause.of(node)
+    if not clause or clause.middle or labels(clause.predicate.children) != "VBD VP":
+        return
+    verb, done = clause.predicate.children
+    main, *rest = done.children
+    if verb.plain not in {"was", "were"} or main.plain not in lexicon.PASSIVE_VERBS:
+        return
+    if rest and labels(rest[0].children) == "IN NP" and lower(rest[0])[0] == "by":
+        agent = rest[0].children[1]
+        if (
+            _can_change_role(agent)
+            and _can_change_role(clause.subject)
+            and not holds(agent, {"CD"})
+        ):
+            active = Tree("VBD", word=main.word, index=main.index)
+            yield clause.tree(
+                subject=agent, predicate=phrase("VP", active, clause.subject, *rest[1:])
+            )
