@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from advsup.sup.function_words import LINKING_WORDS
 from advsup.syntax.cohesion import is_cohesive
@@ -14,7 +15,7 @@ _NEVER_DROPPED = {"as", "for", "what", "."}
 _OPTIONAL = (frozenset(LINKING_WORDS) | {"who", "which", "--", "-", "—", "..."}) - _NEVER_DROPPED
 # All that a question may lose or gain outside a frame: the words of relatives and genitives.
 _FREE_IN_QUESTIONS = frozenset(
-    {"that", "the", "of", "is", "are", "am", "was", "were", "'s", "'re", "'m"}
+    {"that", "the", "of", "is", "are", "am", "was", "were", "'s", "'re", "'m", "a", "an"}
 )
 _INVERTING = lexicon.AUXILIARIES | {"do", "does", "did", "shall"}
 _CONTRASTS = {"but", "yet", "although", "though", "while"}
@@ -72,12 +73,15 @@ def _is_question(leaves: Sequence[Tree]) -> bool:
         return True
     # A question without its mark: "how do i relax".
     words = _words(leaves)
-    return len(words) > 2 and words[0] in lexicon.WH_WORDS and words[1] in _INVERTING - lexicon.BE
+    if len(words) < 3 or words[0] not in lexicon.WH_WORDS:
+        return False
+    free_relative = words[0] == "what" and words[1] in lexicon.BE
+    return words[1] in _INVERTING | {"many"} and not free_relative
 
 
 def _still_asks(before: Sequence[str], output: Sequence[Tree]) -> bool:
     """A question that opens with its verb must not take the order of a statement."""
     if not before or before[0] not in _INVERTING:
         return True
-    openings = [output[0], *(b for a, b in zip(output, output[1:], strict=False) if a.word == ",")]
+    openings = [output[0], *(b for a, b in pairwise(output) if a.word == ",")]
     return any(leaf.plain in _INVERTING | lexicon.WH_WORDS for leaf in openings)

@@ -21,6 +21,7 @@ _GIVES = f"(?:{'|'.join(sorted(lexicon.GIVING_VERBS))})"
 _DONE = f"(?:{'|'.join(sorted(lexicon.PASSIVE_VERBS))})"
 _DAY = f"(?:{'|'.join(sorted(lexicon.DAYS))})"
 _ASKING = "^((?:can|could) (?:you|someone|anyone) tell me|do you know) "
+_PREPOSITION = "(?:(?:in|on|at|for|from|with|to|of|by|during|under|through|after|into) )"
 _ABSENT = ""
 
 # The frames of one row can replace each other.
@@ -40,8 +41,10 @@ _IN_QUESTIONS = (
     ("^(how) ", "^(in what way) "),
     ("^(where) ", "^(in what place) "),
     ("^(when) ", "^(at what point) "),
-    ("^(how many) (?:.+? (are there) )?", "^(what (?:is the )?number of) "),
-    ("^(what) ", "^(which) "),
+    ("^(how many) ", "^(what number of) "),
+    ("^how many .+ (?:are|were) (there) (?:in|on) ", "^how many .+ (?:are|were) (?:in|on) "),
+    ("^how long ", "^(for) how long "),
+    (f"^{_PREPOSITION}?(what) ", f"^{_PREPOSITION}?(which) "),
     ("^what (does) .+ (mean) ", f"^what ({_IS} the meaning of) "),
     (f"^what {_IS} (the name of) ", f"^what {_IS} .+ (called) $"),
     (
@@ -60,6 +63,7 @@ _ANYWHERE = (
     (f"{_GIVES} (?:\\S+ ){{1,3}}(to) ", _ABSENT),
     ("(there) (?:is|are|was|were) (?:an?|some|several|many|two|three) ", _ABSENT),
     (f"(on) {_DAY} ", _ABSENT),
+    (r"\S+ (that) ", r"\S+ (which) "),
     ("^(give the) name (of) ", "^name "),
 )
 

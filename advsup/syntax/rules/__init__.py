@@ -14,6 +14,7 @@ from advsup.syntax.rules import (
     focus,
     fragments,
     fronting,
+    modifiers,
     objects,
     possessives,
     predicates,
@@ -22,6 +23,7 @@ from advsup.syntax.rules import (
     times,
 )
 from advsup.syntax.rules.clause import labels, phrase, trimmed
+from advsup.syntax.rules.datelines import split_dateline
 from advsup.syntax.rules.questions import rewrite_question
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -55,10 +57,14 @@ _IN_PHRASES = tuple(
         complementisers.trade_that,
         complementisers.reduce_relative,
         relatives.expand_relative,
+        modifiers.open_compound,
+        modifiers.move_manner,
+        times.trade_on,
+        complementisers.trade_relative_pronoun,
+        modifiers.postpone_adjective,
     )
 )
 _QUESTION_RULES = (Rule(rewrite_question, reversible=False), *_IN_PHRASES)
-_LONGEST_DATELINE = 8
 
 # In order of preference, where two give the same template.
 RULES = (
@@ -82,6 +88,7 @@ RULES = (
     Rule(subordination.concede_quality, reversible=False),
     Rule(focus.cleave_object, reversible=False),
     Rule(focus.name_topic, reversible=False),
+    Rule(objects.name_object, reversible=False),
     Rule(coordination.trade_semicolon, reversible=False),
     Rule(coordination.swap_clauses, reversible=False),
     Rule(times.front_day, reversible=False),
@@ -122,26 +129,21 @@ def rewrite(tree: Tree) -> dict[Template, Rewrite]:
 
 
 def _after_dateline(node: Tree) -> Iterator[Rewrite]:
-    """The "Paris (Reuters) -" that opens a news story stays where it is."""
-    dashes = (at for at, part in enumerate(node.children) if part.word in {"-", "--"})
-    end = next(dashes, -1) + 1
-    dateline, story = phrase("", *node.children[:end]), node.children[end:]
-    words = dateline.leaves() if end > 1 else []
-    has_verb = any(word.label.startswith(("VB", "MD")) for word in words)
-    if not words or not story or has_verb or len(words) > _LONGEST_DATELINE:
+    if not (found := split_dateline(node)):
         yield from _rewrites(node)
         return
-    nested = labels(story) == "S"
-    for inner in _rewrites(story[0] if nested else phrase("S", *story)):
-        parts = (inner.tree,) if nested else inner.tree.children
-        yield Rewrite(phrase(node.label, *dateline.children, *parts), inner.reversible)
+    dateline, story = found
+    for inner in _rewrites(story):
+        flat = labels(inner.tree.children) == "NP VP"
+        parts = inner.tree.children if flat else (inner.tree,)
+        yield Rewrite(phrase("S", *dateline, *parts), inner.reversible)
 
 
 def _rewrites(node: Tree) -> Iterator[Rewrite]:
     yield from _apply(RULES, node)
     if labels(node.children) in {"S , CC S", "S CC S", "S : S", "S : CC S"}:
         for at in (0, len(node.children) - 1):
-            for inner in _apply((_DEFER, _FRONT, _ADVERB), node.children[at]):
+            for inner in _apply((_DEFER, _FRONT, _ADVERB, *_VOICE), node.children[at]):
                 parts = (*node.children[:at], inner.tree, *node.children[at + 1 :])
                 yield Rewrite(phrase(node.label, *parts), inner.reversible)
 

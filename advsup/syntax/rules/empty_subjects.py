@@ -9,7 +9,7 @@ from advsup.syntax.tree import Tree
 
 
 def trade_extraposition(node: Tree) -> Iterator[Tree]:
-    """To find parts is hard -> It is hard to find parts.  The menu is easy to use -> It is easy to use the menu."""
+    """To park is hard -> It is hard to park.  Ice is easy to cut -> It is easy to cut ice."""
     if node.label != "S" or labels(node.children) not in {"S VP", "NP VP"}:
         return
     subject, predicate = node.children

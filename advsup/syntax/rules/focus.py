@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from advsup.syntax.rules import lexicon
+from advsup.syntax.rules.building import build
 from advsup.syntax.rules.clause import (
     AND,
     COMMA,
@@ -20,6 +21,7 @@ from advsup.syntax.rules.clause import (
     text,
     trimmed,
 )
+from advsup.syntax.rules.times import is_day
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
 
@@ -75,7 +77,8 @@ def state_then_name(node: Tree) -> Iterator[Tree]:
             yield phrase("S", rest[0], phrase("VP", verb, name))
     elif labels(rest) == "SBAR" and lower(rest[0])[0] == "that" and (fact := inner_clause(rest[0])):
         refers_back = text(fact.subject) in lexicon.THIRD_PERSON and holds(name, {"PP", "POS"})
-        if not refers_back and not mentions(name, lexicon.UNPROVEN):
+        whole = len(rest[0].children) == 2
+        if whole and not refers_back and not mentions(name, lexicon.UNPROVEN):
             that = phrase("NP", new_word("DT", "that"))
             yield phrase("S", fact.tree(), COMMA, AND, phrase("S", that, phrase("VP", verb, name)))
 
@@ -138,9 +141,11 @@ def move_report(node: Tree) -> Iterator[Tree]:
     hedge = text(clause.subject) == "i" and text(verb) in lexicon.HEDGING_VERBS
     if not hedge and text(verb) not in lexicon.REPORTING_VERBS:
         return
-    if not clause.front and labels(rest) == "SBAR" and (reported := inner_clause(rest[0])):
-        opener = " ".join(map(text, rest[0].children[:-1]))
-        if opener in {"", "that"} and (hedge or not mentions(rest[0], lexicon.THIRD_PERSON)):
-            yield clause.tree(front=(reported.tree(), COMMA), predicate=phrase("VP", verb))
-    elif labels(clause.front) == "S ," and not rest and Clause.of(clause.front[0]):
-        yield clause.tree(front=(), predicate=phrase("VP", verb, phrase("SBAR", clause.front[0])))
+    if not clause.front and rest and (reported := inner_clause(rest[-1])):
+        *day, report = rest
+        opens = " ".join(map(text, report.children[:-1])) in {"", "that"} and all(map(is_day, day))
+        if opens and (hedge or not mentions(report, lexicon.THIRD_PERSON)):
+            yield clause.tree(front=(reported.tree(), COMMA), predicate=phrase("VP", verb, *day))
+    elif labels(clause.front) == "S ," and all(map(is_day, rest)) and Clause.of(clause.front[0]):
+        report = build("(SBAR (IN that) (# 0))" if rest else "(SBAR (# 0))", clause.front[0])
+        yield clause.tree(front=(), predicate=phrase("VP", verb, *rest, report))

@@ -161,9 +161,8 @@ MOTION_VERBS = _words("go going went gone come from put send travel move take le
 NOT_CHOICES = _words(
     "time percent percentage fraction size age else exactly good use number amount one ones other"
 )
-DAYS = _words(
-    "monday tuesday wednesday thursday friday saturday sunday today yesterday tonight tomorrow"
-)
+WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+DAYS = WEEKDAYS | _words("today yesterday tonight tomorrow")
 TAKE_THAT = _words(
     """say says said saying think thinks thought believe believes believed know knows knew hope
     hopes hoped feel feels felt find finds found realize realized notice noticed suggest suggests
@@ -188,9 +187,9 @@ PASSIVE_VERBS = _words(
     """accepted acquired adopted announced approved arrested attacked awarded backed banned blamed
     blocked bought built captured caught caused charged cleared completed confirmed created
     criticized cut damaged defeated delayed denied designed destroyed detained developed directed
-    discovered dismissed extended filed fired found founded helped hired hit injured introduced
+    discovered dismissed extended filed fired founded helped hired injured introduced
     invented issued killed launched led lifted opened ordered outlined overturned posted praised
-    produced published purchased raised recalled rejected released removed replaced reported
+    produced published purchased recalled rejected released removed replaced reported
     rescued revealed saved scored seized signed sold stopped struck sued supported suspended
     unveiled upgraded welcomed won wounded"""
 )
@@ -204,4 +203,22 @@ ATTRIBUTES = _words(
     weight color colour shape screen battery sound interface features shares stock profit sales
     earnings revenue head owner flag symbol age depth temperature diameter occupation profession
     effect effects impact benefits advantages"""
+)
+# Adjectives that mean the same before a noun as after "is".
+QUALITIES = _words(
+    """great good excellent nice wonderful fantastic amazing awesome terrific superb outstanding
+    decent bad terrible horrible awful useful useless solid sturdy reliable cheap expensive small
+    tiny large huge beautiful attractive simple powerful compact flimsy interesting boring funny
+    charming dull clever brilliant dangerous important strange"""
+)
+IN_SET_PHRASES = _words(
+    """deal job lot bit time while way thing idea amount number luck day night look choice buy
+    value chance part fan friend point reason example cause one price man woman guy girl boy"""
+)
+MANNERS = _words(
+    "quickly easily slowly carefully automatically manually poorly properly correctly safely"
+)
+OWNING_VERBS = _words(
+    """love loved like liked hate hated enjoy enjoyed recommend buy bought purchased ordered use
+    used using own owned returned received installed tried saw watched"""
 )

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.building import build, copula
 from advsup.syntax.rules.clause import (
+    COMMA,
     Clause,
     head_noun,
     holds,
     labels,
     lower,
     mentions,
+    new_pronoun,
     phrase,
     rewrite_first,
     text,
@@ -74,7 +76,7 @@ def _can_change_role(node: Tree) -> bool:
         and head_noun(node).label.startswith("NN")
         and not mentions(node, lexicon.QUANTIFIERS | lexicon.THIRD_PERSON)
         and not holds(node, {",", ":", "SBAR", "VP", "$", "QP"})
-        and head_noun(node).plain not in lexicon.TIME_NOUNS | lexicon.EMPTY_NOUNS
+        and head_noun(node).plain not in lexicon.TIME_NOUNS | lexicon.DAYS | lexicon.EMPTY_NOUNS
     )
 
 
@@ -124,3 +126,33 @@ def make_active(node: Tree) -> Iterator[Tree]:
             yield clause.tree(
                 subject=agent, predicate=phrase("VP", active, clause.subject, *rest[1:])
             )
+
+
+def name_object(node: Tree) -> Iterator[Tree]:
+    """I bought this phone in May -> As for this phone, I bought it in May."""
+    clause = Clause.of(node)
+    if not clause or not clause.is_bare or text(clause.subject) not in {"i", "we"}:
+        return
+    predicate = rewrite_first(phrase("", clause.predicate), _object_to_pronoun)
+    if not predicate:
+        return
+    kept = {leaf.index for leaf in predicate.leaves()}
+    thing = [leaf for leaf in clause.predicate.leaves() if leaf.index not in kept]
+    before = [
+        leaf for leaf in clause.predicate.leaves() if (leaf.index or 0) < (thing[0].index or 0)
+    ]
+    if all(leaf.label.startswith(("VB", "MD", "RB")) for leaf in before):
+        topic = build("(PP (IN as) (PP (IN for) (NP (# 0))))", thing)
+        yield clause.tree(front=(topic, COMMA), predicate=predicate.children[0])
+
+
+def _object_to_pronoun(node: Tree, parent: Tree) -> Tree | None:
+    if parent.label != "VP" or parent.children[1:2] != (node,) or node.label != "NP":
+        return None
+    if parent.children[0].plain not in lexicon.OWNING_VERBS or lower(node)[0] not in {
+        "the",
+        "this",
+    }:
+        return None
+    flat = all(part.is_leaf and part.label not in {"CC", "JJS", ","} for part in node.children)
+    return new_pronoun("it") if flat and node.children[-1].label == "NN" else None

@@ -42,8 +42,13 @@ def _trade(node: Tree, parent: Tree) -> Tree | None:
     if first.label != "NP" or not rest:
         return None
     if first.children[-1].label == "POS":
-        owner_words = first.leaves()[:-1]
-        if owner_words and _can_own(owner_words, tuple(rest)) and _is_plain_noun(tuple(rest)):
+        *owner_words, mark = first.leaves()
+        if (
+            mark.plain == "'s"
+            and owner_words
+            and _can_own(owner_words, tuple(rest))
+            and _is_plain_noun(tuple(rest))
+        ):
             owner = phrase("PP", new_word("IN", "of"), phrase("NP", *first.children[:-1]))
             return phrase("NP", phrase("NP", new_word("DT", "the"), *rest), owner)
     elif labels(rest) == "PP" and lower(first)[0] == "the" and len(first.children) > 1:

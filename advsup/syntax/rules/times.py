@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.building import build
-from advsup.syntax.rules.clause import COMMA, Clause, lower, phrase
+from advsup.syntax.rules.clause import COMMA, Clause, labels, lower, phrase, rewrite_first, text
 from advsup.syntax.tree import Tree
 
 _PERIODS = {"week", "month", "year", "night", "morning", "weekend"}
 
 
-def _is_day(node: Tree) -> bool:
+def is_day(node: Tree) -> bool:
     words = lower(node)
     if len(words) == 2 and words[0] in {"last", "this", "next"}:
         return words[1] in _PERIODS
@@ -22,7 +22,7 @@ def front_day(node: Tree) -> Iterator[Tree]:
     clause = Clause.of(node)
     if not clause or clause.front or clause.is_negated:
         return
-    if len(clause.middle) == 1 and _is_day(clause.middle[0]):
+    if len(clause.middle) == 1 and is_day(clause.middle[0]):
         yield clause.tree(front=(_as_opening(clause.middle[0]), COMMA), middle=())
         return
     parts = clause.predicate.children
@@ -32,13 +32,32 @@ def front_day(node: Tree) -> Iterator[Tree]:
         if part.label in {"S", "SBAR", "VP", "CC", ","}:
             return
         is_object = part.label == "NP" and len(parts) == 2
-        if not part.is_leaf and _is_day(part) and not is_object:
+        stranding = lower(parts[at - 1])[-1] == "on"
+        if not part.is_leaf and is_day(part) and not is_object and not stranding:
             predicate = phrase("VP", *parts[:at], *parts[at + 1 :])
             yield clause.tree(front=(_as_opening(part), COMMA), predicate=predicate)
             return
 
 
 def _as_opening(day: Tree) -> Tree:
-    words = lower(day)
-    weekday = len(words) == 1 and words[0] not in {"today", "yesterday", "tonight", "tomorrow"}
-    return build("(PP (IN on) (# 0))", day) if weekday else day
+    return build("(PP (IN on) (# 0))", day) if text(day) in lexicon.WEEKDAYS else day
+
+
+def trade_on(node: Tree) -> Iterator[Tree]:
+    """The firm said Monday that it will close -> The firm said on Monday that it will; and back."""
+    if traded := rewrite_first(node, _trade_on):
+        yield traded
+
+
+def _trade_on(node: Tree, parent: Tree) -> Tree | None:
+    if parent.label != "VP" or lower(node)[-1] not in lexicon.WEEKDAYS:
+        return None
+    verb = parent.children[0]
+    if verb.label not in {"VBD", "VBN"} or verb.plain in lexicon.BE:
+        return None
+    if len(lower(node)) == 1 and node.label == "NP":
+        before = parent.children[parent.children.index(node) - 1]
+        return None if before.leaves()[-1].label in {"IN", "TO", "RP"} else _as_opening(node)
+    if labels(node.children) == "IN NP" and lower(node)[:-1] == ["on"]:
+        return node.children[1] if verb.plain in lexicon.TAKE_THAT else None
+    return None

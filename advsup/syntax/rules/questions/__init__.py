@@ -13,6 +13,7 @@ _ON_TREES = (
     methods.complete_how_to,
     adjuncts.defer_condition,
     idioms.ask_for_name,
+    wh_phrases.spell_out_why,
 )
 _ON_QUESTIONS = (
     methods.trade_modal,
@@ -30,7 +31,9 @@ _ON_QUESTIONS = (
     wh_phrases.strand_preposition,
     wh_phrases.front_preposition,
     embedding.relativise_noun,
-    wh_phrases.trade_determiner,
+    wh_phrases.trade_pronoun,
+    wh_phrases.trade_existential,
+    wh_phrases.ask_for_duration,
     wh_phrases.ask_for_number,
     embedding.cleave_question,
     wh_phrases.spell_out_adverb,
@@ -44,4 +47,5 @@ def rewrite_question(node: Tree) -> Iterator[Tree]:
     results = [result for rule in _ON_TREES for result in rule(node)]
     if question := Question.of(node):
         results += [result for rule in _ON_QUESTIONS for result in rule(question)]
+    results += wh_phrases.trade_determiner(node)
     return (reuse_dropped(node, result) for result in results)

@@ -12,6 +12,8 @@ from advsup.syntax.tree import Tree
 
 _ASKING = re.compile(r"(?:can|could) (?:you|someone|anyone) tell me |do you know ")
 _ONLY_IN_QUESTIONS = {"any", "anyone", "anybody", "anything", "ever", "or", "yet", "really", "else"}
+# The frame would swamp a shorter clause; such a question trades "what" for "which".
+_SHORTEST_RELATIVE = 8
 _CLEFT = "(SBARQ (# 0) (SQ (# 1) (NP (PRP it)) (SBAR (# 2) (# 3))))"
 
 
@@ -108,9 +110,9 @@ def cleave_question(question: Question) -> Iterator[Tree]:
         return
     if question.subject and (not question.rest or lower(question.subject)[0] in {"it", "there"}):
         return
-    if question.verb.plain in lexicon.BE and wh.label == "WHNP":
-        if not question.rest or question.rest[0].label != "VP":
-            return
+    copular = question.verb.plain in lexicon.BE and labels(question.rest[:1]) != "VP"
+    if copular and wh.label == "WHNP":
+        return
     if _is_about_a_fact(question):
         that = build("(WHNP (WDT that))" if wh.label == "WHNP" else "(IN that)")
         yield build(_CLEFT, wh, copula(past=question.verb.label == "VBD"), that, said)
@@ -123,6 +125,8 @@ def relativise_noun(question: Question) -> Iterator[Tree]:
         return
     nouns = wh.leaves()[1:]
     if not nouns or nouns[-1].label not in {"NN", "NNS"} or mentions(wh, lexicon.NOT_CHOICES):
+        return
+    if len(question.body.leaves()) < _SHORTEST_RELATIVE:
         return
     plural = nouns[-1].label == "NNS"
     if question.verb.label == ("VBZ" if plural else "VBP") or not (said := question.statement()):

@@ -31,7 +31,8 @@ def trade_meaning(question: Question) -> Iterator[Tree]:
             if not rest or lower(rest[0])[0] in {"in", "on"}:
                 yield build(_WHAT, build("(VBZ is)"), meaning, rest)
     elif (term := _after(question, "the meaning of")) and question.verb.label == "VBZ":
-        if not mentions(term, {"life"}) and not holds(term, {"SBAR", "NNS", "CC"}):
+        singular = not holds(term, {"SBAR", "NNS", "CC"})
+        if singular and not mentions(term, {"life"}):
             yield build(_WHAT, build("(VBZ does)"), term, build("(VP (VB mean))"))
 
 
@@ -49,8 +50,12 @@ def trade_difference(question: Question) -> Iterator[Tree]:
         how = "(SBARQ (WHADVP (WRB how)) (SQ (VBP are) (# 0) (ADJP (JJ different))))"
         yield build(how, pair)
         if labels(pair.children) in {"NP CC NP", "NN CC NN", "NNP CC NNP", "NNS CC NNS"}:
-            first, _, second = pair.children
-            if not holds(pair, {"PP", "PRP", "PRP$", "SBAR"}):
+            first, link, second = pair.children
+            if (
+                link.plain == "and"
+                and question.verb.label == "VBZ"
+                and not holds(pair, {"PP", "PRP", "PRP$", "SBAR"})
+            ):
                 yield _difference_between(second, first)
     elif question.asks == "how" and question.subject and labels(question.rest) == "ADJP":
         parts = question.rest[0].children
@@ -68,7 +73,8 @@ def _difference_between(first: Tree, second: Tree) -> Tree:
 def ask_for_name(node: Tree) -> Iterator[Tree]:
     """Name a river in Peru -> Give the name of a river in Peru."""
     parts = node.children[0].children if labels(node.children) == "VP" else node.children
-    if len(parts) == 2 and text(parts[0]) == "name" and parts[1].label == "NP":
-        if lower(parts[1])[0] in {"a", "an", "the", "one"} and not holds(parts[1], {"CD"}):
-            name = build("(NP (NP (DT the) (NN name)) (PP (IN of) (# 0)))", parts[1])
-            yield phrase("S", build("(VP (VB give) (# 0))", name))
+    if len(parts) != 2 or text(parts[0]) != "name" or parts[1].label != "NP":
+        return
+    if lower(parts[1])[0] in {"a", "an", "the"} and not holds(parts[1], {"CD"}):
+        name = build("(NP (NP (DT the) (NN name)) (PP (IN of) (# 0)))", parts[1])
+        yield phrase("S", build("(VP (VB give) (# 0))", name))

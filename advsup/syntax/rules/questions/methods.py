@@ -82,7 +82,7 @@ def ask_for_way(question: Question) -> Iterator[Tree]:
 
 
 def ask_how(question: Question) -> Iterator[Tree]:
-    """What is the best way to relax? -> How can I best relax?  What can I do to X? -> How can I X?"""
+    """What is the best way to relax? -> How can I best relax?  Likewise "what can I do to"."""
     if question.asks not in {"what", "which"} or not question.subject:
         return
     tail = phrase("", question.subject, *question.rest)
@@ -93,7 +93,8 @@ def ask_how(question: Question) -> Iterator[Tree]:
                 action = build("(VP (ADVP (RBS best)) (# 0))", action.children)
             yield build(_HOW, _CAN, doer, action)
     elif question.verb.plain in {"can", "should"} and text(question.subject) in _ANYONE:
-        if lower(tail)[1:3] == ["do", "to"] and (action := infinitive_in(tail, 2)):
+        action = infinitive_in(tail, 2)
+        if action and lower(tail)[1] == "do":
             yield build(_HOW, question.verb, question.subject, action)
 
 
@@ -134,6 +135,6 @@ def ask_if_able(question: Question) -> Iterator[Tree]:
         yield phrase("SQ", _CAN, _doer(action) or new_pronoun("one"), action)
     elif text(tail).startswith("it possible for ") and labels(question.rest) == "ADJP SBAR":
         parts = question.rest[1].children[-1].children
-        if labels(parts) == "NP VP" and labels(parts[1].children) == "TO VP":
-            if text(parts[0]) not in {"me", "us", "him", "her", "them"}:
-                yield phrase("SQ", _CAN, parts[0], parts[1].children[1])
+        infinitive = labels(parts) == "NP VP" and labels(parts[1].children) == "TO VP"
+        if infinitive and text(parts[0]) not in {"me", "us", "him", "her", "them"}:
+            yield phrase("SQ", _CAN, parts[0], parts[1].children[1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.building import full_form
@@ -31,7 +32,7 @@ class Question:
             wh, parts = parts[0], parts[1].children
             if wh.label == "NP" and lower(wh)[0] in {"what", "which"}:
                 wh = phrase("WHNP", *wh.children)
-            if wh.label not in _WH_PHRASES:
+            if wh.label not in _WH_PHRASES or not mentions(wh, lexicon.WH_WORDS):
                 return None
             if labels(parts) == "VP":
                 parts = parts[0].children
@@ -108,6 +109,6 @@ def _joins_clauses(parts: tuple[Tree, ...]) -> bool:
     words = lower(whole)
     second_question = any(
         left in {"and", "or", "but", ","} and right in lexicon.WH_WORDS - {"which", "who"}
-        for left, right in zip(words, words[1:], strict=False)
+        for left, right in pairwise(words)
     )
     return second_question or holds(whole, {"SQ", "SBARQ", "."})

@@ -1,10 +1,12 @@
 """Rules that ask for the same thing with another wh-phrase."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from advsup.syntax.rules import lexicon
-from advsup.syntax.rules.building import build
+from advsup.syntax.rules.building import build, full_form
 from advsup.syntax.rules.clause import (
+    FINITE_TAGS,
     holds,
     labels,
     lower,
@@ -18,7 +20,6 @@ from advsup.syntax.rules.questions.question import Question
 from advsup.syntax.tree import Tree
 
 _SPELLED_OUT = {
-    "why": ("for", "reason"),
     "how": ("in", "way"),
     "where": ("in", "place"),
     "when": ("at", "point"),
@@ -32,35 +33,57 @@ def _with_first_word(node: Tree, word: Tree) -> Tree:
     return phrase(node.label, _with_first_word(node.children[0], word), *node.children[1:])
 
 
-def trade_determiner(question: Question) -> Iterator[Tree]:
-    """What city is largest? -> Which city is largest?  What is the best X? -> Which is the best X?"""
-    wh = question.wh
-    if not wh or wh.label != "WHNP" or lower(wh)[0] not in {"what", "which"}:
+def trade_determiner(node: Tree) -> Iterator[Tree]:
+    """What city is largest? -> Which city is largest?; and back."""
+    first, *rest = node.children
+    preposition = first.children[:1] if first.label == "WHPP" else ()
+    wh = first.children[-1] if preposition else first
+    words = lower(wh)
+    if wh.label not in {"WHNP", "NP"} or words[0] not in {"what", "which"} or not _has_noun(wh):
         return
-    if len(lower(wh)) == 1:
-        described = question.described
-        chosen = described and any(leaf.label in {"JJS", "RBS"} for leaf in described.leaves()[:3])
-        if not chosen or mentions(question.body, {"or", "these", "following"}):
-            return
-    elif mentions(wh, lexicon.NOT_CHOICES) or lower(wh)[1] == "of" or not _has_noun(wh):
+    if not rest or holds(wh, {"VBZ", "VBD", "VBP"}) or mentions(wh, lexicon.NOT_CHOICES):
         return
-    other = new_word("WDT", "which") if lower(wh)[0] == "what" else new_word("WP", "what")
-    yield phrase("SBARQ", _with_first_word(wh, other), question.body)
+    if words[1] not in {"of", "a", "an", "the", "'s"}:
+        wh = _with_first_word(wh, _other_determiner(wh))
+        yield phrase(node.label, phrase("WHPP", *preposition, wh) if preposition else wh, *rest)
+
+
+def _other_determiner(wh: Tree) -> Tree:
+    return new_word("WDT", "which" if lower(wh)[0] == "what" else "what")
+
+
+def trade_pronoun(question: Question) -> Iterator[Tree]:
+    """What is the best phone? -> Which is the best phone?; and back."""
+    described = question.described
+    if question.wh and question.asks in {"what", "which"} and described:
+        chosen = any(leaf.label in {"JJS", "RBS"} for leaf in described.leaves()[:3])
+        if chosen and not mentions(described, {"or", "these", "following"}):
+            yield phrase("SBARQ", phrase("WHNP", _other_determiner(question.wh)), question.body)
 
 
 def _has_noun(node: Tree) -> bool:
     return holds(node, {"NN", "NNS", "NNP", "NNPS"})
 
 
+def spell_out_why(node: Tree) -> Iterator[Tree]:
+    """Why don't cats swim? -> For what reason don't cats swim?"""
+    if labels(node.children) == "WHADVP SQ" and text(node.children[0]) == "why":
+        words = lower(node)
+        suggestion = words[1] == "not" or words[1:4] in (["do", "n't", "you"], ["do", "n't", "we"])
+        if not suggestion and node.children[1].leaves()[0].label in FINITE_TAGS:
+            pattern = "(SBARQ (WHPP (IN for) (WHNP (WDT what) (NN reason))) (# 0))"
+            yield build(pattern, node.children[1])
+
+
 def spell_out_adverb(question: Question) -> Iterator[Tree]:
-    """Why do cats purr? -> For what reason do cats purr?"""
+    """Where do cats sleep? -> In what place do cats sleep?"""
     if question.asks not in _SPELLED_OUT or not question.subject:
         return
     body = question.body
     if question.asks == "where":
         if body.leaves()[-1].label in {"IN", "TO"} or mentions(body, lexicon.MOTION_VERBS):
             return
-    elif question.asks != "why" and not any(part.label in {"VP", "ADJP"} for part in question.rest):
+    elif not any(part.label in {"VP", "ADJP"} for part in question.rest):
         return  # "how is your mother", "when is lunch"
     if question.asks == "how" and mentions(body, lexicon.OPINION_VERBS | {"doing", "going"}):
         return
@@ -69,22 +92,37 @@ def spell_out_adverb(question: Question) -> Iterator[Tree]:
 
 
 def ask_for_number(question: Question) -> Iterator[Tree]:
-    """How many lakes are there in Peru? -> What is the number of lakes in Peru?"""
+    """How many sides has a cube? -> What number of sides has a cube?"""
     if not question.wh or not starts_with(question.wh, {"how many"}):
         return
     counted = question.wh.leaves()[2:]
     if not counted or counted[-1].label != "NNS" or counted[0].plain in {"of", "more", "times"}:
         return
-    things, places = phrase("NP", *counted), question.rest
-    there = question.subject is None or text(question.subject) == "there"
-    if question.verb.plain == "are" and there and labels(places) == "PP":
-        number = build(
-            "(NP (NP (DT the) (NN number)) (PP (IN of) (NP (# 0) (# 1))))", things, places
-        )
-        yield build("(SBARQ (WHNP (WP what)) (SQ (VBZ is) (# 0)))", number)
-    else:
-        wh = build("(WHNP (WHNP (WDT what) (NN number)) (PP (IN of) (# 0)))", things)
-        yield phrase("SBARQ", wh, question.body)
+    of_things = build("(PP (IN of) (NP (# 0)))", counted)
+    wh = build("(WHNP (WHNP (WDT what) (NN number)) (# 0))", of_things)
+    yield phrase("SBARQ", wh, question.body)
+
+
+def trade_existential(question: Question) -> Iterator[Tree]:
+    """How many lakes are there in Peru? -> How many lakes are in Peru?; and back."""
+    wh, verb, place = question.wh, question.verb, question.rest
+    if not wh or not starts_with(wh, {"how many"}) or verb.plain not in {"are", "were"}:
+        return
+    if labels(place) != "PP" or lower(place[0])[0] not in {"in", "on"}:
+        return
+    if not question.subject:
+        yield phrase("SBARQ", wh, build("(SQ (# 0) (NP (EX there)) (# 1))", verb, place))
+    elif text(question.subject) == "there":
+        yield phrase("SBARQ", wh, phrase("SQ", phrase("VP", verb, *place)))
+
+
+def ask_for_duration(question: Question) -> Iterator[Tree]:
+    """How long do cats sleep? -> For how long do cats sleep?"""
+    action = question.action
+    if question.asks != "how long" or not question.wh or not action:
+        return
+    if not mentions(action, {"take", "be", "for", "have", "need", "grow", "get"}):
+        yield build("(SBARQ (WHPP (IN for) (# 0)) (# 1))", question.wh, question.body)
 
 
 def strand_preposition(question: Question) -> Iterator[Tree]:
@@ -120,10 +158,22 @@ def _without_last_word(node: Tree) -> Tree | None:
 
 def leave_in_place(question: Question) -> Iterator[Tree]:
     """What is the capital of Peru? -> The capital of Peru is what?"""
-    described = question.described
-    if not described or not question.wh or question.asks not in {"what", "who"}:
+    wh, described = question.wh, question.described
+    if not wh or not question.subject or question.asks not in {"what", "who"}:
         return
-    definite = lower(described)[0] == "the" or holds(described, {"POS"})
-    if definite and not holds(described, {",", ":"}) and (said := question.statement()):
-        verb = said.children[-1].children
-        yield phrase("S", described, phrase("VP", *verb, phrase("NP", *question.wh.children)))
+    if _has_aside(question.body) or question.verb.plain not in lexicon.BE:
+        return
+    asked, verb = phrase("NP", *wh.children), full_form(question.verb)
+    if described and len(lower(described)) > 2:
+        yield phrase("S", described, phrase("VP", verb, asked))
+    elif labels(question.rest) == "VP":
+        open_ended = lower(question.rest[0])[-1] in {"called", "for", "of", "from", "as"}
+        if open_ended and not holds(question.rest[0], {"S", "SBAR"}):
+            done = phrase("VP", *question.rest[0].children, asked)
+            yield phrase("S", question.subject, phrase("VP", verb, done))
+
+
+def _has_aside(node: Tree) -> bool:
+    """The comma of "Lima, Peru" does not set off an aside."""
+    pairs = pairwise(node.leaves())
+    return holds(node, {":"}) or any(a.label == "," and b.label != "NNP" for a, b in pairs)
