@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -11,11 +11,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from advsup.data.examples import Example
+from advsup.errors import AdvsupError
 from advsup.neural import pieces
 from advsup.neural.batching import length_batches, training_batches
+from advsup.neural.recipes import apply_recipe
 from advsup.neural.training import Schedule, fit, mixed_precision
 from advsup.victims.bilstm import BiLstm, BiLstmClassifier, encode
 from advsup.victims.protocol import Classifier
+
+_STEPS_PER_EPOCH, _ENOUGH_STEPS = 100, 800
+_SMALLEST_BATCH, _MOST_EPOCHS = 100, 30
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,23 @@ class ClassifierSettings:
     batch_pieces: int = 1200
     learning_rate: float = 2e-3
     seed: int = 0
+
+
+def choose_settings(
+    recipe: str | Path | None, examples: Sequence[Example] | None = None
+) -> ClassifierSettings:
+    """The recipe over the defaults. Those suit SST's 77,000 phrases, and would give a few thousand
+    `examples` too few steps, so these get smaller batches and more epochs."""
+    defaults = ClassifierSettings()
+    if examples:
+        total = sum(map(len, encode([example.text for example in examples])))
+        batch = min(max(total // _STEPS_PER_EPOCH, _SMALLEST_BATCH), defaults.batch_pieces)
+        epochs = min(max(round(_ENOUGH_STEPS * batch / total), defaults.epochs), _MOST_EPOCHS)
+        defaults = replace(defaults, batch_pieces=batch, epochs=epochs)
+    settings = apply_recipe(defaults, recipe)
+    if not (settings.epochs and settings.hidden and settings.dropout < 1):
+        raise AdvsupError(f"In {recipe}, epochs and hidden must be above 0, and dropout below 1.")
+    return settings
 
 
 @dataclass(frozen=True)
@@ -115,6 +137,7 @@ def _pair_batches(extra: Augmentation, settings: ClassifierSettings) -> list[Ten
 
 
 def accuracy(classifier: Classifier, examples: Sequence[Example]) -> float:
+    examples = [example for example in examples if example.label]
     predictions = classifier.predict([example.text for example in examples])
     right = sum(
         one.label == example.label for one, example in zip(predictions, examples, strict=True)

@@ -1,0 +1,113 @@
+"""Dividing a data set into rows to train on and rows to measure on."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from advsup.data.examples import Example, Split
+from advsup.data.loading import Dataset, is_named, load_split, split_names
+from advsup.errors import AdvsupError
+from advsup.progress import notify
+
+HELD_OUT = "held-out"
+HELD_OUT_SHARE = 0.2
+# In an augmented file: the position of a paraphrase's original.
+SOURCE_COLUMN = "advsup_source"
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Partition:
+    """`training` are the usable rows of `source` that nothing in `measured` repeats."""
+
+    source: Split
+    training: Sequence[Example]
+    measured: dict[str, Split]
+    # The ids of the rows of `source` that are kept from training.
+    held_out: frozenset[int] = frozenset()
+
+    @property
+    def labels(self) -> list[str]:
+        return replace(self.source, examples=self.training).labels
+
+
+def partition(
+    dataset: Dataset,
+    seed: int,
+    data_dir: str | Path | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    split: str | None = None,
+) -> Partition:
+    """Measures on `split`, dev and test. Where there is none, a seeded fifth is held out."""
+
+    def load(name: str | None) -> Split:
+        return load_split(
+            dataset, name, data_dir, text_column=text_column, label_column=label_column
+        )
+
+    names = split_names(dataset, data_dir)
+    if len(names) > 1 and "train" not in names:
+        raise AdvsupError(
+            f"The data set has no split named train, only {', '.join(names)}. "
+            "Rename one, or give a single file."
+        )
+    source = load("train" if "train" in names else None)
+    others = [load(name) for name in (split, "dev", "test") if name and name in (split, *names)]
+    if split and others[0].name == source.name:
+        raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
+    if split and not others[0].labels:
+        raise AdvsupError(f"The split {split} has no labels. Choose another --split.")
+    measured = {one.name: one for one in others if one.labels and one.name != source.name}
+    if is_named(dataset, "sst"):
+        return Partition(source, source.examples, measured)
+
+    usable = [one for one in source.examples if one.label and one.text.strip()]
+    if measured:
+        seen = {word_bag(one.text) for part in measured.values() for one in part.examples}
+        held = [one for one in usable if _family(one, source) in seen]
+        if held:
+            notify(f"Left out of training, as they repeat a {'/'.join(measured)} row: {len(held)}.")
+    else:
+        held = _draw(usable, source, seed)
+        measured = {HELD_OUT: replace(source, name=HELD_OUT, examples=held)}
+    ids = frozenset(one.id for one in held)
+    found = Partition(source, [one for one in usable if one.id not in ids], measured, ids)
+    if len(found.labels) < 2 or not all(one.examples for one in measured.values()):
+        raise AdvsupError(
+            f"Training needs two labels or more, each on several different texts, and "
+            f"{source.dataset} has {len(usable)} labelled rows with {len(source.labels)} labels. "
+            "Check --label-column, or write only the paraphrases: advsup augment --data-only."
+        )
+    return found
+
+
+def word_bag(text: str) -> str:
+    """Equal for copies of a text, and for the same words in another order, case or spacing."""
+    return " ".join(sorted(_WORD.findall(text.lower()))) or text
+
+
+def _family(example: Example, split: Split) -> str:
+    """A paraphrase in an augmented file belongs with its original."""
+    cell = str(split.rows[example.id].get(SOURCE_COLUMN)) if split.rows else ""
+    position = cell.removesuffix(".0")
+    is_paraphrase = position.isdecimal() and int(position) < len(split.examples)
+    return word_bag((split.examples[int(position)] if is_paraphrase else example).text)
+
+
+def _draw(examples: Sequence[Example], split: Split, seed: int) -> list[Example]:
+    """A share of each label's rows. Repeats of a text go to one side together."""
+    families: dict[str, list[Example]] = defaultdict(list)
+    for example in examples:
+        families[_family(example, split)].append(example)
+    by_label: dict[str | None, list[list[Example]]] = defaultdict(list)
+    for family in families.values():
+        by_label[family[0].label].append(family)
+    rng, held = random.Random(seed), []
+    for groups in by_label.values():
+        size = min(len(groups) - 1, max(1, round(HELD_OUT_SHARE * len(groups))))
+        held += [example for family in rng.sample(groups, size) for example in family]
+    return sorted(held, key=lambda example: example.id)
