@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,9 +18,17 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         yield scratch
+        if scratch.is_file():
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())  # some disks say only now that they are full
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def is_scratch(path: Path) -> bool:
+    """What `replacing` leaves behind if its process is killed."""
+    return bool(re.fullmatch(r"\..+\.\d+\.tmp", path.name))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,22 +1,35 @@
 """`advsup attack`."""
 
+from pathlib import Path
 from typing import Annotated
 
+import typer
 from typer import Option
 
 from advsup.cli import options
+from advsup.errors import AdvsupError
 from advsup.experiments.attack import attack as run_attack
+from advsup.experiments.replay import names_a_replay
 from advsup.progress import notify
 from advsup.report.terminal import print_run
 
 
+class GateFailed(Exception):
+    """The one way to exit with status 1."""
+
+
 def attack(
-    dataset: options.Dataset,
+    dataset: Annotated[
+        str | None, Option(help=f"{options.DATASETS} Only a replay can do without.")
+    ] = None,
     split: options.Split = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
     model: Annotated[
         str,
         Option(
-            help="bilstm (shipped, for SST), a saved model's folder, hf:NAME or file.py:function."
+            help="bilstm (shipped, for SST), a saved model's folder, hf:NAME, a .joblib or .pkl "
+            "file, file.py:name, or a URL."
         ),
     ] = "bilstm",
     paraphraser: options.Paraphraser = "sup",
@@ -30,14 +43,26 @@ def attack(
         str | None,
         Option(help="Pairs the data's labels with the model's: good=positive,bad=negative."),
     ] = None,
+    fail_above: Annotated[
+        float | None,
+        Option(
+            metavar="PERCENT",
+            help="Exit with status 1 if Verified Failure is above this, or cannot be trusted.",
+        ),
+    ] = None,
+    junit: Annotated[Path | None, Option(help="Also write the results as JUnit XML.")] = None,
     data_dir: options.DataDir = None,
     out: options.RunOut = None,
 ) -> None:
     """Attack a model with paraphrases, and report how often it fails."""
+    if dataset is None and not names_a_replay(paraphraser):
+        raise AdvsupError("Give --dataset: your file, or `advsup attack --dataset demo` to try it.")
     run = run_attack(
         model,
         dataset,
         split=split,
+        text_column=text_column,
+        label_column=label_column,
         paraphraser=paraphraser,
         parser=parser,
         top_k=top_k,
@@ -46,8 +71,17 @@ def attack(
         limit=limit,
         seed=seed,
         label_map=label_map,
+        fail_above=fail_above,
+        junit=junit,
         data_dir=data_dir,
         out=out,
     )
     print_run(run)
     notify(f"Saved in {run.folder}")
+    if fail_above is None:
+        return
+    if run.passed:
+        typer.echo(f"The gate passed: Verified Failure is at most {fail_above:g}%.")
+        return
+    typer.echo("\n  ".join(["The gate failed:", *run.summary["gate"]["reasons"]]))
+    raise GateFailed

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+import traceback
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -49,18 +51,22 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="advsup")
+    except attack.GateFailed:
+        sys.exit(1)
     except SystemExit as stop:
         sys.exit(2 if stop.code else 0)
     except KeyboardInterrupt:
         sys.exit(2)
-    except Exception as error:
-        if os.environ.get("ADVSUP_DEBUG"):
-            raise
-        notify(f"Error: {_explain(error)}")
+    except BaseException as error:  # Python itself would exit with 1
+        with suppress(OSError, ValueError):  # standard error may be closed or full too
+            if os.environ.get("ADVSUP_DEBUG"):
+                traceback.print_exc()
+            else:
+                notify(f"Error: {_explain(error)}")
         sys.exit(2)
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: BaseException) -> str:
     if isinstance(error, AdvsupError):
         return str(error)
     if isinstance(error, OSError):

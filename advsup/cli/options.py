@@ -5,20 +5,22 @@ from typing import Annotated
 
 from typer import Option
 
-Dataset = Annotated[
-    str,
-    Option(
-        help="A CSV, TSV, JSON, Parquet or xlsx file, a folder of splits, hf:NAME, "
-        "or demo, sst, trec, cr or agnews."
-    ),
-]
+DATASETS = (
+    "A CSV, TSV, JSON, Parquet or xlsx file, a folder of splits, hf:NAME, "
+    "or demo, sst, trec, cr or agnews."
+)
+Dataset = Annotated[str, Option(help=DATASETS)]
 Split = Annotated[str | None, Option(help="The split to attack. Default: dev, or else test.")]
 TextColumn = Annotated[str | None, Option(help="The column of texts. Default: found.")]
 LabelColumn = Annotated[
     str | None, Option(help="The column of labels, or none to ignore them. Default: found.")
 ]
 Paraphraser = Annotated[
-    str, Option(help="sup, rules, a trained model's folder or file:PATH; several with commas.")
+    str,
+    Option(
+        help="sup, rules, a trained model's folder, or file:PATH (a table of paraphrases, or a "
+        "run to replay); several with commas."
+    ),
 ]
 Parser = Annotated[str, Option(help="builtin, stanza, or a trained parser's folder.")]
 TopK = Annotated[int, Option(help="How many of the most frequent templates to try.")]

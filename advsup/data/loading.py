@@ -36,7 +36,10 @@ def load_split(
         raise AdvsupError(f"There are no rows in {table.path}. Give at least one text.")
     text_at, label_at = find_columns(table, *given)
     labels, class_names = _labels(table, label_at)
-    examples = [Example(at, text, labels[at]) for at, text in enumerate(table.texts(text_at))]
+    texts = table.texts(text_at)
+    if column_key(texts[-1]) in {"total", "grand total"} and labels.count(labels[-1]) == 1:
+        labels[-1] = None  # a spreadsheet's sum is no class
+    examples = [Example(at, text, labels[at]) for at, text in enumerate(texts)]
     names = table.unique_names()
     columns = names[text_at], None if label_at is None else names[label_at]
     return Split(source.name, name, source.kind, examples, table.records(), *columns, class_names)

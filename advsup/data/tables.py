@@ -14,6 +14,8 @@ from advsup.errors import AdvsupError
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*["}]|\[\s*["\d]|\]\s*$)|\s*\[\s*"')
+_FENCED = re.compile(r"\s*```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
+_OPENING_COMMENTS = re.compile(r"(?:\s*(?://|#).*\n)*")
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 
 
@@ -33,12 +35,20 @@ def read_tables(path: Path, expected: Collection[str] = ()) -> dict[str, Table]:
         tables = read_workbook(path, data, expected)
     elif data.startswith(arrow.MAGIC):
         tables = {"": arrow.read_arrow(path, data)}
-    elif not (text := decode(path, data)).strip():
-        tables = {}
-    elif _JSON_START.match(text) or (path.suffix.lower() in _JSON_SUFFIXES and text[0] in '[{"'):
-        tables = read_json(path, text, expected)
     else:
-        tables = {"": read_delimited(path, text, expected)}
+        tables = _read_text(path, decode(path, data), expected)
     if not tables:
         raise AdvsupError(f"{path} is empty. Give a file with a header and at least one row.")
     return tables
+
+
+def _read_text(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
+    if fenced := _FENCED.fullmatch(text):  # as pasted from a chat
+        text = fenced[1]
+    if not text.strip():
+        return {}
+    bare = _OPENING_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
+    is_named_json = path.suffix.lower() in _JSON_SUFFIXES and re.match(r'\s*[\[{"]', bare)
+    if is_named_json or _JSON_START.match(bare):
+        return read_json(path, bare, expected)
+    return {"": read_delimited(path, text, expected)}

@@ -3,24 +3,29 @@
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from advsup.data.examples import Split
-from advsup.data.sst import load_sst
+from advsup.data.loading import Dataset
 from advsup.experiments.judging import judge_failures
 from advsup.experiments.protocol import attack_examples
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.progress import progress
+from advsup.runs.failures import write_failures
 from advsup.runs.folder import Run
+from advsup.runs.gate import apply_gate, check_limit
+from advsup.runs.junit import junit_path, write_junit
 from advsup.runs.metrics import (
     Rate,
     attack_counts,
     attack_metrics,
     attack_warnings,
+    label_warnings,
     rate,
     template_metrics,
 )
 from advsup.runs.records import Outcome
-from advsup.runs.writer import open_run
+from advsup.runs.writer import RunWriter, open_run
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.querying import Victim, read_label_map
 
@@ -29,9 +34,11 @@ _EXAMPLES_PER_CHUNK = 256
 
 def attack(
     model: Model = "bilstm",
-    dataset: str | Path = "demo",
+    dataset: Dataset = None,
     *,
     split: str | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
     paraphraser: str | Path = "sup",
     parser: str | Path = "builtin",
     top_k: int = 10,
@@ -40,70 +47,85 @@ def attack(
     limit: int | None = None,
     seed: int = 0,
     label_map: str | Mapping[str, str] | None = None,
+    fail_above: float | None = None,
+    junit: str | Path | None = None,
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
 ) -> Run:
     """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
 
-    The arguments are the options of `advsup attack`. `model` and `judge` may also be functions
-    from a list of texts to a list of labels, or of `{label: score}`.
+    The arguments are the options of `advsup attack`. `model` and `judge` may also be Python
+    objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
+    replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
     """
     started = time.monotonic()
+    check_limit(fail_above)
+    if junit:
+        junit_path(junit, out)
     options = AttackOptions(
-        dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir
-    )
+        dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir,
+        text_column, label_column,
+    )  # fmt: skip
     names, data = read_label_map(label_map), options.load_split()
-    victim = Victim(load_classifier(model), data.labels, names)
+    labels = options.replay.labels if data.source == "replay" else data.labels
+    victim = Victim(load_classifier(model), labels, names or _numbering(data))
     setup = AttackSetup.load(options, data, victim.classifier.name, names)
     settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
 
     # A function's name does not say what it computes, so its runs resume only through `out`.
     with open_run("attack", settings, out, started, isinstance(model, str | Path)) as run:
-        outcomes = run.saved_outcomes()
-        with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
-            for start in range(len(outcomes), len(setup.examples), _EXAMPLES_PER_CHUNK):
-                chunk = setup.examples[start : start + _EXAMPLES_PER_CHUNK]
-                found = attack_examples(chunk, victim, setup.pipeline, setup.check.check)
-                run.append(found)
-                outcomes += found
-                advance(len(chunk))
+        outcomes = _attack_the_rest(run, setup, victim)
         judge_failures(outcomes, setup.judge, seed)
-
-        metrics, warnings = attack_metrics(outcomes), attack_warnings(outcomes)
-        if dataset == "sst" and limit is None:
-            metrics["test_accuracy"] = accuracy(victim, load_sst("test", data_dir))
-        warnings += _label_warnings(outcomes, data)
-        if unmatched := setup.unmatched_rows():
-            warnings.append(f"Rows of the paraphrase file that match no example: {unmatched}.")
-        results = {
-            "counts": attack_counts(outcomes) | {"unmatched": unmatched},
-            "metrics": metrics,
-            "templates": template_metrics(outcomes, setup.templates),
-            "warnings": warnings,
-        }
+        results = _results(outcomes, setup, victim)
+        if fail_above is not None:
+            results["gate"] = apply_gate(outcomes, fail_above, results.get("replay"))
+        write_failures(run.folder, outcomes, labels)
+        if junit:
+            write_junit(junit, f"advsup attack on {data.dataset}", outcomes, results.get("gate"))
         return run.finish(outcomes, results)
 
 
-def _label_warnings(outcomes: Sequence[Outcome], data: Split) -> list[str]:
-    """A model that names its labels only by giving them may match the data's in part."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    given = {str(row.prediction) for row in scored}
-    given |= {attempt.prediction for row in scored for attempt in row.paraphrases}
-    warnings = []
-    if len(data.labels) > 1 and (unknown := given.difference(data.labels)):
-        warnings.append(
-            f"The model's answer {min(unknown)[:30]!r} is no label of the data, so it counts as "
-            "wrong. If it is another name for one, use --label-map."
-        )
-    elif len(given) > 1 and (unused := {str(row.label) for row in scored} - given):
-        warnings.append(
-            f"The model never answers {min(unused)[:30]!r}, so the rows with that label count as "
-            "misclassified. Check its spelling."
-        )
-    return warnings
+def _numbering(data: Split) -> dict[str, str]:
+    """A model that was trained on a data set's class numbers answers with those."""
+    if any(map(str.isdigit, data.class_names)):
+        return {}
+    return {name: str(number) for number, name in enumerate(data.class_names)}
+
+
+def _attack_the_rest(run: RunWriter, setup: AttackSetup, victim: Victim) -> list[Outcome]:
+    outcomes = run.saved_outcomes()
+    # A victim learns from its first answers that the model works, and what its labels are.
+    victim.ask(list({one.prediction: one.text for one in outcomes[::-1] if one.is_scored}.values()))
+    with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
+        for start in range(len(outcomes), len(setup.examples), _EXAMPLES_PER_CHUNK):
+            chunk = setup.examples[start : start + _EXAMPLES_PER_CHUNK]
+            found = attack_examples(chunk, victim, setup.paraphrase, setup.verify)
+            run.append(found)
+            outcomes += found
+            advance(len(chunk))
+    return outcomes
+
+
+def _results(outcomes: Sequence[Outcome], setup: AttackSetup, victim: Victim) -> dict[str, Any]:
+    options, metrics = setup.options, attack_metrics(outcomes)
+    replay = options.replay.counts(outcomes) if options.replay.files else None
+    warnings = attack_warnings(outcomes, replay) + label_warnings(outcomes, victim.labels)
+    if options.limit is None and victim.labels:
+        if setup.split.name == "test":
+            metrics["test_accuracy"] = metrics["accuracy"]
+        elif (test := options.other_split("test")) and test.labels:
+            metrics["test_accuracy"] = accuracy(victim, test)
+    if unmatched := setup.unmatched_rows():
+        warnings.append(f"Rows of the paraphrase file that match no example: {unmatched}.")
+    return {
+        "counts": attack_counts(outcomes) | {"unmatched": unmatched},
+        "metrics": metrics,
+        "templates": template_metrics(outcomes, setup.templates),
+        "warnings": warnings,
+    } | ({"replay": replay} if replay else {})
 
 
 def accuracy(victim: Victim, split: Split) -> Rate:
-    answers = victim.ask([example.text for example in split.examples])
-    pairs = zip(answers, split.examples, strict=True)
+    examples = [example for example in split.examples if example.label and example.text.strip()]
+    pairs = zip(victim.ask([example.text for example in examples]), examples, strict=True)
     return rate(answer == example.label for answer, example in pairs if isinstance(answer, str))

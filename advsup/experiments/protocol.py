@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from advsup.data.examples import Example
+from advsup.data.limits import LONGEST_TEXT
 from advsup.paraphrase.bleu import Paraphrase
 from advsup.runs.records import Attempt, Outcome
 from advsup.text.sentences import why_unusable
@@ -11,7 +12,7 @@ from advsup.victims.querying import Fault, Victim
 
 Paraphrasing = Callable[[Sequence[str]], list[list[Paraphrase]]]
 Checking = Callable[[Sequence[tuple[str, str]]], list[Verdict]]
-_NO_LABEL = "the row has no label (it is empty or -1)"
+_NO_LABEL = "the row has no label (it is empty, NA or -1)"
 
 
 def attack_examples(
@@ -35,15 +36,23 @@ def attack_examples(
 def _classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
     outcomes = [Outcome(one.id, one.text, one.label, None, "skipped") for one in examples]
     for outcome in outcomes:
-        outcome.reason = why_unusable(outcome.text) if outcome.label else _NO_LABEL
+        # In data with no labels at all, the model's answer to the source stands for the label.
+        lacks_label = victim.labels and not outcome.label
+        outcome.reason = _NO_LABEL if lacks_label else _why_skipped(outcome.text)
     usable = [outcome for outcome in outcomes if not outcome.reason]
     for outcome, answer in zip(usable, victim.ask([one.text for one in usable]), strict=True):
         if isinstance(answer, Fault):
             outcome.status, outcome.reason = "error", answer.cause
         else:
             outcome.prediction = answer
-            outcome.status = "no_paraphrase" if answer == outcome.label else "misclassified"
+            outcome.status = "no_paraphrase" if answer == outcome.expected else "misclassified"
     return outcomes
+
+
+def _why_skipped(text: str) -> str | None:
+    if len(text) > LONGEST_TEXT:
+        return f"a text of {len(text):,} characters is over the limit of {LONGEST_TEXT:,}"
+    return why_unusable(text)
 
 
 def _record(

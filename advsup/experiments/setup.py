@@ -1,21 +1,27 @@
 """From a command's options to the parts of an attack, and to the settings that record them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import Example, Split, sample
-from advsup.data.loading import Dataset, is_named, load_split
+from advsup.data.loading import Dataset, is_named, load_split, split_names
+from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
-from advsup.paraphrase.bleu import check_threshold
+from advsup.experiments.replay import Replay
+from advsup.experiments.templates import default_templates, training_templates
+from advsup.paraphrase.bleu import Paraphrase, check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
-from advsup.syntax.frequent import check_top_k, shipped_templates
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.progress import notify
+from advsup.syntax.frequent import STORED, check_top_k, shipped_templates
 from advsup.syntax.parsers import load_parser
-from advsup.syntax.template import Template, top_templates
-from advsup.text.sentences import LONGEST_SENTENCE, split_sentences
-from advsup.validity.check import ValidityCheck
+from advsup.syntax.template import Template
+from advsup.validity.check import ValidityCheck, Verdict
 from advsup.validity.judge import Judge, choose_judge
 from advsup.version import __version__
 from advsup.victims.loading import Model
@@ -42,19 +48,58 @@ class AttackOptions:
         if self.limit is not None and self.limit < 1:
             raise AdvsupError(f"--limit is {self.limit}. Give 1 or more, or leave it out.")
 
+    @cached_property
+    def paraphrasers(self) -> list[Paraphraser]:
+        return load_paraphrasers(self.paraphraser, self.parser)
+
+    @cached_property
+    def replay(self) -> Replay:
+        return Replay.among(self.paraphrasers)
+
+    @cached_property
+    def data(self) -> Dataset:
+        """None if the examples are the sources of a replay."""
+        return "demo" if self.dataset is None and not self.replay.files else self.dataset
+
     def load_split(self, name: str | None = None) -> Split:
         """The split to attack, or the one named."""
-        columns = {"text_column": self.text_column, "label_column": self.label_column}
-        return load_split(self.dataset, name or self.split, self.data_dir, **columns)
+        return self._read(name) if name else self._attacked
+
+    def other_split(self, name: str) -> Split | None:
+        """None if the data set has no such split, or a flawed one: the attack can do without."""
+        if self._attacked.name == WHOLE or name not in split_names(self.data, self.data_dir):
+            return None
+        try:
+            return self._attacked if name == self._attacked.name else self._read(name)
+        except AdvsupError as error:
+            notify(f"The {name} split is not used. {error}")
+            return None
 
     def templates(self, top_k: int) -> list[Template]:
         """The most frequent in the training split. For SST they are stored with the weights."""
-        if not is_named(self.dataset, "sst") or self.parser == "builtin":
-            return shipped_templates(top_k)
-        texts = (example.text for example in load_split("sst", "train", self.data_dir).examples)
-        sentences = [one.words for text in texts for one in split_sentences(text)]
-        usable = [words for words in sentences if len(words) <= LONGEST_SENTENCE]
-        return [one for one, _ in top_templates(load_parser(self.parser).parse(usable), top_k)]
+        return self._ranked_templates[:top_k]
+
+    @cached_property
+    def _attacked(self) -> Split:
+        # Kept, because a pipe or a generator can be read only once.
+        return self.replay.split() if self.data is None else self._read(self.split)
+
+    def _read(self, name: str | None) -> Split:
+        columns = {"text_column": self.text_column, "label_column": self.label_column}
+        return load_split(self.data, name, self.data_dir, **columns)
+
+    @cached_property
+    def _ranked_templates(self) -> list[Template]:
+        is_stored = is_named(self.data, "sst") and self.parser == "builtin"
+        if is_stored or not _follow_templates(self.paraphrasers):
+            return shipped_templates(STORED)
+        if train := self.other_split("train"):
+            return training_templates(train, self.parser)
+        return default_templates(self._attacked, self.parser)
+
+
+def _follow_templates(paraphrasers: Sequence[Paraphraser]) -> bool:
+    return any(isinstance(one, TemplateParaphraser) for one in paraphrasers)
 
 
 @dataclass(frozen=True)
@@ -74,16 +119,25 @@ class AttackSetup:
         victim_name: str,
         label_map: dict[str, str] | None = None,
     ) -> "AttackSetup":
-        name = options.dataset if isinstance(options.dataset, str) else ""
-        judge = choose_judge(options.judge, name, split.labels, victim_name, label_map)
-        paraphrasers = load_paraphrasers(options.paraphraser, options.parser)
-        pipeline = Pipeline(paraphrasers, options.templates(options.top_k), options.threshold)
+        name, judge = options.data if isinstance(options.data, str) else "", None
+        if split.labels:
+            judge = choose_judge(options.judge, name, split.labels, victim_name, label_map)
+        elif options.judge not in (None, "none"):
+            notify("The judge is not used: Valid needs labels, and the data has none.")
+        templates = options.templates(options.top_k)
+        pipeline = Pipeline(options.paraphrasers, templates, options.threshold)
         examples = sample(split.examples, options.limit, options.seed)
         return cls(options, split, examples, pipeline, ValidityCheck(), judge)
 
+    def paraphrase(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
+        return self.options.replay.paraphrase(self.pipeline, texts)
+
+    def verify(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        return self.options.replay.check(self.check, pairs)
+
     @property
     def templates(self) -> list[str]:
-        follows = any(isinstance(one, TemplateParaphraser) for one in self.pipeline.paraphrasers)
+        follows = _follow_templates(self.pipeline.paraphrasers)
         return [str(template) for template in self.pipeline.templates] if follows else []
 
     def settings(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Paraphrases that another tool made, read from a table."""
+"""Paraphrases read from a table that another tool made, or from the failures of a run."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +7,14 @@ from pathlib import Path
 from advsup.data.tables import read_table
 from advsup.files import file_hash
 from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.saved_failures import (
+    FAILURES_FILE,
+    SavedFailure,
+    file_of_run,
+    holds_failures,
+    nothing_to_replay,
+    read_failures,
+)
 from advsup.syntax.template import Template
 from advsup.text.detokenise import detokenise
 from advsup.text.penn import unescape
@@ -15,7 +23,7 @@ _QUOTES = str.maketrans("", "", "\"'`‘’“”")
 _TOKENISED = re.compile(r" (?:[,.;!?]|n't|'s|-[lr]rb-)(?: |$)", re.IGNORECASE)
 
 
-def _key(text: str) -> str:
+def source_key(text: str) -> str:
     """Ignores case, spacing and Penn escapes, of which the spelling of quotes is one."""
     return "".join(unescape(text).lower().translate(_QUOTES).split())
 
@@ -27,13 +35,25 @@ def _spelled_like(text: str, paraphrase: str) -> str:
 
 
 class FileParaphraser:
+    """`failures` and `labels` are empty unless the file is a run's."""
+
     def __init__(self, path: Path) -> None:
-        table = read_table(path)
-        sources, paraphrases = table.column("source"), table.column("paraphrase")
-        self.name = f"file:{path.name}@{file_hash(path)}"
+        self.title = path.resolve().name
+        path = file_of_run(path) if path.is_dir() else path
+        if path.name == FAILURES_FILE and path.is_file() and not path.stat().st_size:
+            raise nothing_to_replay(path)
+        table = read_table(path, {"source", "paraphrase", "status"})
+        self.name = f"file:{self.title}@{file_hash(path)}"
+        self.failures, self.labels = read_failures(table) if holds_failures(table) else ([], [])
+        self._saved: dict[str, list[SavedFailure]] = {}
+        for failure in self.failures:
+            self._saved.setdefault(source_key(failure.source), []).append(failure)
         self._rows: dict[str, list[str]] = {}
-        for source, paraphrase in zip(sources, paraphrases, strict=True):
-            self._rows.setdefault(_key(source), []).append(paraphrase.strip())
+        if not self.failures:
+            for source, text in zip(
+                table.column("source"), table.column("paraphrase"), strict=True
+            ):
+                self._rows.setdefault(source_key(source), []).append(text.strip())
 
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
@@ -41,9 +61,18 @@ class FileParaphraser:
         return [self._candidates(text) for text in texts]
 
     def _candidates(self, text: str) -> list[Candidate]:
-        rows = self._rows.get(_key(text), [])
+        if self.failures:
+            return [Candidate(one.paraphrase, one.template, "file") for one in self.saved_for(text)]
+        rows = self._rows.get(source_key(text), [])
         return [Candidate(_spelled_like(text, row), None, "file") for row in rows if row]
 
+    def saved_for(self, text: str) -> list[SavedFailure]:
+        """Those of this very text or, if there are none, of one that is spelled differently."""
+        found = self._saved.get(source_key(text), [])
+        return [failure for failure in found if failure.source == text] or found
+
     def unmatched_rows(self, texts: Iterable[str]) -> int:
-        keys = set(map(_key, texts))
-        return sum(len(rows) for key, rows in self._rows.items() if key not in keys)
+        keys = set(map(source_key, texts))
+        return sum(
+            len(rows) for key, rows in (self._saved or self._rows).items() if key not in keys
+        )

@@ -52,6 +52,13 @@ class Run:
         return cls(Path(folder), summary)
 
     @property
+    def passed(self) -> bool:
+        """The gate's verdict. `summary["gate"]["reasons"]` says why a run did not pass."""
+        if "gate" not in self.summary:
+            raise AdvsupError(f"The run in {self.folder} had no gate. Attack with fail_above.")
+        return self.summary["gate"]["passed"]
+
+    @property
     def metrics(self) -> dict[str, Any]:
         return self.summary["metrics"]
 

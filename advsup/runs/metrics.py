@@ -1,9 +1,11 @@
 """Rates, computed from outcomes alone. docs/metrics.md defines them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from advsup.runs.records import Outcome
+
+LEAST_COVERAGE = 20
 
 
 class Rate(TypedDict):
@@ -36,7 +38,7 @@ def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
     judged = [(one, flip) for one in scored for flip in one.flips if flip.judge is not None]
     verified = [(one, flip) for one, flip in judged if flip.verified]
     return {
-        "accuracy": rate(one.is_correct for one in scored),
+        "accuracy": rate(one.is_correct for one in scored if one.label),
         "coverage": rate(one.paraphrases for one in scored if one.is_correct),
         "failure": rate(one.flips for one in scored),
         "verified_failure": rate(one.verified_flips for one in scored),
@@ -78,25 +80,66 @@ def attack_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
     }
 
 
-def attack_warnings(outcomes: Sequence[Outcome]) -> list[str]:
+def predicts_one_class(outcomes: Sequence[Outcome]) -> bool:
+    """Not where every example has that label: the model is then simply right."""
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    answers = _answers(scored)
+    return len(answers) == 1 and {outcome.label for outcome in scored} != answers
+
+
+def _answers(scored: Sequence[Outcome]) -> set[str]:
+    to_paraphrases = {attempt.prediction for one in scored for attempt in one.paraphrases}
+    return {str(one.prediction) for one in scored} | to_paraphrases
+
+
+def attack_warnings(
+    outcomes: Sequence[Outcome], replay: Mapping[str, Any] | None = None
+) -> list[str]:
     """Reasons not to take the rates at face value."""
     scored = [outcome for outcome in outcomes if outcome.is_scored]
     correct = [outcome for outcome in scored if outcome.is_correct]
     labels = {outcome.label for outcome in scored}
-    predictions = {one.prediction for one in scored} | {
-        attempt.prediction for one in scored for attempt in one.paraphrases
-    }
     warnings = []
-    if len(predictions) == 1 and len(labels) > 1:
+    if labels == {None}:
+        warnings.append(
+            "The data has no labels, so Failure is how often a paraphrase changes the model's "
+            "prediction. Accuracy and Valid are undefined."
+        )
+    if predicts_one_class(outcomes):
         warnings.append(
             "The model predicts one class for everything: 0% Failure does not mean robust."
         )
     elif len(scored) >= 10 and len(correct) / len(scored) < 0.6 / max(2, len(labels)):
         warnings.append("Accuracy is far under chance. If the labels are swapped, use --label-map.")
-    if correct and sum(bool(one.paraphrases) for one in correct) / len(correct) < 0.2:
-        warnings.append("Coverage is under 20%, so a low Failure says little about the model.")
+    covered = sum(bool(one.paraphrases) for one in correct)
+    if replay and replay["alone"]:
+        warnings.append(
+            f"This is a replay: it tried {replay['replayed']:,} of the {replay['saved']:,} "
+            "examples with a saved failure again, and looked for no new failures."
+        )
+    elif 100 * covered < LEAST_COVERAGE * len(correct):
+        warnings.append(
+            f"Coverage is under {LEAST_COVERAGE}%, so a low Failure says little about the model."
+        )
     for status, heading in (("skipped", "Skipped"), ("error", "Model errors")):
         if rows := [outcome for outcome in outcomes if outcome.status == status]:
             reason = str(rows[0].reason).rstrip(".")
             warnings.append(f"{heading}: {len(rows)}. The first is id {rows[0].id}: {reason}.")
     return warnings
+
+
+def label_warnings(outcomes: Sequence[Outcome], labels: Collection[str]) -> list[str]:
+    """A model that names its labels only by giving them may match the data's in part."""
+    scored = [outcome for outcome in outcomes if outcome.is_scored]
+    given = _answers(scored)
+    if len(labels) > 1 and (unknown := given.difference(labels)):
+        return [
+            f"The model's answer {min(unknown)[:30]!r} is no label of the data, so it counts as "
+            "wrong. If it is another name for one, use --label-map."
+        ]
+    if len(given) > 1 and (unused := {row.label for row in scored if row.label} - given):
+        return [
+            f"The model never answers {min(unused)[:30]!r}, so the rows with that label count as "
+            "misclassified. Check its spelling."
+        ]
+    return []

@@ -46,9 +46,14 @@ class Outcome:
         return self.status in {"failed", "survived", "no_paraphrase"}
 
     @property
+    def expected(self) -> str | None:
+        """The right answer to a paraphrase: the label or, without one, the answer to the source."""
+        return self.label or self.prediction
+
+    @property
     def flips(self) -> list[Attempt]:
         """The adversarial paraphrases."""
-        return [attempt for attempt in self.paraphrases if attempt.prediction != self.label]
+        return [attempt for attempt in self.paraphrases if attempt.prediction != self.expected]
 
     @property
     def verified_flips(self) -> list[Attempt]:

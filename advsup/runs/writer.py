@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import time
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from advsup.errors import AdvsupError
-from advsup.files import drop_unfinished_line, write_text
+from advsup.files import drop_unfinished_line, is_scratch, write_text
 from advsup.progress import notify
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import (
@@ -29,6 +30,7 @@ from advsup.runs.records import Outcome
 
 _STARTED_FILE = "settings.json"
 _LOCK_FILE = ".lock"
+_NO_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
 # The settings that two runs must share for their rates to compare.
 SIGNATURE_KEYS = (
     "dataset",
@@ -105,13 +107,24 @@ def open_run(
     try:
         with _locked(folder):
             _check_usable(folder, header)  # another run may have finished just before the lock
+            for path in folder.iterdir():
+                if is_scratch(path) and path.is_file():
+                    path.unlink()
             if (folder / _STARTED_FILE).exists():
                 notify(f"Resuming {folder}")
-            write_text(folder / _STARTED_FILE, header)
+            else:
+                write_text(folder / _STARTED_FILE, header)
             try:
                 yield RunWriter(folder, command, settings, started)
             finally:
                 _clear_if_no_results(folder)
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise AdvsupError(
+            f"There is no room to save the run in {folder} ({error.strerror}). What it saved is "
+            "kept: free some space, then repeat the command."
+        ) from error
     finally:
         if is_ours and folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
@@ -176,7 +189,11 @@ def _check_usable(folder: Path, header: str) -> None:
         )
     if folder.is_file():
         raise AdvsupError(f"{folder} is a file, not a folder. Choose another --out.")
-    others = folder.is_dir() and any(path.name != _LOCK_FILE for path in folder.iterdir())
+    # A run that was killed as it began leaves only its lock and half of its settings.
+    others = folder.is_dir() and any(
+        path.name != _LOCK_FILE and not (is_scratch(path) and _STARTED_FILE in path.name)
+        for path in folder.iterdir()
+    )
     if others and not _has_header(folder, header):
         what = "a run with other settings" if (folder / _STARTED_FILE).exists() else "other files"
         raise AdvsupError(f"{folder} holds {what}. Choose another --out.")

@@ -19,7 +19,7 @@ def test_version(command):
     [
         ("attack --dataset imdb", "--dataset sst, demo"),
         ("attack --dataset sst --data-dir nowhere", "ADVSUP_DATA"),
-        ("attack --dataset demo --model bert", "file.py:function"),
+        ("attack --dataset demo --model bert", "file.py:name"),
         ("attack --dataset demo --model nowhere.py:predict", "does not exist"),
         (f"{ATTACK} --parser stanza", "pip install '.[stanza]'"),
         (f"{ATTACK} --out model.py/run", "model.py/run"),
@@ -56,8 +56,9 @@ def test_an_unexpected_error_shows_its_traceback_only_on_request(command, monkey
     assert (status, err.count("\n")) == (2, 1)
     assert "KeyError" in err and "ADVSUP_DEBUG=1" in err
     monkeypatch.setenv("ADVSUP_DEBUG", "1")
-    with pytest.raises(KeyError):
-        command(*ATTACK.split())
+    status, _, err = command(*ATTACK.split())
+    assert status == 2
+    assert "Traceback" in err
 
 
 def test_ctrl_c_is_quiet(command):

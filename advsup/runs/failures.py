@@ -1,0 +1,39 @@
+"""A run's failures, as a file to replay and as lines to read."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from advsup.files import write_text
+from advsup.paraphrase.saved_failures import FAILURES_FILE, FAILURES_FORMAT
+from advsup.runs.records import Outcome
+from advsup.text.printable import printable
+
+
+def write_failures(folder: Path, outcomes: Sequence[Outcome], labels: Sequence[str]) -> None:
+    """Each line stands alone, so that files can be joined and lines deleted."""
+    records = (
+        {
+            "format": FAILURES_FORMAT,
+            "id": outcome.id,
+            "source": outcome.text,
+            "paraphrase": flip.text,
+            "label": outcome.expected,
+            "prediction": flip.prediction,
+            "verified": flip.verified,
+            "reason": flip.reason,
+            "template": flip.template,
+            "labels": list(labels),
+        }
+        for outcome in outcomes
+        for flip in outcome.flips
+    )
+    write_text(folder / FAILURES_FILE, "".join(json.dumps(one) + "\n" for one in records))
+
+
+def describe_failure(outcome: Outcome) -> str:
+    """The source and each verified paraphrase, after the model's answer to it."""
+    rows = [(str(outcome.prediction), outcome.text)]
+    rows += [(flip.prediction, flip.text) for flip in outcome.verified_flips]
+    width = max(len(label) for label, _ in rows)
+    return "\n".join(printable(f"{label:<{width}}  {text}") for label, text in rows)
