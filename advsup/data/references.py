@@ -90,7 +90,7 @@ def _pairs(path: Path, rows: Sequence[Sequence[str]]) -> list[Pair]:
         raise AdvsupError(f"{path} has no rows. Give it a source and a reference on each line.")
     for number, row in enumerate(rows, 1):
         for side, text in zip(_SIDES, row, strict=True):
-            if reason := why_unparsable(text):
+            if reason := why_unparsable(text) or why_unusable(detokenise(text)):
                 raise AdvsupError(
                     f"{path}, row {number}: the {side} cannot be scored, as {reason}. "
                     "Correct the row, or delete it."

@@ -138,6 +138,7 @@ def test_a_named_set_has_its_splits_and_its_own_weight():
     [
         ([], {}, "no rows"),
         ([PAIRS[0], ("Fine.", "")], {}, "row 2: the reference .* no words"),
+        ([("-lrb- -rrb-", "Go.")], {}, "row 1: the source .* no words"),
         ([("Go. " * 60, "Go.")], {}, "row 1: the source .* over the limit of 100"),
         (PAIRS, {"split": "dev"}, "has no splits"),
         (PAIRS, {"limit": 0}, "--limit is 0"),
