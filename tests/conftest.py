@@ -1,10 +1,17 @@
+import io
 import os
 import random
+import sys
+from collections import namedtuple
 from itertools import permutations
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from advsup.cli.main import main
+
+Result = namedtuple("Result", "status out err")
 
 settings.register_profile(
     "quick",
@@ -39,6 +46,22 @@ def data_dir():
 def _own_working_directory(tmp_path, monkeypatch):
     """Commands write to runs/ under the working directory."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `advsup` in this process, which saves loading torch for each call."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.delenv("ADVSUP_DEBUG", raising=False)
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["advsup", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Result(stop.value.code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture

@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from advsup.data import limits
 from advsup.data.grid import ROWS_SNIFFED, Table, filled, known_names, table_under_header
-from advsup.data.limits import check_size
 from advsup.errors import AdvsupError
 
 _SEPARATORS = ("\t", ",", ";", "|")
@@ -25,7 +26,7 @@ def read_delimited(path: Path, text: str, expected: Collection[str]) -> Table:
     else:
         separator = _find_separator(lines, expected)
     rows = _split(path, lines, separator) if separator else _single_column(lines)
-    check_size(path, rows=len(rows) - 1)
+    limits.check_size(path, rows=len(rows) - 1)
     table = table_under_header(path, rows, expected)
     width = len(table.names)
     if table.rows and all(len(row) == width + 1 and row[0].isdigit() for row in table.rows):
@@ -73,7 +74,7 @@ def _split(path: Path, lines: Sequence[str], separator: str) -> list[list[str]]:
     is_spaced = separator != "\t" and not re.search(f"{re.escape(separator)}\\S", head)
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=is_spaced)
     try:
-        rows = list(reader)
+        rows = list(islice(filter(None, reader), limits.MOST_ROWS + 2))
     except csv.Error as error:
         if found := _backslash_escaped(lines, separator):
             return found
@@ -87,7 +88,7 @@ def _split(path: Path, lines: Sequence[str], separator: str) -> list[list[str]]:
     if any('\\"' in line for line in lines[:1000]) and not _is_regular(rows):
         return _backslash_escaped(lines, separator) or rows
     # If every line is a whole row, the quotes that joined some of them were stray ones.
-    if separator == "\t" and len(rows) < len(lines):
+    if separator == "\t" and len(rows) < sum(map(bool, map(str.strip, lines))):
         unquoted = _unquoted(lines, separator)
         return unquoted if _is_regular(unquoted) else rows
     return rows

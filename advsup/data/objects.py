@@ -28,6 +28,7 @@ def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Tab
                 "Write one whole object on each line, or one array of objects."
             ) from error
         values.append(value)
+        limits.check_size(path, rows=len(values))
     if len(values) != 1 or not is_nested(values[0]):
         return {"": to_table(path, values)}
     whole = values[0]
@@ -89,8 +90,15 @@ def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
                 f"{origin}, row {number} is not of the same form as the first. "
                 "Make every row a text, a (text, label) pair or an object."
             )
-    names = getattr(rows[0], "_fields", None) or [str(at + 1) for at in range(len(rows[0]))]
-    return Table(origin, names, rows)
+    if names := getattr(rows[0], "_fields", None):
+        return Table(origin, names, rows)
+    if known_names(rows[0], {"text", "label"}) == 2:
+        return Table(origin, list(map(str, rows[0])), rows[1:])
+    # Pairs are (text, label), unless their content says otherwise.
+    is_pair = len(rows[0]) == 2 and any(isinstance(row[0], str) for row in rows)
+    if is_pair and all(len(str(row[1]).split()) <= 3 for row in rows):
+        return Table(origin, ["text", "label"], rows)
+    return Table(origin, [str(at + 1) for at in range(len(rows[0]))], rows)
 
 
 def _form(row: Any) -> object:

@@ -86,6 +86,11 @@ def test_python_objects(frame, reference, convert):
     assert load_split(convert(frame)).examples == reference
 
 
+def test_short_pairs_are_text_then_label():
+    rows = [("Bad.", "very negative"), ("Good.", "positive")]
+    assert pairs(load_split(rows)) == pairs(load_split([("text", "label"), *rows])) == rows
+
+
 def test_missing_cells_of_a_data_frame():
     frame = pandas.DataFrame({"text": ["Good.", None], "label": pandas.array([None, 1], "Int64")})
     assert pairs(load_split(frame)) == [("Good.", None), ("", "1")]
@@ -233,3 +238,31 @@ def test_a_file_that_was_cut_short_is_refused(frame, name):
     Path(name).write_bytes(Path(name).read_bytes()[:-30])
     with pytest.raises(AdvsupError, match=name):
         load_split(name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '```csv\ntext,label\n"Good, really.",1\nBad.,0\n```\n',
+        '// exported today\n[{"text": "Good, really.", "label": 1},\n{"text": "Bad.", "label": 0}]',
+        '{"n": 2, "data": [{"text": "Good, really.", "label": 1}, {"text": "Bad.", "label": 0}]}',
+        'label, text\n1, "Good, really."\n0, Bad.\n',
+        'text,label\n"Good, really.",１\n\ufefftext,label\nBad.,0.\n',
+        "Exported;today\ntext;label\nGood, really.;1,0\nBad.;0,00\n\x1a",
+    ],
+)
+def test_what_people_type_and_paste(content):
+    Path("rows.txt").write_text(content, "utf-8")
+    assert pairs(load_split("rows.txt")) == [("Good, really.", "1"), ("Bad.", "0")]
+
+
+def test_a_spreadsheets_errors_and_total_are_no_classes():
+    Path("rows.csv").write_text("text,label\nGood.,1\nFine.,1\nOdd.,#DIV/0!\nBad.,0\nTotal,2\n")
+    assert [one.label for one in load_split("rows.csv").examples] == ["1", "1", None, "0", None]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_a_legacy_encoding_is_told_by_its_letters(frame, encoding):
+    text = "The crème brûlée at Zoë's was naïvely sweet — it’s “great”."
+    pandas.Series([*frame.text, text], name="text").to_csv("rows.csv", encoding=encoding)
+    assert [one.text for one in load_split("rows.csv").examples] == [*frame.text, text]
