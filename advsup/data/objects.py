@@ -17,7 +17,8 @@ _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 
 def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
     """One value, or one after another, as in JSON Lines."""
-    decoder, values, at = json.JSONDecoder(strict=False), [], 0
+    decoder, at = json.JSONDecoder(strict=False), 0
+    values: list[Any] = []
     while (at := _BETWEEN_VALUES.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         try:
             value, at = decoder.raw_decode(text, at)
@@ -90,8 +91,8 @@ def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
                 f"{origin}, row {number} is not of the same form as the first. "
                 "Make every row a text, a (text, label) pair or an object."
             )
-    if names := getattr(rows[0], "_fields", None):
-        return Table(origin, names, rows)
+    if hasattr(rows[0], "_fields"):
+        return Table(origin, rows[0]._fields, rows)
     if known_names(rows[0], {"text", "label"}) == 2:
         return Table(origin, list(map(str, rows[0])), rows[1:])
     # Pairs are (text, label), unless their content says otherwise.

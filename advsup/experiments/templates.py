@@ -1,8 +1,8 @@
 """Which templates an attack tries."""
 
 import re
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from advsup.data.examples import Split, sample
@@ -24,27 +24,27 @@ _QUESTION_LABELS = {"SBARQ", "SQ"}
 
 def training_templates(train: Split, parser: str | Path) -> list[Template]:
     """The most frequent in a fixed sample of the split; the shipped ones fill a short list."""
-    texts = [example.text for example in train.examples]
-    counted = _count(texts, MOST_PARSED, parser)
-    if _are_questions(texts):
-        return _with_statements(counted)
-    return _distinct(counted, shipped_templates(STORED))
+    counted = _count([example.text for example in train.examples], MOST_PARSED, parser)
+    return _distinct([*counted, *shipped_templates(STORED)])
 
 
 def default_templates(attacked: Split, parser: str | Path) -> list[Template]:
-    """Without a training split: the shipped list, which has few questions, and the data's own."""
-    texts = [example.text for example in attacked.examples]
-    if not _are_questions(texts):
-        return shipped_templates(STORED)
-    questions = [text for text in sample(texts, MOST_PARSED, seed=0) if _is_question(text)]
-    counted = _count(questions, _QUESTIONS_PARSED, parser)
-    return _with_statements([one for one in counted if one.top in _QUESTION_LABELS])
+    """Without a training split: the shipped list, in which questions are rare.
 
-
-def _with_statements(questions: Sequence[Template]) -> list[Template]:
-    """In turns, since a question is often reworded as a statement: Tell me where it is."""
+    For data with many, three lists take turns: its own questions' templates, the shipped ones
+    (Tell me where it is.) and the shipped questions (Can you tell me where it is?).
+    """
     shipped = shipped_templates(STORED)
-    return _distinct(list(chain(*zip(questions, shipped, strict=False))), shipped)
+    texts = [example.text for example in sample(attacked.examples, MOST_PARSED, seed=0)]
+    questions = [text for text in texts if _QUESTION.search(text[:1000].strip())]
+    if len(questions) < _SHARE_OF_QUESTIONS * len(texts):
+        return shipped
+    own = _count(questions, _QUESTIONS_PARSED, parser)
+    return _distinct(chain(*zip_longest(_questions(own), shipped, _questions(shipped))))
+
+
+def _questions(templates: Sequence[Template]) -> list[Template]:
+    return [template for template in templates if template.top in _QUESTION_LABELS]
 
 
 def _count(texts: Sequence[str], most: int, parser: str | Path) -> list[Template]:
@@ -62,14 +62,5 @@ def _count(texts: Sequence[str], most: int, parser: str | Path) -> list[Template
     return [template for template, _ in counts if template.children]
 
 
-def _is_question(text: str) -> bool:
-    return bool(_QUESTION.search(text[:1000].strip()))
-
-
-def _are_questions(texts: Sequence[str]) -> bool:
-    drawn = sample(texts, MOST_PARSED, seed=0)
-    return sum(map(_is_question, drawn)) >= _SHARE_OF_QUESTIONS * len(drawn)
-
-
-def _distinct(first: Sequence[Template], second: Sequence[Template]) -> list[Template]:
-    return list(dict.fromkeys([*first, *second]))[:STORED]
+def _distinct(templates: Iterable[Template | None]) -> list[Template]:
+    return list(dict.fromkeys(filter(None, templates)))[:STORED]
