@@ -1,8 +1,9 @@
 """`advsup train`."""
 
 import json
+import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -12,29 +13,79 @@ from advsup.experiments.train import train
 from advsup.progress import notify
 
 app = typer.Typer(no_args_is_help=True, help="Train one of the built-in models.")
-_SUMMARIES: dict[Literal["parser", "sup", "classifier"], str] = {
-    "parser": "Train the constituency parser on treebanks.",
-    "sup": "Pre-train SUP on unlabelled sentences, then fine-tune it on SST's.",
-    "classifier": "Train the BiLSTM on SST's labelled phrases.",
-}
+Out = Annotated[Path, Option(help="The folder for the model. An unfinished run there is resumed.")]
+Recipe = Annotated[
+    Path | None, Option(help="A TOML file of settings. Default: the shipped model's.")
+]
+Seed = Annotated[int | None, Option(help="Overrides the recipe's seed.")]
 
 
-def _add_command(kind: Literal["parser", "sup", "classifier"]) -> None:
-    @app.command(kind, help=_SUMMARIES[kind])
-    def command(
-        out: Annotated[
-            Path, Option(help="The folder for the model. An unfinished run there is resumed.")
-        ] = Path("models") / kind,
-        recipe: Annotated[
-            Path | None, Option(help="A TOML file of settings. Default: the shipped model's.")
-        ] = None,
-        seed: Annotated[int | None, Option(help="Overrides the recipe's seed.")] = None,
-        data_dir: options.DataDir = None,
-    ) -> None:
-        scores = train(kind, out=out, recipe=recipe, seed=seed, data_dir=data_dir)
+@app.command()
+def parser(
+    out: Out = Path("models/parser"),
+    recipe: Recipe = None,
+    seed: Seed = None,
+    data_dir: options.DataDir = None,
+) -> None:
+    """Train the constituency parser on treebanks."""
+    _show(train("parser", out=out, recipe=recipe, seed=seed, data_dir=data_dir), out)
+
+
+@app.command()
+def sup(
+    corpus: Annotated[
+        Path | None,
+        Option(help="Your own lines of text, or bracketed trees. Default: the shipped model's."),
+    ] = None,
+    start_from: Annotated[
+        str | None, Option("--from", help="Adapt this model: shipped, or a saved model's folder.")
+    ] = None,
+    epochs: Annotated[
+        float | None, Option(help="Passes of pre-training or, with --from, of fine-tuning.")
+    ] = None,
+    vectors: Annotated[
+        Path | None, Option(help="A GloVe text file for the word vectors to start from.")
+    ] = None,
+    parser: options.Parser = "builtin",
+    cache: Annotated[
+        Path | None, Option(help="The folder for parsed sentences. Default: parses/ in --out.")
+    ] = None,
+    device: Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")] = "cpu",
+    out: Out = Path("models/sup"),
+    recipe: Recipe = None,
+    seed: Seed = None,
+    data_dir: options.DataDir = None,
+) -> None:
+    """Train the paraphraser on unlabelled sentences, or adapt it to yours."""
+    history = train(
+        "sup",
+        out=out,
+        recipe=recipe,
+        seed=seed,
+        data_dir=data_dir,
+        corpus=corpus,
+        start_from=start_from,
+        epochs=epochs,
+        vectors=vectors,
+        parser=parser,
+        cache=cache,
+        device=device,
+    )
+    _show(history, out)
+
+
+@app.command()
+def classifier(
+    out: Out = Path("models/classifier"),
+    recipe: Recipe = None,
+    seed: Seed = None,
+    data_dir: options.DataDir = None,
+) -> None:
+    """Train the BiLSTM on SST's labelled phrases."""
+    _show(train("classifier", out=out, recipe=recipe, seed=seed, data_dir=data_dir), out)
+
+
+def _show(scores: dict[str, Any], out: Path) -> None:
+    if os.environ.get("RANK", "0") == "0":  # once, under torchrun
         typer.echo(json.dumps(scores, indent=1))
         notify(f"Saved in {out}")
-
-
-for _kind in _SUMMARIES:
-    _add_command(_kind)

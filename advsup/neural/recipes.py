@@ -1,5 +1,6 @@
 """Training settings from a TOML file."""
 
+import math
 import tomllib
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
@@ -18,14 +19,15 @@ def apply_recipe(defaults: Settings, path: str | Path | None) -> Settings:
     if path is None:
         return defaults
     try:
-        return _merge(defaults, tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
+        return apply_values(defaults, tomllib.loads(Path(path).read_text(encoding="utf-8-sig")))
     except (OSError, ValueError) as error:
         raise AdvsupError(
             f"Cannot use the recipe {path}: {error}. See recipes/ for examples."
         ) from error
 
 
-def _merge(defaults: Any, values: dict[str, Any]) -> Any:
+def apply_values(defaults: Settings, values: dict[str, Any]) -> Settings:
+    """Raises ValueError for a name or a value that does not suit the settings."""
     known = [field.name for field in fields(defaults)]
     changes = {}
     for name, value in values.items():
@@ -33,12 +35,12 @@ def _merge(defaults: Any, values: dict[str, Any]) -> Any:
             raise ValueError(f"{name!r} is not one of its settings ({', '.join(known)})")
         default = getattr(defaults, name)
         if is_dataclass(default) and isinstance(value, dict):
-            value = _merge(default, value)
+            value = apply_values(default, value)  # type: ignore[type-var]
         elif (type(default), type(value)) in {(tuple, list), (float, int)}:
             value = type(default)(value)
         if type(value) is not type(default):
             raise ValueError(f"{name} must be of the same kind as its default, {default!r}")
-        if isinstance(value, int | float) and value < 0:
-            raise ValueError(f"{name} must not be negative")
+        if isinstance(value, int | float) and not 0 <= value < math.inf:
+            raise ValueError(f"{name} must not be negative or infinite")
         changes[name] = value
     return replace(defaults, **changes)

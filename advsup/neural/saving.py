@@ -20,7 +20,7 @@ WEIGHTS_FILE = "model.safetensors"
 def save_model(model: nn.Module, folder: Path, kind: str, config: dict[str, Any]) -> None:
     """Weights are stored in half precision. The config goes last: it marks a whole model."""
     folder.mkdir(parents=True, exist_ok=True)
-    tensors = {name: value.half().contiguous() for name, value in model.state_dict().items()}
+    tensors = {name: value.half().cpu().contiguous() for name, value in model.state_dict().items()}
     with replacing(folder / WEIGHTS_FILE) as scratch:
         save_file(tensors, scratch)
     header = {"format": FORMAT, "kind": kind}

@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from advsup.paraphrase.protocol import Candidate
 from advsup.syntax.parsers import Parser
@@ -10,7 +12,7 @@ from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 from advsup.text.render import render
-from advsup.text.sentences import LONGEST_SENTENCE, replace_sentences, split_sentences
+from advsup.text.sentences import LONGEST_SENTENCE, Sentence, replace_sentences, split_sentences
 
 Rewrites = Mapping[Template, Sequence[Tree]]
 
@@ -26,6 +28,31 @@ class TemplateParaphraser(ABC):
     @abstractmethod
     def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
         """For each tree, the leaves of its rewrite under each template that fits."""
+
+    @property
+    def card(self) -> dict[str, Any]:
+        """What a report says of this paraphraser."""
+        return {"variant": self.kind, "control": "template"}
+
+    def imitate(
+        self,
+        sources: Sequence[Sentence],
+        trees: Sequence[Tree],
+        exemplars: Sequence[Tree],
+        insist: bool,
+    ) -> list[str | None]:
+        """Each source, whose parse is in `trees`, in its exemplar's structure. None is declined."""
+        found = self._imitations(trees, exemplars, insist)
+        return [
+            render(source, leaves) if leaves else None
+            for source, leaves in zip(sources, found, strict=True)
+        ]
+
+    def _imitations(
+        self, trees: Sequence[Tree], exemplars: Sequence[Tree], insist: bool
+    ) -> list[Sequence[Tree] | None]:
+        pairs = zip(trees, map(Template.of, exemplars), strict=True)
+        return [self.rewrite([tree], [wanted])[0].get(wanted) for tree, wanted in pairs]
 
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
@@ -73,13 +100,30 @@ class SupParaphraser(TemplateParaphraser):
         from advsup.sup.decoding import Decoding
         from advsup.sup.model import SHIPPED, Sup
 
-        self.model, self.decoding = Sup.load(folder or SHIPPED), Decoding()
-        super().__init__(parser, f"sup@{fingerprint(folder or SHIPPED)}")
+        self.folder = folder or SHIPPED
+        self.model, self.decoding = Sup.load(self.folder), Decoding()
+        super().__init__(parser, f"sup@{fingerprint(self.folder)}")
+
+    @property
+    def card(self) -> dict[str, Any]:
+        from advsup.sup.card import model_card
+
+        return model_card(self.folder)
 
     def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
         from advsup.sup.decoding import decode
 
         return [
-            {template: output.leaves for template, output in found.items()}
-            for found in decode(self.model, trees, templates, self.decoding)
+            {template: found[template].leaves for template in templates if template in found}
+            for found in decode(self.model, [(tree, templates) for tree in trees], self.decoding)
         ]
+
+    def _imitations(
+        self, trees: Sequence[Tree], exemplars: Sequence[Tree], insist: bool
+    ) -> list[Sequence[Tree] | None]:
+        from advsup.sup.decoding import decode
+
+        wanted = [[self.model.structure_of(exemplar)] for exemplar in exemplars]
+        requests = list(zip(trees, wanted, strict=True))
+        found = decode(self.model, requests, replace(self.decoding, insist=insist))
+        return [next((output.leaves for output in one.values()), None) for one in found]

@@ -1,81 +1,59 @@
-"""The decoder: a GRU that adds a function word or points at a source word not yet used.
+"""What training, search and Gumbel-softmax generation need from either decoder.
 
-An action below `words` adds that word of the vocabulary; `words + i` copies source word i.
+A decoder writes a sentence as actions. Action 0 ends it, and one below `words` writes that word
+of the vocabulary. For the pointer, `words + i` copies source word i.
 """
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, fields
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-_RELATIONS = 4
-_IMPOSSIBLE = -1e4
-
-
-class PointerDecoder(nn.Module):
-    def __init__(self, words: int, width: int, syntax: int, latent: int) -> None:
-        super().__init__()
-        self.words = words
-        self.added = nn.Embedding(words, width)
-        self.gru = nn.GRU(width + syntax, width, batch_first=True)
-        self.reader = nn.Linear(width, width + _RELATIONS)
-        self.mixer = nn.Linear(3 * width + latent, width)
-        self.pointer = nn.Linear(width, width + _RELATIONS)
-        self.generator = nn.Linear(width, words)
-
-    def forward(
-        self,
-        previous: Tensor,
-        used: Tensor,
-        cursor: Tensor,
-        states: Tensor,
-        syntax: Tensor,
-        latent: Tensor,
-        hidden: Tensor | None = None,
-    ) -> tuple[Tensor, Tensor]:
-        """Log-probabilities of each next action, (batch, steps, words + source), and the state.
-
-        previous: (batch, steps), the action before each step; the end mark starts a sentence.
-        used: (batch, steps, source), true for padding and for words already copied.
-        cursor: (batch, steps), the position after the last word copied.
-        states: (batch, source, width). syntax: (batch, syntax). latent: (batch, latent).
-        """
-        steps, rows = previous.size(1), torch.arange(len(previous))[:, None]
-        copied = (previous >= self.words)[..., None]
-        inputs = torch.where(
-            copied,
-            states[rows, (previous - self.words).clamp(min=0)],
-            self.added(previous.clamp(max=self.words - 1)),
-        )
-        outputs, hidden = self.gru(torch.cat([inputs, _repeat(syntax, steps)], -1), hidden)
-
-        relations = _relations(used, cursor)
-        attention = _scores(self.reader(outputs), states, relations, used).softmax(-1)
-        remaining = (attention * ~used) @ states
-        upcoming = (relations[..., 0] * ~used) @ states
-        mixed = self.mixer(torch.cat([outputs, remaining, upcoming, _repeat(latent, steps)], -1))
-        mixed = functional.gelu(mixed)
-        copy_logits = _scores(self.pointer(mixed), states, relations, used)
-        return torch.cat([self.generator(mixed).float(), copy_logits], -1).log_softmax(-1), hidden
+from advsup.sup.encoders import Encoded
+from advsup.syntax.tree import Tree
 
 
-def _repeat(vectors: Tensor, steps: int) -> Tensor:
-    return vectors[:, None].expand(-1, steps, -1)
+@dataclass(frozen=True)
+class Draft:
+    """Sentences that are being written, one a row."""
+
+    states: Tensor  # (rows, source, width)
+    syntax: Tensor  # (rows, syntax width)
+    latent: Tensor  # (rows, latent)
+    hidden: Tensor  # (rows, width)
+    previous: Tensor  # (rows, input width): the last word written
+    used: Tensor  # (rows, source): true for padding and for words already copied
+    cursor: Tensor  # (rows,): the position after the last word copied
+
+    def select(self, rows: Tensor) -> "Draft":
+        return Draft(*(getattr(self, one.name).index_select(0, rows) for one in fields(self)))
 
 
-def _relations(used: Tensor, cursor: Tensor) -> Tensor:
-    """Whether each source word is next, next but one, first unused, or after a used one.
+class Decoder(nn.Module, ABC):
+    words: int
 
-    Returns (batch, steps, source, _RELATIONS).
-    """
-    offset = torch.arange(used.size(-1)) - cursor[..., None]
-    first_unused = ~used & ((~used).cumsum(-1) == 1)
-    after_used = functional.pad(used[..., :-1], (1, 0))
-    return torch.stack([offset == 0, offset == 1, first_unused, after_used], -1).float()
+    @abstractmethod
+    def actions(self, source: Tree, target: Tree) -> list[int] | None:
+        """What it must do to write `target`; None if that needs a word that it lacks."""
+
+    @abstractmethod
+    def start(self, encoded: Encoded, rows: Tensor, syntax: Tensor, latent: Tensor) -> Draft:
+        """Draft r is written from source `rows[r]`, with `syntax[r]` and `latent[r]`."""
+
+    @abstractmethod
+    def follow(self, draft: Draft, previous: Tensor) -> Tensor:
+        """Log-probabilities, (rows, steps, actions), given the action before each step."""
+
+    @abstractmethod
+    def step(self, draft: Draft) -> tuple[Tensor, Draft]:
+        """Log-probabilities of the next action, (rows, actions)."""
+
+    @abstractmethod
+    def write(self, draft: Draft, action: Tensor, weights: Tensor | None = None) -> Draft:
+        """Take `action`, (rows,). With `weights`, (rows, actions), the word is their mixture."""
 
 
-def _scores(queries: Tensor, states: Tensor, relations: Tensor, used: Tensor) -> Tensor:
-    """How well each unused source word answers each query: (batch, steps, source)."""
-    by_content, by_place = queries.split([states.size(-1), _RELATIONS], -1)
-    scores = (by_content @ states.transpose(1, 2)).float() * states.size(-1) ** -0.5
-    scores = scores + (relations * by_place[:, :, None].float()).sum(-1)
-    return scores.masked_fill(used, _IMPOSSIBLE)
+def beside(steps: Tensor, vectors: Tensor) -> Tensor:
+    """Join one vector a row, (rows, b), to each step of (rows, steps, a)."""
+    return torch.cat([steps, vectors[:, None].expand(-1, steps.size(1), -1)], -1)

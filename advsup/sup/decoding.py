@@ -1,11 +1,7 @@
-"""Decoding, batched across sentences and templates.
-
-The search keeps every output whose probability is above a floor. Probabilities sum to one, so
-that bounds the number of hypotheses as a beam would, and most requests need only one or two.
-"""
+"""Decoding, batched across sentences and structures."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,24 +11,32 @@ from torch.nn import functional
 
 from advsup.neural.batching import map_by_length
 from advsup.neural.pieces import pad
-from advsup.sup.constraints import is_acceptable, required_words
+from advsup.sup.decoder import Draft
 from advsup.sup.encoders import Encoded
-from advsup.sup.inputs import Sources, template_paths
+from advsup.sup.inputs import Structure
+from advsup.sup.licences import Licence, careful_licence, free_licence, loose_licence
 from advsup.sup.model import Sup
-from advsup.syntax.cohesion import bound_words
-from advsup.syntax.template import Template
+from advsup.sup.search import search
 from advsup.syntax.tree import Tree
+from advsup.text.tokens import is_word
 
 _WORDS_PER_BATCH = 3000
-_MOST_EXTRA_WORDS = 6
+_MOST_EXTRA_WORDS = 7
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """SUP declines a template whose fit is under `fit`, or whose best output is under `floor`."""
+    """SUP declines a template whose fit is under `fit`, or whose best output is under `floor`.
+
+    With `insist` it tries those templates again, down to `insistent_floor`. A model that never
+    learnt to decline always insists.
+    """
 
     fit: float = 0.3
     floor: float = 0.4
+    insist: bool = False
+    insistent_floor: float = 1e-4
+    beam: int = 4
 
 
 @dataclass(frozen=True)
@@ -41,87 +45,117 @@ class Output:
 
     leaves: Sequence[Tree]
     probability: float
-    fit: float
+
+
+Request = tuple[Tree, Sequence[Structure]]
 
 
 @torch.inference_mode()
 def decode(
-    model: Sup, trees: Sequence[Tree], templates: Sequence[Template], settings: Decoding
-) -> list[dict[Template, Output]]:
-    """For each sentence, its likeliest acceptable output under each template that fits."""
-    syntax = model.tree_encoder(template_paths(templates, model.vocabulary))
-    decode_batch = partial(_decode_batch, model, templates, syntax, settings)
-    lengths = [len(tree.leaves()) for tree in trees]
-    return map_by_length(decode_batch, trees, lengths, _WORDS_PER_BATCH)
+    model: Sup, requests: Sequence[Request], settings: Decoding
+) -> list[dict[Structure, Output]]:
+    """For each sentence, its likeliest acceptable output under each of its structures."""
+    lengths = [len(tree.leaves()) for tree, _ in requests]
+    budget = _WORDS_PER_BATCH
+    if settings.insist or not model.architecture.rules:  # every request then fills a beam
+        budget //= max((len(structures) for _, structures in requests), default=1) or 1
+    return map_by_length(partial(_decode_batch, model, settings), requests, lengths, budget)
 
 
 def _decode_batch(
-    model: Sup, templates: Sequence[Template], syntax: Tensor, settings: Decoding, trees: list[Tree]
-) -> list[dict[Template, Output]]:
-    encoded = model.sentence_encoder(Sources.of(trees, model.vocabulary))
-    fit = model.fit_logits(encoded, syntax).sigmoid()
-    words = model.vocabulary.words
-    added = [Tree("." if word == "." else "", word=word) for word in words]
-    leaves = [tree.leaves() for tree in trees]
-    results: list[dict[Template, Output]] = [{} for _ in trees]
-    finished = _search(
-        model, encoded, syntax, trees, (fit >= settings.fit).nonzero(), settings.floor
-    )
-    for score, row, column, steps in sorted(finished, reverse=True):
-        choices = added + leaves[row]
-        output = [choices[step] for step in steps]
-        if templates[column] not in results[row] and output and is_acceptable(leaves[row], output):
-            results[row][templates[column]] = Output(
-                output, math.exp(score), float(fit[row, column])
-            )
-    return [{one: found[one] for one in templates if one in found} for found in results]
+    model: Sup, settings: Decoding, requests: list[Request]
+) -> list[dict[Structure, Output]]:
+    batch = _Batch(model, [tree.leaves() for tree, _ in requests], settings.beam)
+    wanted = [(row, one) for row, (_, structures) in enumerate(requests) for one in structures]
+    encoded, found = model.encode([tree for tree, _ in requests]), {}
+    if wanted and model.architecture.rules:
+        syntax, columns = batch.syntax(wanted, insist=False)
+        fit = model.fit_logits(encoded, syntax).sigmoid()[[row for row, _ in wanted], columns]
+        fitting = [
+            one for one, score in zip(wanted, fit.tolist(), strict=True) if score >= settings.fit
+        ]
+        found = batch.write(encoded, fitting, careful_licence(), settings.floor, insist=False)
+    if not model.architecture.pointer:
+        found = batch.write(encoded, wanted, free_licence(), 0, insist=True)
+    elif settings.insist or not model.architecture.rules:
+        rest, licence = [one for one in wanted if one not in found], loose_licence(model.vocabulary)
+        found |= batch.write(encoded, rest, licence, settings.insistent_floor, insist=True)
+    return [
+        {one: found[row, one] for one in structures if (row, one) in found}
+        for row, (_, structures) in enumerate(requests)
+    ]
 
 
-def _search(
-    model: Sup, encoded: Encoded, syntax: Tensor, trees: list[Tree], requests: Tensor, floor: float
-) -> Iterator[tuple[float, int, int, list[int]]]:
-    """Yield (log-probability, source, template, actions) for `requests`, (requests, 2)."""
-    words = model.decoder.words
-    required = pad([required_words(tree.leaves()) for tree in trees]).bool()
-    bound = pad([bound_words(tree.leaves()) for tree in trees]).bool()
-    rows, columns = requests.unbind(1)
-    used = encoded.padding[rows]
-    history = torch.zeros(len(rows), 1, dtype=torch.long)
-    cursor, scores, hidden = history[:, 0], torch.zeros(len(rows)), None
+@dataclass(frozen=True)
+class _Batch:
+    model: Sup
+    leaves: list[list[Tree]]
+    beam: int
 
-    while len(rows) and history.size(1) <= used.size(1) + _MOST_EXTRA_WORDS:
-        step_scores, hidden = model.decoder(
-            history[:, -1:],
-            used[:, None],
-            cursor[:, None],
-            encoded.states[rows],
-            syntax[columns],
-            encoded.mean[rows],
-            hidden,
+    def syntax(
+        self, wanted: Sequence[tuple[int, Structure]], insist: bool
+    ) -> tuple[Tensor, list[int]]:
+        """A vector for each distinct structure, and where each request's is."""
+        columns: dict[Structure, int] = {}
+        places = [columns.setdefault(structure, len(columns)) for _, structure in wanted]
+        controls = [self.model.control(structure, insist) for structure in columns]
+        return self.model.syntax(controls).vectors, places
+
+    def write(
+        self,
+        encoded: Encoded,
+        wanted: Sequence[tuple[int, Structure]],
+        licence: Licence,
+        floor: float,
+        insist: bool,
+    ) -> dict[tuple[int, Structure], Output]:
+        if not wanted:
+            return {}
+        decoder, words = self.model.decoder, self.model.vocabulary.words
+        syntax, columns = self.syntax(wanted, insist)
+        rows = torch.tensor([row for row, _ in wanted])
+        draft = decoder.start(encoded, rows, syntax[columns], encoded.mean[rows])
+        addable = torch.tensor([licence.may_add(word) for word in words])
+        required, bound = (
+            pad([marks(leaves) for leaves in self.leaves]).bool()[rows, : draft.used.size(1)]
+            for marks in (licence.required, licence.bound)
         )
-        allowed = _allowed(history[:, -1] - words, used, required[rows], bound[rows], words)
-        totals = scores[:, None] + step_scores[:, 0]
-        parents, action = (allowed & (totals >= math.log(floor))).nonzero(as_tuple=True)
-        for parent in parents[action == 0].tolist():
-            steps = history[parent, 1:].tolist()
-            yield float(totals[parent, 0]), int(rows[parent]), int(columns[parent]), steps
+        allowed = partial(_allowed, addable, required, bound)
+        longest = (~encoded.padding[rows]).sum(1) + _MOST_EXTRA_WORDS
+        found: dict[tuple[int, Structure], Output] = {}
+        for done in search(decoder, draft, allowed, floor, self.beam, longest):
+            if (request := wanted[done.request]) not in found:
+                source = self.leaves[request[0]]
+                output = self._leaves(source, done.actions)
+                if any(is_word(leaf.word) for leaf in output) and licence.accepts(source, output):
+                    found[request] = Output(output, math.exp(done.log_probability))
+        return found
 
-        parents, action = parents[action > 0], action[action > 0]
-        rows, columns, hidden = rows[parents], columns[parents], hidden[:, parents]
-        scores, position = totals[parents, action], action - words
-        history = torch.cat([history[parents], action[:, None]], 1)
-        used = used[parents] | (position[:, None] == torch.arange(used.size(1)))
-        cursor = torch.where(position >= 0, position + 1, cursor[parents])
+    def _leaves(self, source: list[Tree], actions: list[int]) -> list[Tree]:
+        words = self.model.vocabulary.words
+        # Without a pointer, a word that the source has too takes its spelling from there.
+        spelt = {} if self.model.architecture.pointer else {leaf.plain: leaf for leaf in source}
+        output = []
+        for action in actions:
+            if action >= len(words):
+                output.append(source[action - len(words)])
+            else:
+                word = words[action]
+                added = Tree("." if word in {".", "?"} else "", word=word)
+                output.append(spelt.get(word, added))
+        return output
 
 
-def _allowed(copied: Tensor, used: Tensor, required: Tensor, bound: Tensor, words: int) -> Tensor:
+def _allowed(
+    addable: Tensor, required: Tensor, bound: Tensor, draft: Draft, requests: Tensor, last: Tensor
+) -> Tensor:
     """The legal next actions, (hypotheses, words + source).
 
-    copied: (hypotheses,), the position that the last action copied, negative if it added a word.
-    The others are (hypotheses, source).
+    addable: (words,). required, bound: (requests, source). requests, last: (hypotheses,).
     """
-    follows = (torch.arange(used.size(1)) == copied[:, None] + 1) & (copied[:, None] >= 0)
-    forced = follows & bound
-    free = functional.pad(~used & ~bound, (words, 0), value=True)
+    used, copied = draft.used, (last - len(addable))[:, None]
+    required, bound = required[requests], bound[requests]
+    forced = (torch.arange(used.size(1)) == copied + 1) & (copied >= 0) & bound
+    free = torch.cat([addable.expand(len(used), -1), ~used & ~bound], 1)
     free[:, 0] = ~(required & ~used).any(1)
-    return torch.where(forced.any(1, keepdim=True), functional.pad(forced, (words, 0)), free)
+    return torch.where(forced.any(1, keepdim=True), functional.pad(forced, (len(addable), 0)), free)

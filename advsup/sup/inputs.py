@@ -1,21 +1,22 @@
-"""Parsed sentences and templates as tensors."""
-
-from __future__ import annotations
+"""Parsed sentences and the structures that control the decoder, as the encoders read them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
 
 import torch
 from torch import Tensor
 
-from advsup.neural import pieces
-from advsup.sup.vocabulary import Vocabulary
+from advsup.sup.vocabulary import ROOT, Vocabulary
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 
+# A template, or a whole tree, of which only the labels are read.
+Structure = Template | Tree
 FEATURES = 9
 _DEEPEST = 7
+
+
+def plain_leaves(trees: Sequence[Tree]) -> list[list[str]]:
+    return [[leaf.plain for leaf in tree.leaves()] for tree in trees]
 
 
 def word_features(tree: Tree, vocabulary: Vocabulary) -> list[list[int]]:
@@ -48,35 +49,21 @@ def feature_values(vocabulary: Vocabulary) -> int:
     return max(len(vocabulary.labels), _DEEPEST + 1)
 
 
-@dataclass(frozen=True)
-class Sources:
-    vectors: Tensor  # (sources, words, pieces.WIDTH): the mean of each word's piece vectors
-    features: Tensor  # (sources, words, FEATURES)
-    padding: Tensor  # (sources, words), true past the end
-
-    @classmethod
-    def of(cls, trees: Sequence[Tree], vocabulary: Vocabulary) -> Sources:
-        rows = [word_features(tree, vocabulary) for tree in trees]
-        lengths = torch.tensor([len(row) for row in rows])
-        padding = torch.arange(int(lengths.max())) >= lengths[:, None]
-        features = torch.zeros(*padding.shape, FEATURES, dtype=torch.long)
-        features[~padding] = torch.tensor([word for row in rows for word in row])
-
-        words = (word.replace("’", "'") for tree in trees for word in tree.words())
-        split = [pieces.word_pieces(word) for word in words]
-        vectors = torch.zeros(*padding.shape, pieces.WIDTH)
-        vectors[~padding] = torch.nn.functional.embedding_bag(
-            torch.tensor([piece for word in split for piece in word]),
-            pieces.standard_vectors(),
-            torch.tensor(list(accumulate(map(len, split[:-1]), initial=0))),
-        )
-        return cls(vectors, features, padding)
+def feature_tensor(trees: Sequence[Tree], vocabulary: Vocabulary, padding: Tensor) -> Tensor:
+    """(sources, words, FEATURES), for `padding` of (sources, words)."""
+    features = torch.zeros(*padding.shape, FEATURES, dtype=torch.long)
+    rows = [word for tree in trees for word in word_features(tree, vocabulary)]
+    features[~padding] = torch.tensor(rows)
+    return features
 
 
-def template_paths(templates: Sequence[Template], vocabulary: Vocabulary) -> Tensor:
-    """The labels from ROOT down to each leaf: (templates, leaves, 3), with -1 for padding."""
-    ids = vocabulary.label_ids
-    leaves = pieces.pad([[ids.get(label, 0) for label in one.children] for one in templates], -1)
-    tops = torch.tensor([ids.get(one.top, 0) for one in templates])[:, None].expand_as(leaves)
-    paths = torch.stack([torch.full_like(leaves, ids["ROOT"]), tops, leaves], -1)
-    return paths.masked_fill((leaves < 0)[..., None], -1)
+def rooted(structure: Structure, root: str = ROOT) -> Tree:
+    if isinstance(structure, Template):
+        structure = Tree(structure.top, tuple(map(Tree, structure.children)))
+    return Tree(root, (structure,))
+
+
+def linearise(node: Tree, vocabulary: Vocabulary) -> list[int]:
+    """The brackets of a tree: a label's id opens a phrase, and the id after the last closes it."""
+    inside = (token for child in node.children for token in linearise(child, vocabulary))
+    return [vocabulary.label_ids.get(node.label, 0), *inside, len(vocabulary.labels)]

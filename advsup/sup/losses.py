@@ -2,93 +2,83 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from advsup.neural import pieces
-from advsup.sup.encoders import Encoded
-from advsup.sup.inputs import Sources, template_paths
+from advsup.neural.pieces import pad
+from advsup.sup.decoder import Decoder, Draft
+from advsup.sup.inputs import plain_leaves
 from advsup.sup.model import Sup
-from advsup.sup.noise import Lesson, actions
+from advsup.sup.noise import Lesson
+from advsup.sup.settings import LossWeights, Noise
+from advsup.sup.vocabulary import UNKNOWN_ID
 from advsup.syntax.template import Template
 
 
-@dataclass(frozen=True)
-class LossWeights:
-    """The first three are the paper's."""
-
-    reconstruction: float = 5.0
-    kl: float = 0.3
-    bag_of_words: float = 0.5
-    fit: float = 5.0
-    kl_midpoint: int = 2500
-    kl_slope: float = 0.001
-
-    def total(self, losses: dict[str, Tensor], step: int) -> Tensor:
-        annealing = 1 / (1 + math.exp(-self.kl_slope * (step - self.kl_midpoint)))
-        return (
-            self.reconstruction * losses["reconstruction"]
-            + self.kl * annealing * losses["kl"]
-            + self.bag_of_words * losses["bag_of_words"]
-            + self.fit * losses["fit"]
-        )
+def total_loss(losses: dict[str, Tensor], weights: LossWeights, step: int) -> Tensor:
+    """Equations 4, 5 and 10: each loss times the weight of its name, with KL annealed."""
+    annealing = 1 / (1 + math.exp(min(50, -weights.kl_slope * (step - weights.kl_midpoint))))
+    terms = (
+        getattr(weights, name) * (annealing if name == "kl" else 1) * loss
+        for name, loss in losses.items()
+    )
+    return sum(terms, torch.zeros(()))
 
 
 def stage_one_losses(
-    model: Sup, lessons: Sequence[Lesson], common: Sequence[Template], drop_features: float = 0.0
+    model: Sup, lessons: Sequence[Lesson], common: Sequence[Template], noise: Noise
 ) -> dict[str, Tensor]:
     """Each loss as a mean over the lessons. `common` are the templates to judge fit against."""
-    vocabulary = model.vocabulary
-    sources = Sources.of([lesson.source for lesson in lessons], vocabulary)
-    keeps_features = torch.rand(len(lessons), 1, 1) >= drop_features
-    encoded = model.sentence_encoder(replace(sources, features=sources.features * keeps_features))
-    latent = encoded.mean + (0.5 * encoded.log_variance).exp() * torch.randn_like(encoded.mean)
-
-    wanted = (Template.of(target) for lesson in lessons for target in lesson.targets)
-    templates = {one: at for at, one in enumerate(dict.fromkeys([*common, *wanted]))}
-    syntax = model.tree_encoder(template_paths(list(templates), vocabulary))
-
-    rows, template_ids, steps = [], [], []
-    for row, lesson in enumerate(lessons):
-        for target in lesson.targets:
-            if found := actions(lesson.source, target, vocabulary.word_ids):
-                rows.append(row)
-                template_ids.append(templates[Template.of(target)])
-                steps.append(found)
-    reconstruction = torch.zeros(())
-    if steps:
-        reconstruction = reconstruction_loss(
-            model, encoded, rows, syntax[template_ids], latent[rows], pieces.pad(steps, -1)
-        )
-    return {
-        "reconstruction": reconstruction / len(lessons),
+    encoded = model.encode([lesson.source for lesson in lessons], noise.drop_features)
+    latent = encoded.sample()
+    losses = {
+        "reconstruction": torch.zeros(()),
         "kl": kl_loss(encoded.mean, encoded.log_variance),
         "bag_of_words": bag_of_words_loss(model.bag_of_words(latent), _bags(model, lessons)),
-        "fit": _fit_loss(model.fit_logits(encoded, syntax), lessons, templates),
     }
+
+    rows, controls, steps = [], [], []
+    for row, lesson in enumerate(lessons):
+        for target in lesson.targets:
+            if found := model.decoder.actions(lesson.source, target):
+                rows.append(row)
+                controls.append(model.control(model.structure_of(target), lesson.insist))
+                steps.append(found)
+    if steps:
+        syntax, sources = model.syntax(controls), torch.tensor(rows)
+        draft = model.decoder.start(encoded, sources, syntax.vectors, latent[sources])
+        word_dropout = 0 if model.architecture.pointer else noise.word_dropout
+        surprisal = reconstruction_loss(model.decoder, draft, pad(steps, -1), word_dropout)
+        if syntax.posterior and syntax.surprisal is not None:
+            surprisal = surprisal + syntax.surprisal.sum()
+            losses["kl"] += kl_loss(syntax.posterior.mean, syntax.posterior.log_variance)
+        losses["reconstruction"] = surprisal / len(lessons)
+
+    if model.architecture.rules:
+        fitting = (template for lesson in lessons for template in lesson.fitting)
+        templates = list(dict.fromkeys([*common, *fitting]))
+        vectors = model.syntax([model.control(template) for template in templates]).vectors
+        losses["fit"] = _fit_loss(model.fit_logits(encoded, vectors), lessons, templates)
+    return losses
+
+
+def before_each(steps: Tensor) -> Tensor:
+    """The action before each of `steps`, (rows, steps). The end mark starts a sentence."""
+    return functional.pad(steps[:, :-1].clamp(min=0), (1, 0))
 
 
 def reconstruction_loss(
-    model: Sup, encoded: Encoded, rows: list[int], syntax: Tensor, latent: Tensor, steps: Tensor
+    decoder: Decoder, draft: Draft, steps: Tensor, word_dropout: float = 0.0
 ) -> Tensor:
-    """The summed negative log-likelihood of `steps`, (targets, steps), padded with -1.
-
-    Target t is written from source `rows[t]` with `syntax[t]` and `latent[t]`.
-    """
-    previous = functional.pad(steps[:, :-1].clamp(min=0), (1, 0))
-    position = previous - model.decoder.words
-    copies = position[..., None] == torch.arange(encoded.padding.size(1))
-    used = (copies.cumsum(1) > 0) | encoded.padding[rows][:, None]
-    last_copy = (torch.arange(steps.size(1)) * (position >= 0)).cummax(1).values
-    cursor = (position.gather(1, last_copy) + 1).clamp(min=0)
-    states = encoded.states.index_select(0, torch.tensor(rows))
-    log_probabilities, _ = model.decoder(previous, used, cursor, states, syntax, latent)
-    return functional.nll_loss(
-        log_probabilities.flatten(0, 1), steps.flatten(), ignore_index=-1, reduction="sum"
-    )
+    """The summed negative log-likelihood of `steps`, (rows, steps), padded with -1."""
+    previous = before_each(steps)
+    if word_dropout:
+        hidden = (torch.rand(previous.shape) < word_dropout) & (previous > 0)
+        previous = previous.masked_fill(hidden, UNKNOWN_ID)
+    log_probabilities = decoder.follow(draft, previous).flatten(0, 1)
+    return functional.nll_loss(log_probabilities, steps.flatten(), ignore_index=-1, reduction="sum")
 
 
 def kl_loss(mean: Tensor, log_variance: Tensor) -> Tensor:
@@ -105,19 +95,20 @@ def bag_of_words_loss(logits: Tensor, counts: Tensor) -> Tensor:
 
 
 def _bags(model: Sup, lessons: Sequence[Lesson]) -> Tensor:
-    ids = model.vocabulary.bag_ids
-    first_pieces = [[pieces.word_pieces(word)[0] for word in one.source.words()] for one in lessons]
-    words = pieces.pad(
-        [[ids.get(piece, len(ids)) for piece in row] for row in first_pieces], len(ids)
-    )
-    counts = torch.zeros(len(lessons), len(ids) + 1).scatter_add(1, words, torch.ones(words.shape))
-    return counts[:, :-1]
+    vocabulary, size = model.vocabulary, model.vocabulary.bag_size
+    sentences = plain_leaves([lesson.source for lesson in lessons])
+    words = pad([list(map(vocabulary.bag_id, sentence)) for sentence in sentences], size)
+    return torch.zeros(len(lessons), size + 1).scatter_add(1, words, torch.ones(words.shape))[
+        :, :-1
+    ]
 
 
-def _fit_loss(logits: Tensor, lessons: Sequence[Lesson], templates: dict[Template, int]) -> Tensor:
+def _fit_loss(logits: Tensor, lessons: Sequence[Lesson], templates: Sequence[Template]) -> Tensor:
+    columns = {template: at for at, template in enumerate(templates)}
     fits = torch.zeros(logits.shape)
     for row, lesson in enumerate(lessons):
-        fits[row, [templates[template] for template in lesson.fitting]] = 1
+        if lesson.fitting:
+            fits[row, [columns[template] for template in lesson.fitting]] = 1
     known = torch.maximum(fits, torch.tensor([[float(lesson.complete)] for lesson in lessons]))
     loss = functional.binary_cross_entropy_with_logits(logits, fits, known, reduction="sum")
     return loss / len(lessons)

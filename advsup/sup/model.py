@@ -1,47 +1,83 @@
-"""SUP: a conditional VAE over a sentence and a template, with a pointer."""
+"""SUP and its baselines: one conditional VAE, whose parts an Architecture chooses."""
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from advsup.errors import AdvsupError
 from advsup.neural import saving
-from advsup.sup.decoder import PointerDecoder
-from advsup.sup.encoders import Encoded, SentenceEncoder, TreeEncoder
-from advsup.sup.inputs import feature_values
-from advsup.sup.vocabulary import Vocabulary
+from advsup.sup.decoder import Decoder
+from advsup.sup.encoders import Encoded, FeatureEncoder, PlainEncoder
+from advsup.sup.inputs import Structure, feature_tensor, feature_values, plain_leaves, rooted
+from advsup.sup.pointer_decoder import PointerDecoder
+from advsup.sup.settings import Architecture, Sizes
+from advsup.sup.syntax_encoders import NoSyntax, SequenceAutoencoder, Syntax, TreeEncoder
+from advsup.sup.vocabulary import INSISTENT_ROOT, ROOT, Vocabulary
+from advsup.sup.word_decoder import WordDecoder
+from advsup.sup.word_vectors import PieceVectors, WordTable, WordVectors
+from advsup.syntax.template import Template
+from advsup.syntax.tree import Tree
 
 SHIPPED = saving.SHIPPED / "sup"
 
 
-@dataclass(frozen=True)
-class Sizes:
-    width: int = 256
-    layers: int = 2
-    syntax: int = 96
-    latent: int = 64
-    dropout: float = 0.1
-
-
 class Sup(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, sizes: Sizes) -> None:
+    word_vectors: WordVectors
+    sentence_encoder: nn.Module
+    tree_encoder: nn.Module
+    decoder: Decoder
+
+    def __init__(self, vocabulary: Vocabulary, sizes: Sizes, architecture: Architecture) -> None:
         super().__init__()
-        self.vocabulary, self.sizes = vocabulary, sizes
-        self.sentence_encoder = SentenceEncoder(
-            feature_values(vocabulary), sizes.width, sizes.layers, sizes.latent, sizes.dropout
-        )
-        self.tree_encoder = TreeEncoder(len(vocabulary.labels), sizes.syntax)
-        self.decoder = PointerDecoder(
-            len(vocabulary.words), sizes.width, sizes.syntax, sizes.latent
-        )
-        self.bag_of_words = nn.Linear(sizes.latent, len(vocabulary.bag_pieces))
-        self.fit_words = nn.Linear(sizes.width, sizes.width)
-        self.fit_source = nn.Linear(sizes.width, sizes.width)
-        self.fit_template = nn.Linear(sizes.syntax, sizes.width)
+        self.vocabulary, self.sizes, self.architecture = vocabulary, sizes, architecture
+        table = WordTable(vocabulary, sizes.word_vector) if vocabulary.known else None
+        self.word_vectors = table or PieceVectors()
+        inputs = self.word_vectors.width
+        if architecture.pointer or not table:
+            self.sentence_encoder = FeatureEncoder(inputs, feature_values(vocabulary), sizes)
+            self.decoder = PointerDecoder(vocabulary, sizes)
+        else:
+            self.sentence_encoder = PlainEncoder(inputs, sizes.width, sizes.latent)
+            self.decoder = WordDecoder(vocabulary, sizes, architecture, lambda: table.table.weight)
+        if architecture.control == "none":
+            self.tree_encoder = NoSyntax()
+        elif architecture.syntax_encoder == "sequence":
+            self.tree_encoder = SequenceAutoencoder(vocabulary, sizes.syntax)
+        else:
+            self.tree_encoder = TreeEncoder(vocabulary, sizes.syntax)
+        self.bag_of_words = nn.Linear(sizes.latent, vocabulary.bag_size)
+        if architecture.rules:
+            self.fit_words = nn.Linear(sizes.width, sizes.width)
+            self.fit_source = nn.Linear(sizes.width, sizes.width)
+            self.fit_template = nn.Linear(sizes.syntax, sizes.width)
+
+    def encode(self, trees: Sequence[Tree], drop_features: float = 0.0) -> Encoded:
+        """Each source loses all its tags and phrase boundaries with probability `drop_features`."""
+        vectors, padding = self.word_vectors.padded(plain_leaves(trees))
+        features = None
+        if self.architecture.pointer:
+            features = feature_tensor(trees, self.vocabulary, padding)
+            if drop_features:
+                features = features * (torch.rand(len(trees), 1, 1) >= drop_features)
+        return self.sentence_encoder(vectors, padding, features)
+
+    def structure_of(self, tree: Tree) -> Structure:
+        """As much of a tree as this model takes as its control."""
+        return tree if self.architecture.control == "tree" else Template.of(tree)
+
+    def control(self, structure: Structure, insist: bool = False) -> Tree:
+        """Only a model that can decline has to be told not to."""
+        return rooted(structure, INSISTENT_ROOT if insist and self.architecture.rules else ROOT)
+
+    def syntax(self, controls: Sequence[Tree]) -> Syntax:
+        return self.tree_encoder(controls)
 
     def fit_logits(self, encoded: Encoded, syntax: Tensor) -> Tensor:
         """Whether each source can be said in each template: (sources, templates).
@@ -53,12 +89,20 @@ class Sup(nn.Module):
         return (self.fit_source(pooled) @ self.fit_template(syntax).T).float()
 
     def save(self, folder: Path, notes: dict[str, Any]) -> None:
-        config = {"sizes": asdict(self.sizes), **notes, "vocabulary": asdict(self.vocabulary)}
+        shape = {"sizes": asdict(self.sizes), "architecture": asdict(self.architecture)}
+        config = {**shape, **notes, "vocabulary": asdict(self.vocabulary)}
         saving.save_model(self, folder, "sup", config)
 
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> Sup:
         config = saving.read_config(folder, "sup")
-        model = cls(Vocabulary(**config["vocabulary"]), Sizes(**config["sizes"]))
+        try:
+            architecture = Architecture(**config.get("architecture", {}))
+            model = cls(Vocabulary(**config["vocabulary"]), Sizes(**config["sizes"]), architecture)
+        except (KeyError, TypeError) as error:
+            raise AdvsupError(
+                f"{folder / saving.CONFIG_FILE} is damaged ({error!r}). "
+                "Restore it, or train the model again."
+            ) from error
         saving.load_weights(model, folder)
         return model

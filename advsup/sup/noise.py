@@ -1,27 +1,23 @@
 """Training lessons made from one unlabelled sentence.
 
-An autoencoder with a pointer would copy its input and ignore the template. So the model never
-sees a sentence as both source and target: one side is corrupted or rewritten by a tree rule.
+An autoencoder with a pointer would copy its input and ignore the template. So the default model
+never sees a sentence as both source and target: one side is corrupted or rewritten.
 """
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 
-from advsup.sup.vocabulary import FUNCTION_WORDS
+from advsup.sup.loosening import loosen
+from advsup.sup.settings import Noise
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 
-
-@dataclass(frozen=True)
-class Noise:
-    """How often a sentence is rebuilt from a shuffle of itself, and from a rewrite of itself."""
-
-    shuffle: float = 0.08
-    undo_rule: float = 0.35
-    drop_function_word: float = 0.15
-    drop_features: float = 0.03
+_RULE_STEP_SHARE = 0.2
+# Few sentences of a corpus are questions in the order of a statement: You saw it?
+_AS_QUESTION_SHARE = 0.12
+_SECOND_STEP_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -33,11 +29,21 @@ class Lesson:
     # Templates that are known to fit the source; with `complete`, all others are taught not to.
     fitting: Sequence[Template] = ()
     complete: bool = False
+    # Teaches what to write when the template must be followed, whether it fits or not.
+    insist: bool = False
 
 
-def make_lesson(tree: Tree, noise: Noise, rng: random.Random) -> Lesson:
+def make_lesson(
+    tree: Tree, noise: Noise, rules: bool, droppable: Container[str], rng: random.Random
+) -> Lesson:
+    """With no shuffling and no rules, it is the paper's lesson: the sentence from itself."""
     if rng.random() < noise.shuffle:
-        return Lesson(shuffle_phrases(tree, noise.drop_function_word, rng), [tree])
+        shuffled = shuffle_phrases(tree, droppable, noise.drop_function_word, rng)
+        return Lesson(shuffled, [tree], insist=rng.random() < 0.5)
+    if not rules:
+        return Lesson(tree, [tree])
+    if rng.random() < noise.loosen and (lesson := _loose_lesson(tree, rng)):
+        return lesson
     rewrites = rewrite(tree)
     reversible = [one.tree for one in rewrites.values() if one.reversible]
     if reversible and rng.random() < noise.undo_rule:
@@ -45,7 +51,38 @@ def make_lesson(tree: Tree, noise: Noise, rng: random.Random) -> Lesson:
     return Lesson(tree, [one.tree for one in rewrites.values()], list(rewrites), complete=True)
 
 
-def shuffle_phrases(tree: Tree, drop_rate: float, rng: random.Random) -> Tree:
+def _loose_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
+    """Between a sentence and the end of a short random walk from it, in either direction."""
+    *body, stop = tree.children
+    if tree.label == "S" and stop.word == "." and rng.random() < _AS_QUESTION_SHARE:
+        tree = Tree("S", (*body, replace(stop, word="?")))
+    other = _step(tree, rng)
+    if other and rng.random() < _SECOND_STEP_SHARE:
+        other = _step(other, rng) or other
+    if not other or [leaf.plain for leaf in other.leaves()] == [one.plain for one in tree.leaves()]:
+        return None
+    source, target = (tree, other) if rng.random() < 0.5 else (other, tree)
+    return Lesson(source, [target], insist=True)
+
+
+def _step(tree: Tree, rng: random.Random) -> Tree | None:
+    if rng.random() >= _RULE_STEP_SHARE:
+        return loosen(tree, rng)
+    # The rules need leaves that are numbered in order, and the lesson needs the first numbers.
+    indices = [leaf.index for leaf in tree.leaves()]
+
+    def restore(node: Tree) -> Tree:
+        if node.children:
+            return Tree(node.label, tuple(map(restore, node.children)))
+        return node if node.index is None else replace(node, index=indices[node.index])
+
+    rewrites = list(rewrite(tree.numbered()).values())
+    return restore(rng.choice(rewrites).tree) if rewrites else loosen(tree, rng)
+
+
+def shuffle_phrases(
+    tree: Tree, droppable: Container[str], drop_rate: float, rng: random.Random
+) -> Tree:
     """The top phrases in a random order, with some function words left out."""
     parts = [part for part in tree.children if part.label != "."]
     rng.shuffle(parts)
@@ -53,24 +90,8 @@ def shuffle_phrases(tree: Tree, drop_rate: float, rng: random.Random) -> Tree:
 
     def drop(node: Tree) -> Tree | None:
         if node.is_leaf:
-            return None if node.plain in FUNCTION_WORDS and rng.random() < drop_rate else node
+            return None if node.plain in droppable and rng.random() < drop_rate else node
         kept = tuple(filter(None, map(drop, node.children)))
         return Tree(node.label, kept) if kept else None
 
     return drop(shuffled) or shuffled
-
-
-def actions(source: Tree, target: Tree, word_ids: Mapping[str, int]) -> list[int] | None:
-    """What the decoder must do to write `target`; None if that needs a word that it lacks."""
-    positions = {
-        leaf.index: at for at, leaf in enumerate(source.leaves()) if leaf.index is not None
-    }
-    steps = []
-    for leaf in target.leaves():
-        if leaf.index in positions:
-            steps.append(len(word_ids) + positions[leaf.index])
-        elif leaf.plain in word_ids:
-            steps.append(word_ids[leaf.plain])
-        else:
-            return None
-    return [*steps, 0]

@@ -1,46 +1,52 @@
-"""What the model can name: tree labels, the words that it may add, and its bag of words."""
+"""What the model can name: tree labels, words to read and to write, and its bag of words."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from advsup.neural.pieces import word_pieces
-from advsup.syntax.tree import Tree
+from advsup.sup.corpus import Census
+from advsup.sup.function_words import END, FUNCTION_WORDS
+from advsup.sup.loosening import LOOSE_WORDS
+from advsup.sup.settings import Architecture
 
-END = "</s>"
-# Every other word of an output is copied from its source.
-FUNCTION_WORDS = (
-    *(END, ",", ".", ";", "it", "this", "they", "he", "she", "we", "i", "you"),
-    *("is", "are", "was", "were", "am", "'s", "'re", "'m"),
-    *("and", "but", "yet", "so", "although", "though", "while", "because"),
-    *("as", "for", "what", "that", "a", "an", "the", "of"),
-)
+UNKNOWN = "<unk>"
+UNKNOWN_ID = 1
+ROOT = "ROOT"
+# The root of a template that must be followed although it may not fit.
+INSISTENT_ROOT = "ROOT!"
 _BAG_SIZE = 2048
+_ADDED_WORDS_WITHOUT_RULES = 60
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     labels: Sequence[str]
+    # What the decoder can write without pointing. The end mark comes first.
     words: Sequence[str]
+    # The word pieces that the bag-of-words loss predicts, for a model that reads pieces.
     bag_pieces: Sequence[int]
+    # The words with a trained vector, after the end mark and the unknown word.
+    known: Sequence[str] = ()
 
     @classmethod
-    def of(cls, trees: Sequence[Tree]) -> Vocabulary:
-        labels = {"ROOT"}
-        words: Counter[str] = Counter()
-        for tree in trees:
-            waiting = [tree]
-            while waiting:
-                node = waiting.pop()
-                labels.add(node.label)
-                waiting += node.children
-                words[node.word.lower()] += 1
-        del words[""]
-        frequent = (word_pieces(word)[0] for word, _ in words.most_common(2 * _BAG_SIZE))
-        return cls(["", *sorted(labels)], FUNCTION_WORDS, list(dict.fromkeys(frequent))[:_BAG_SIZE])
+    def of(cls, census: Census, architecture: Architecture) -> Vocabulary:
+        labels = ["", *sorted(census.labels | {ROOT, INSISTENT_ROOT})]
+        frequent = [word for word, _ in census.words.most_common() if word not in {END, UNKNOWN}]
+        known: list[str] = []
+        pieces: list[int] = []
+        if architecture.known_words:
+            known = [END, UNKNOWN, *frequent[: architecture.known_words]]
+        else:
+            first_pieces = (word_pieces(word)[0] for word in frequent[: 2 * _BAG_SIZE])
+            pieces = list(dict.fromkeys(first_pieces))[:_BAG_SIZE]
+        if not architecture.pointer:
+            return cls(labels, known, pieces, known)
+        if architecture.rules:
+            return cls(labels, list(dict.fromkeys([*FUNCTION_WORDS, *LOOSE_WORDS])), pieces, known)
+        return cls(labels, [END, *frequent[:_ADDED_WORDS_WITHOUT_RULES]], pieces, known)
 
     @cached_property
     def label_ids(self) -> dict[str, int]:
@@ -52,5 +58,19 @@ class Vocabulary:
         return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
-    def bag_ids(self) -> dict[int, int]:
+    def known_ids(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.known)}
+
+    @property
+    def bag_size(self) -> int:
+        return len(self.known or self.bag_pieces)
+
+    def bag_id(self, word: str) -> int:
+        """`bag_size` for a word that is not in the bag."""
+        if self.known:
+            return self.known_ids.get(word, self.bag_size)
+        return self._piece_ids.get(word_pieces(word)[0], self.bag_size)
+
+    @cached_property
+    def _piece_ids(self) -> dict[int, int]:
         return {piece: number for number, piece in enumerate(self.bag_pieces)}

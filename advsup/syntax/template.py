@@ -25,11 +25,14 @@ class Template:
 
     @classmethod
     def read(cls, text: str) -> Template:
-        """Any of the three spellings. The one without brackets stands for a clause, S."""
+        """Any of the three spellings. The one without brackets stands for a clause, S.
+
+        Labels with small letters, as some treebanks have, need the spelling with ROOT.
+        """
         try:
             template = cls._read(text)
             for label in (template.top, *template.children):
-                if not _LABEL.fullmatch(label):
+                if not label or not (_LABEL.fullmatch(label) or "(ROOT" in text):
                     raise ValueError(f"{label!r} is not a treebank label")
             if not template.children:
                 raise ValueError("it names no phrases")
@@ -55,6 +58,8 @@ class Template:
 
     def short(self) -> str:
         """The shortest spelling that reads back as this template."""
+        if not all(map(_LABEL.fullmatch, (self.top, *self.children))):
+            return str(self)
         if self.top == "S":
             return " ".join(self.children)
         return f"({self.top}{''.join(f'({label})' for label in self.children)})"

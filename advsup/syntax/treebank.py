@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from advsup.errors import AdvsupError
@@ -10,6 +10,7 @@ from advsup.files import read_lines
 from advsup.syntax.tree import Tree, read_tree
 
 _ROOTS = {"", "ROOT", "TOP"}
+_MOST_LINES_IN_A_TREE = 1000
 _MARKUP = {"-NONE-", "CODE", "SU"}
 # CRAFT and MASC wrap a sentence in a node that names its place in the document.
 _DOCUMENT_PARTS = {"HEADING", "TITLE", "CAPTION", "CIT"}
@@ -18,15 +19,33 @@ _FUNCTION_TAGS = re.compile(r"(?<=[^-=|])[-=|].+")
 
 
 def read_treebank(path: Path) -> Iterator[Tree]:
-    for number, line in enumerate(read_lines(path), 1):
+    return read_trees(read_lines(path), path)
+
+
+def read_trees(lines: Iterable[str], path: Path) -> Iterator[Tree]:
+    """A tree may take one line or several. `path` is for messages."""
+    for number, text in enumerate(_balanced(lines), 1):
         try:
-            tree = normalise(read_tree(line))
-        except ValueError as error:
+            tree = normalise(read_tree(text))
+        except (ValueError, RecursionError) as error:
             raise AdvsupError(
-                f"{path}, tree {number}: {error}. Each line must hold one bracketed tree."
+                f"{path}, tree {number}: {error}. Each tree must be bracketed and start a line."
             ) from error
         if tree:
             yield tree
+
+
+def _balanced(lines: Iterable[str]) -> Iterator[str]:
+    waiting: list[str] = []
+    depth = 0
+    for line in lines:
+        waiting.append(line)
+        depth += line.count("(") - line.count(")")
+        if depth <= 0 or len(waiting) > _MOST_LINES_IN_A_TREE:
+            yield " ".join(waiting)
+            waiting, depth = [], 0
+    if waiting:
+        yield " ".join(waiting)
 
 
 def normalise(tree: Tree) -> Tree | None:

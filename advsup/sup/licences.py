@@ -1,0 +1,60 @@
+"""What a search may do to a sentence: little when careful, more when it insists on a template."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from advsup.sup.constraints import is_acceptable, required_words
+from advsup.sup.function_words import FUNCTION_WORDS
+from advsup.sup.loosening import NEGATION_SPELLINGS
+from advsup.sup.vocabulary import UNKNOWN, Vocabulary
+from advsup.syntax.cohesion import bound_words
+from advsup.syntax.tree import Tree
+from advsup.text.tokens import is_clitic, is_word
+
+_MOST_WORDS_DROPPED = 4
+
+
+@dataclass(frozen=True)
+class Licence:
+    may_add: Callable[[str], bool]
+    # For each source word: whether it must be copied; whether it must follow the one before it.
+    required: Callable[[Sequence[Tree]], list[bool]]
+    bound: Callable[[Sequence[Tree]], list[bool]]
+    accepts: Callable[[Sequence[Tree], Sequence[Tree]], bool]
+
+
+def careful_licence() -> Licence:
+    return Licence(set(FUNCTION_WORDS).__contains__, required_words, bound_words, is_acceptable)
+
+
+def loose_licence(vocabulary: Vocabulary) -> Licence:
+    """Any word that the model can add may come or go. The others, and negation, must stay."""
+
+    def required(leaves: Sequence[Tree]) -> list[bool]:
+        return [is_word(leaf.word) and leaf.plain not in vocabulary.word_ids for leaf in leaves]
+
+    def bound(leaves: Sequence[Tree]) -> list[bool]:
+        marks = zip(leaves, bound_words(leaves), strict=True)
+        return [mark and leaf.plain not in NEGATION_SPELLINGS for leaf, mark in marks]
+
+    return Licence(lambda _: True, required, bound, _is_loosely_acceptable)
+
+
+def _is_loosely_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
+    before, after = ([leaf.plain for leaf in one if is_word(leaf.word)] for one in (source, output))
+    return (
+        before != after
+        and not is_clitic(after[0])
+        and (Counter(before) - Counter(after)).total() <= _MOST_WORDS_DROPPED
+        and NEGATION_SPELLINGS.isdisjoint(before) == NEGATION_SPELLINGS.isdisjoint(after)
+    )
+
+
+def free_licence() -> Licence:
+    """The paper's search has no constraints, except that it never writes the unknown word."""
+
+    def none(leaves: Sequence[Tree]) -> list[bool]:
+        return [False] * len(leaves)
+
+    return Licence(lambda word: word != UNKNOWN, none, none, lambda *_: True)
