@@ -76,13 +76,26 @@ def sup(
 
 @app.command()
 def classifier(
+    dataset: options.Dataset = "sst",
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
     out: Out = Path("models/classifier"),
     recipe: Recipe = None,
     seed: Seed = None,
     data_dir: options.DataDir = None,
 ) -> None:
-    """Train the BiLSTM on SST's labelled phrases."""
-    _show(train("classifier", out=out, recipe=recipe, seed=seed, data_dir=data_dir), out)
+    """Train the BiLSTM on SST's labelled phrases, or on your data."""
+    scores = train(
+        "classifier",
+        out=out,
+        recipe=recipe,
+        seed=seed,
+        data_dir=data_dir,
+        dataset=dataset,
+        text_column=text_column,
+        label_column=label_column,
+    )
+    _show(scores, out)
 
 
 def _show(scores: dict[str, Any], out: Path) -> None:

@@ -1,19 +1,19 @@
 """`advsup train`. Each trainer is imported when called, because it loads torch."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from advsup.data.location import data_file
-from advsup.data.sst import load_sst, training_phrases
 from advsup.errors import AdvsupError
-from advsup.neural.recipes import Settings, apply_recipe
+from advsup.experiments.train_classifier import train_on_dataset
+from advsup.neural.recipes import apply_recipe
 
 DataDir = str | Path | None
 _OPTIONS = {
     "parser": set(),
     "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache", "device"},
-    "classifier": set(),
+    "classifier": {"dataset", "text_column", "label_column"},
 }
 
 
@@ -29,7 +29,8 @@ def train(
     """Train a built-in model into `out` (default `models/<kind>`), and return its scores.
 
     `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
-    (`--from`), `epochs`, `vectors`, `parser`, `cache` and `device`.
+    (`--from`), `epochs`, `vectors`, `parser`, `cache` and `device`. For `classifier`: `dataset`,
+    `text_column` and `label_column`.
     """
     if kind not in _OPTIONS:
         raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(_OPTIONS)}.")
@@ -44,14 +45,10 @@ def train(
         from advsup.experiments.train_sup import train_sup
 
         return train_sup(folder, recipe, seed, data_dir, **options)
-    return (_train_parser if kind == "parser" else _train_classifier)(
-        folder, recipe, seed, data_dir
-    )
-
-
-def _settings(defaults: Settings, recipe: str | Path | None, seed: int | None) -> Settings:
-    settings = apply_recipe(defaults, recipe)
-    return settings if seed is None else replace(settings, seed=seed)
+    if kind == "classifier":
+        dataset = options.pop("dataset", "sst")
+        return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
+    return _train_parser(folder, recipe, seed, data_dir)
 
 
 def _train_parser(
@@ -59,24 +56,11 @@ def _train_parser(
 ) -> dict[str, Any]:
     from advsup.syntax.parser_training import ParserSettings, train_parser
 
-    settings = _settings(ParserSettings(), recipe, seed)
+    settings = apply_recipe(ParserSettings(), recipe)
+    if seed is not None:
+        settings = replace(settings, seed=seed)
     files = {
         name: data_file(data_dir, f"treebanks/{name}")
         for name in (*settings.train, *settings.evaluate)
     }
     return train_parser(files, out, settings)
-
-
-def _train_classifier(
-    out: Path, recipe: str | Path | None, seed: int | None, data_dir: DataDir
-) -> dict[str, Any]:
-    from advsup.victims.training import ClassifierSettings, accuracy, train_classifier
-
-    settings = _settings(ClassifierSettings(), recipe, seed)
-    held_out = {name: load_sst(name, data_dir).examples for name in ("dev", "test")}
-    checkpoint = out / "checkpoint.safetensors"
-    classifier = train_classifier(training_phrases(data_dir), settings, checkpoint)
-    scores = {f"{name}_accuracy": accuracy(classifier, rows) for name, rows in held_out.items()}
-    classifier.save(out, {"settings": asdict(settings), "scores": scores})
-    checkpoint.unlink(missing_ok=True)
-    return scores

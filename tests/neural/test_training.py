@@ -15,7 +15,7 @@ from advsup.neural.batching import length_batches, map_by_length
 from advsup.neural.dropout import ByteDropout
 from advsup.neural.pieces import reverse_padded
 from advsup.neural.recipes import apply_recipe
-from advsup.sup.training import SupSettings
+from advsup.sup.settings import SupSettings
 from advsup.syntax.parser_training import ParserSettings
 from advsup.victims.training import ClassifierSettings
 
@@ -93,7 +93,11 @@ def test_damaged_weights_are_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "defaults"),
-    [("parser", ParserSettings()), ("sup", SupSettings()), ("classifier", ClassifierSettings())],
+    [
+        ("parser", ParserSettings()),
+        ("sup/default", SupSettings()),
+        ("classifier", ClassifierSettings()),
+    ],
 )
 def test_the_recipes_state_the_default_settings(name, defaults):
     assert apply_recipe(defaults, RECIPES / f"{name}.toml") == defaults

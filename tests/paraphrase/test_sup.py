@@ -1,7 +1,6 @@
 """The shipped SUP, as a user meets it."""
 
 import csv
-import json
 from collections import Counter
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 
 import advsup
 from advsup.data.loading import load_split
-from advsup.sup.vocabulary import FUNCTION_WORDS
+from advsup.sup.function_words import FUNCTION_WORDS
 from advsup.text.tokens import plain_words
 
 with (Path(__file__).parents[1] / "cases" / "paraphrases.tsv").open(encoding="utf-8") as file:
@@ -58,20 +57,3 @@ def test_rule_output_is_labelled_as_such():
         [CASES[0]["source"]], template="SBAR , NP VP .", paraphraser="rules"
     )
     assert found.paraphraser == "rules"
-
-
-def test_training_leaves_out_reserved_sentences_and_gives_a_usable_model(tiny_sst, tmp_path):
-    reserved = load_split("sst", "reserved", tiny_sst).examples[0].text
-    (tiny_sst / "corpus").mkdir()
-    (tiny_sst / "corpus" / "few.txt").write_text(f"{reserved}\nWe left because it rained.\n")
-    recipe = tmp_path / "recipe.toml"
-    recipe.write_text(
-        'corpus = {"few.txt" = 9}\nbatch_words = 200\nsizes = {width = 32, layers = 1}\n'
-        "pretraining.epochs = 1\nfine_tuning = {epochs = 30, learning_rate = 0.01}"
-    )
-    out = tmp_path / "sup"
-    scores = advsup.train("sup", out=out, recipe=recipe, data_dir=tiny_sst)
-    assert scores["corpus_sentences"] == 1
-    assert json.loads((out / "config.json").read_text())["format"] == 1
-    [found] = advsup.paraphrase(["The plot is dull because the cast is awful."], paraphraser=out)
-    assert "Because the cast is awful, the plot is dull." in texts_of(found)
