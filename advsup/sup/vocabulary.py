@@ -46,7 +46,9 @@ class Vocabulary:
             return cls(labels, known, pieces, known)
         if architecture.rules:
             return cls(labels, list(dict.fromkeys([*FUNCTION_WORDS, *LOOSE_WORDS])), pieces, known)
-        return cls(labels, [END, *frequent[:_ADDED_WORDS_WITHOUT_RULES]], pieces, known)
+        # The most frequent words stand in for the language's function words.
+        added = frequent[: min(_ADDED_WORDS_WITHOUT_RULES, len(frequent) // 10)]
+        return cls(labels, [END, *added], pieces, known)
 
     @cached_property
     def label_ids(self) -> dict[str, int]:

@@ -92,11 +92,10 @@ def _is_header(fields: Sequence[str]) -> bool:
 def _vector_lines(path: Path, width: int) -> Iterator[tuple[int, str, list[str]]]:
     for number, line in enumerate(read_lines(path), 1):
         fields = line.split()
-        # Some of GloVe's words hold spaces, and one is a space.
-        if len(fields) >= width:
+        if len(fields) > width:  # some of GloVe's words hold spaces
             yield number, " ".join(fields[:-width]), fields[-width:]
-        elif not _is_header(fields):
-            raise _malformed(path, number)
+        elif not _is_header(fields) and len(_numbers(fields, path, number)) < width:
+            raise _malformed(path, number)  # a whole vector with no word is that of a space
 
 
 def _numbers(fields: Sequence[str], path: Path, number: int) -> Tensor:

@@ -19,7 +19,9 @@ from advsup.sup.model import Sup
 from advsup.sup.settings import SupSettings
 from advsup.syntax import parse_cache
 from advsup.syntax.builtin_parser import BuiltinParser
+from advsup.syntax.parse_cache import read_shard
 from advsup.syntax.tree import read_tree
+from advsup.text.tokens import letters_key
 
 RECIPES = Path(__file__).parents[2] / "recipes" / "sup"
 TINY = "sizes = {width = 16, layers = 1, syntax = 8, latent = 4, word_vector = 6}\nbatch = 4\n"
@@ -74,8 +76,11 @@ def test_training_leaves_out_dev_and_test_sentences_and_gives_a_usable_model(tra
         "pretraining.epochs = 1\nfine_tuning = {epochs = 30, learning_rate = 0.01}\n"
     )
     out = tiny_sst.parent / "trained"
-    history = train(out, recipe + NO_STAGE_TWO, corpus=None, data_dir=tiny_sst)
-    assert history["sentences"] == 1 + len(load_split("sst", "train", tiny_sst).examples)
+    train(out, recipe + NO_STAGE_TWO, corpus=None, data_dir=tiny_sst)
+    shards = (out / "parses").glob("*.mrg")
+    seen = {letters_key("".join(tree.words())) for one in shards for tree in read_shard(one)}
+    assert "weleftearly" in seen
+    assert seen.isdisjoint({letters_key(reserved), "itshot", "gonow"})
     assert json.loads((out / "config.json").read_text())["format"] == 1
     [found] = advsup.paraphrase(["The plot is dull because the cast is awful."], paraphraser=out)
     assert "Because the cast is awful, the plot is dull." in [one.text for one in found]
@@ -191,7 +196,7 @@ def test_an_epoch_holds_each_tree_once_and_reads_a_few_shards_at_a_time(tmp_path
     corpus = Corpus.of(list(parse_cache.store_in_shards(iter(trees), tmp_path)), 9)
     batches, read = Batches(corpus, 1, 8, seed=0), []
     monkeypatch.setattr(
-        corpus_module, "read_shard", lambda path: read.append(path) or parse_cache.read_shard(path)
+        corpus_module, "read_shard", lambda path: read.append(path) or read_shard(path)
     )
     batches[0]
     assert 1 < len(read) <= 16
