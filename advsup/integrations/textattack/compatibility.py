@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeAlias
 
 from textattack.constraints import Constraint, PreTransformationConstraint
 from textattack.constraints.pre_transformation import StopwordModification
@@ -11,7 +11,7 @@ from textattack.constraints.pre_transformation import StopwordModification
 from advsup.errors import AdvsupError
 from advsup.integrations.textattack.transformation import SUPTransformation
 
-AnyConstraint = Constraint | PreTransformationConstraint
+AnyConstraint: TypeAlias = Constraint | PreTransformationConstraint
 
 
 def require_compatible(
