@@ -47,25 +47,28 @@ _IN_QUESTIONS = (
     (f"^{_PREPOSITION}?(what) ", f"^{_PREPOSITION}?(which) "),
     ("^what (does) .+ (mean) ", f"^what ({_IS} the meaning of) "),
     (f"^what {_IS} (the name of) ", f"^what {_IS} .+ (called) $"),
-    (
-        f"^(what {_IS} the difference between) (?:.+ (and) )?",
-        f"^(how {_IS}) .+ (different(?: from)?) ",
-    ),
+    (f"^(what {_IS} the difference between) ", "^(how are) .+ (different) $"),
+    (f"^(what {_IS} the difference between) .+ (and) ", f"^(how {_IS}) .+ (different from) "),
     (f"{_ASKING}(?:\\S+ )?{_WH} ", _ABSENT),
     ("^(is it true that) ", _ABSENT),
     (f"^{_WH} ({_IS} it that) ", _ABSENT),
-    (f"^what ({_IS} the) .+ (that) ", _ABSENT),
+    (f"^(?:what|which) ({_IS} the) .+ (that) ", _ABSENT),
 )
 # A clause under one of these has the order of a statement, and so loses its "do".
 _EMBEDDING = f"{_ASKING}|^is it true that |^{_WH} {_IS} (?:it|the reason) that "
 _ANYWHERE = (
-    (f"(?:(been)|was|were) {_DONE} (by) ", _ABSENT),
-    (f"{_GIVES} (?:\\S+ ){{1,3}}(to) ", _ABSENT),
     ("(there) (?:is|are|was|were) (?:an?|some|several|many|two|three) ", _ABSENT),
     (f"(on) {_DAY} ", _ABSENT),
-    (r"\S+ (that) ", r"\S+ (which) "),
-    ("^(give the) name (of) ", "^name "),
+    ("^(give the name of) ", "^(name) "),
 )
+# These words show what role a phrase has, so they are never mere packaging.
+_MARKING_ROLES = (
+    (f"(?:(been)|was|were) {_DONE} (by) ", _ABSENT),
+    (f"{_GIVES} (?:\\S+ ){{1,3}}(to) ", _ABSENT),
+    (r"\S+ (that) ", r"\S+ (which) "),
+)
+
+Rows = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -78,35 +81,52 @@ class Trade:
 
 def licensed_trade(before: Sequence[str], after: Sequence[str], question: bool) -> Trade:
     """What the frames account for, where one of them gave way to another of its row."""
-    source, output = _spaced(before), _spaced(after)
     trade = Trade(Counter(), Counter())
-    for row in _rows(question):
-        for old, new in permutations(row, 2):
-            lost, gained = _only_in(old, source, output), _only_in(new, output, source)
-            if lost is None or gained is None:
-                continue
-            if len(_PEOPLE & {*lost, *gained}) < 2:
-                trade.lost.update(lost - gained)
-                trade.gained.update(gained - lost)
-    if question and _only_in(_EMBEDDING, output, source) is not None:
+    for old, new in _swaps(before, after, _rows(question) + _MARKING_ROLES):
+        lost, gained = Counter(before[at] for at in old), Counter(after[at] for at in new)
+        trade.lost.update(lost - gained)
+        trade.gained.update(gained - lost)
+    if question and _only_in(_EMBEDDING, _spaced(after), _spaced(before)) is not None:
         trade.lost["do"] += 1
     return trade
+
+
+def packaging(
+    before: Sequence[str], after: Sequence[str], question: bool
+) -> tuple[set[int], set[int]]:
+    """The positions, on each side, of the frames that replaced each other."""
+    swaps = list(_swaps(before, after, _rows(question)))
+    return {at for old, _ in swaps for at in old}, {at for _, new in swaps for at in new}
 
 
 def tradable_positions(words: Sequence[str], question: bool) -> set[int]:
     """The positions of the words that could leave with a frame."""
     spaced = _spaced(words)
-    positions: set[int] = set()
-    for frame in {frame for row in _rows(question) for frame in row} - {_ABSENT}:
-        for match in _compiled(frame).finditer(spaced):
-            for start, end in _spans(match):
-                positions.update(range(spaced.count(" ", 0, start), spaced.count(" ", 0, end) + 1))
+    frames = {frame for row in _rows(question) + _MARKING_ROLES for frame in row} - {_ABSENT}
+    matches = (match for frame in frames for match in _compiled(frame).finditer(spaced))
+    positions = {at for match in matches for at in _positions(match)}
     if question and "do" in words:
         positions.add(words.index("do"))
     return positions
 
 
-def _rows(question: bool) -> tuple[tuple[str, ...], ...]:
+def _swaps(
+    before: Sequence[str], after: Sequence[str], rows: Rows
+) -> Iterator[tuple[list[int], list[int]]]:
+    source, output = _spaced(before), _spaced(after)
+    for row in rows:
+        leaving = [_only_in(frame, source, output) for frame in row]
+        arriving = [_only_in(frame, output, source) for frame in row]
+        for one, other in permutations(range(len(row)), 2):
+            old, new = leaving[one], arriving[other]
+            if old is None or new is None:
+                continue
+            # "How do I" is not "how can we".
+            if len(_PEOPLE & {*(before[at] for at in old), *(after[at] for at in new)}) < 2:
+                yield old, new
+
+
+def _rows(question: bool) -> Rows:
     return (*_IN_QUESTIONS, *_ANYWHERE) if question else _ANYWHERE
 
 
@@ -119,15 +139,20 @@ def _compiled(frame: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{frame})")
 
 
-def _spans(match: re.Match[str]) -> Iterator[tuple[int, int]]:
-    return (match.span(group) for group, words in enumerate(match.groups(), 1) if words)
+def _positions(match: re.Match[str]) -> list[int]:
+    positions: list[int] = []
+    for group, words in enumerate(match.groups(), 1):
+        if words:
+            first = match.string.count(" ", 0, match.start(group))
+            positions += range(first, first + words.count(" ") + 1)
+    return positions
 
 
-def _only_in(frame: str, holder: str, other: str) -> Counter[str] | None:
-    """The frame's words, if `holder` has the frame more often than `other`."""
+def _only_in(frame: str, holder: str, other: str) -> list[int] | None:
+    """The positions of the frame's words, if `holder` has the frame more often than `other`."""
     if frame == _ABSENT:
-        return Counter()
+        return []
     matches = list(_compiled(frame).finditer(holder))
     if not matches or len(matches) <= len(_compiled(frame).findall(other)):
         return None
-    return Counter(word for start, end in _spans(matches[0]) for word in holder[start:end].split())
+    return _positions(matches[0])

@@ -8,6 +8,7 @@ from advsup.text.sentences import Sentence, is_stop
 from advsup.text.tokens import is_clitic, is_word
 
 _ATTACH_LEFT = frozenset(",.;:!?)]}")
+_LONGEST_DATELINE = 9
 # Capitalised wherever they stand, though not tagged as names.
 _PROPER_WORDS = frozenset(
     """i african american arab asian australian brazilian british canadian chinese christian
@@ -79,10 +80,13 @@ def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
     originals = source.words
     shouting = str(source).isupper()
     curly = "’" in str(source)
-    opening = next(index for index, word in enumerate(originals) if is_word(word))
+    start = _dateline_length(originals, words)
+    opening = next(
+        index for index, word in enumerate(originals) if index >= start and is_word(word)
+    )
     lower_case = str(source).islower()
     opens_with_capital = not lower_case and not originals[opening].islower()
-    new_opening = next(at for at, word in enumerate(words) if is_word(word.word))
+    new_opening = next(at for at, word in enumerate(words) if at >= start and is_word(word.word))
 
     spellings = []
     for at, word in enumerate(words):
@@ -93,12 +97,24 @@ def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
         else:
             spelling = originals[word.index]
             moved_inside = word.index == opening and at != new_opening
-            if moved_inside and not shouting and not _keeps_capital(word, originals):
+            if moved_inside and not shouting and not _keeps_capital(word, originals, start):
                 spelling = spelling[0].lower() + spelling[1:]
         if at == new_opening and word.index != opening and opens_with_capital:
             spelling = _capitalise(spelling)
         spellings.append(spelling)
     return spellings
+
+
+def _dateline_length(originals: Sequence[str], words: Sequence[Word]) -> int:
+    """After an "Oslo (AP) -" that stayed in place, the sentence opens again with a capital."""
+    length = 0
+    for at, word in enumerate(words[: min(_LONGEST_DATELINE, len(originals) - 1)]):
+        if word.index != at or word.word.islower():
+            break
+        goes_on = any(is_word(later.word) for later in words[at + 1 :])
+        if word.word in {"-", "--", "—"} and originals[at + 1][0].isupper() and goes_on:
+            length = at + 1
+    return length
 
 
 def _capitalise(spelling: str) -> str:
@@ -107,7 +123,7 @@ def _capitalise(spelling: str) -> str:
     return spelling[0].upper() + spelling[1:] if head.islower() and not is_code else spelling
 
 
-def _keeps_capital(word: Word, originals: Sequence[str]) -> bool:
+def _keeps_capital(word: Word, originals: Sequence[str], start: int) -> bool:
     """Whether the source's first word has its capital for a reason other than standing first."""
     assert word.index is not None
     head = originals[word.index].split("-")[0]
@@ -116,7 +132,7 @@ def _keeps_capital(word: Word, originals: Sequence[str]) -> bool:
         return True
     if not head[1:].islower() and len(head) > 1:
         return True
-    if word.index > 0:
+    if word.index > start:
         return True  # after an opening quote or bracket: a title
     starts_a_name = bool(following) and following[0].istitle() and following[0] != "I"
     return word.label.startswith(("NN", "JJ")) and (starts_a_name or head in following)

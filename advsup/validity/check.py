@@ -11,6 +11,7 @@ from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
 from advsup.validity.structure import structural_fault
 from advsup.validity.structure.reading import Comparison, Reading
+from advsup.validity.structure.recasting import leaves_wh_in_place
 
 # A rewrite of the longest sentence that can be paraphrased may be somewhat longer.
 _LONGEST_PASSAGE = 3 * LONGEST_SENTENCE // 2
@@ -22,6 +23,8 @@ _LEAST_ENTAILMENT = 0.5
 _LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
 _MOST_EXTRA_SURPRISAL = 9.5
 _SURPRISAL_PER_EXTRA_WORD = 3.5
+# "The capital of Peru is what?" is sound, but rare in the text that the language model read.
+_SURPRISAL_OF_A_FINAL_WH_WORD = 10.0
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class ValidityCheck:
     """Structure, fluency and entailment, in that order. It sees no label and knows no task."""
 
     # Goes into run signatures: change it whenever a change here can change a verdict.
-    name = "v1"
+    name = "v2"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """A verdict for each (source, candidate). The models load when they are first needed."""
@@ -102,8 +105,9 @@ def _fluency(pairs: Sequence[Comparison]) -> list[str | None]:
 
 def _allowance(pair: Comparison) -> float:
     """Every word costs some probability, so a longer candidate is allowed more."""
-    extra_words = max(0, len(pair.candidate.words) - len(pair.source.words))
-    return _MOST_EXTRA_SURPRISAL + _SURPRISAL_PER_EXTRA_WORD * extra_words
+    extra_words = max(0, pair.candidate.length - pair.source.length)
+    allowance = _MOST_EXTRA_SURPRISAL + _SURPRISAL_PER_EXTRA_WORD * extra_words
+    return allowance + _SURPRISAL_OF_A_FINAL_WH_WORD * leaves_wh_in_place(pair)
 
 
 def _entailment(pairs: Sequence[Comparison]) -> list[str | None]:

@@ -22,7 +22,7 @@ def trade_extraposition(node: Tree) -> Iterator[Tree]:
             yield build(it_is, verb, rest, subject)
         return
     parts = rest[0].children if labels(rest) == "ADJP" else tuple(rest)
-    if len(parts) < 2 or parts[-1].label != "S" or lower(parts[-1])[0] != "to":
+    if len(parts) < 2 or parts[-1].label not in {"S", "SBAR"} or lower(parts[-1])[0] != "to":
         return
     quality, task = phrase("ADJP", *parts[:-1]), parts[-1]
     if lower(quality)[-1] not in lexicon.TOUGH_ADJECTIVES or mentions(quality, {"too", "and"}):

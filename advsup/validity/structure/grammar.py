@@ -93,6 +93,8 @@ def _joins_clauses(word: Word) -> bool:
 
 
 def stranded_copula(pair: Comparison) -> str | None:
+    if pair.reframed and pair.candidate.tree.label == "SQ":
+        return None  # "Do you know where Lima is?"
     for word, following in pairwise(pair.source.words):
         if word.stem == "be" and word.twin and following.twin and not following.after_mark:
             now = pair.candidate.after(word.twin)

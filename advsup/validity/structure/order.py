@@ -1,17 +1,19 @@
 """Checks on where the words went: which phrases moved, and which were torn apart."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from advsup.syntax.tree import Tree
 from advsup.validity.structure import lexicon
-from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
+from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
+from advsup.validity.structure.recasting import moves_object, recast_phrases
 from advsup.validity.structure.roles import is_passive
 
 
 def fronted_phrase(pair: Comparison) -> str | None:
     """A phrase that moves to the front must have belonged to the main clause all along."""
     first = pair.candidate.words[0].twin
+    if _is_pied_piped(pair.source, pair.candidate) or _is_pied_piped(pair.candidate, pair.source):
+        return None
     if first and first.at and any(word.tag == "WDT" for word in pair.source.words[first.at :][:2]):
         return "a relative clause was moved away from its noun"
     if not first or first.after_mark or first.text not in {*lexicon.PREPOSITIONS, "until"}:
@@ -24,6 +26,14 @@ def fronted_phrase(pair: Comparison) -> str | None:
     if embedded or in_fragment or first.text in lexicon.COMPLEMENT_PREPOSITIONS:
         return f"{quoted(pair.source.under(first.path[-1]))} was moved away from what it modifies"
     return None
+
+
+def _is_pied_piped(here: Reading, there: Reading) -> bool:
+    """Whether `here` is "In which city do you live?" for "Which city do you live in?"."""
+    first, *rest = here.words
+    if not rest or not asks(here.tree) or first.twin is not there.words[-1]:
+        return False
+    return first.text in lexicon.PREPOSITIONS and rest[0].text in lexicon.QUESTION_WORDS
 
 
 def fronted_aside(pair: Comparison) -> str | None:
@@ -79,7 +89,10 @@ def swapped_events(pair: Comparison) -> str | None:
 
 def torn_phrases(pair: Comparison) -> str | None:
     """Whole phrases may move, but words that belong together must stay so, and gain no others."""
-    recast = [*_recast(pair.source, pair.candidate), *_recast(pair.candidate, pair.source)]
+    recast = [
+        *recast_phrases(pair.source, pair.candidate),
+        *recast_phrases(pair.candidate, pair.source),
+    ]
     for here, there, fault in (
         (pair.source, pair.candidate, "{} was separated from {}"),
         (pair.candidate, pair.source, "{} now goes with {}"),
@@ -90,16 +103,6 @@ def torn_phrases(pair: Comparison) -> str | None:
     return None
 
 
-def _recast(here: Reading, there: Reading) -> Iterator[Word]:
-    """The words, on both sides, of each "the film's heart" that is "the heart of the film"."""
-    for owner, mark in pairwise(here.words):
-        if mark.text != "'s" or mark.twin or not owner.twin or len(mark.path) < 2:
-            continue
-        if any(word.text == "of" and not word.twin for word in there.words[: owner.twin.at][-5:]):
-            whole = here.under(mark.path[-2])
-            yield from (*whole, *(word.twin for word in whole if word.twin))
-
-
 def _parted(left: Word, right: Word, here: Reading, there: Reading) -> bool:
     if not left.twin or not right.twin or right.after_mark:
         return False
@@ -108,7 +111,7 @@ def _parted(left: Word, right: Word, here: Reading, there: Reading) -> bool:
         return False
     if left.is_verb and _takes(left, right):
         return is_passive(here, left) == is_passive(there, left.twin) and not (
-            _is_list_reordered(left, right, here, there)
+            moves_object(left, right, here, there) or _is_list_reordered(left, right, here, there)
         )
     return _belong_together(left, right) and not _is_list_reordered(left, right, here, there)
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import count, pairwise
 
+from advsup.syntax.trades import packaging
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 from advsup.validity.structure import lexicon
@@ -54,17 +55,25 @@ class Word:
 
 
 class Reading:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, left_out: Collection[int] = ()) -> None:
+        """`left_out` holds positions among the tree's words, not counting its marks."""
         self.tree = tree
         self.words: list[Word] = []
-        marked = True
+        marked, positions = True, count()
         for leaf, path in _with_paths(tree, ()):
             if not is_word(leaf.word):
                 marked = marked or leaf.label not in {"``", "''", "$", "HYPH"}
                 continue
+            if next(positions) in left_out:
+                continue
             for text in ("can", "not") if leaf.plain == "cannot" else (lexicon.plain(leaf.word),):
                 self.words.append(Word(leaf.word, text, leaf.label, len(self.words), path, marked))
                 marked = False
+
+    @property
+    def length(self) -> int:
+        """The number of words, with those that were left out."""
+        return len(_plain_words(self.tree))
 
     def before(self, word: Word) -> Word | None:
         return self.words[word.at - 1] if word.at else None
@@ -97,10 +106,16 @@ class Reading:
 class Comparison:
     source: Reading
     candidate: Reading
+    reframed: bool = False
 
     @classmethod
     def of(cls, source: Tree, candidate: Tree) -> Comparison:
-        made = cls(Reading(source), Reading(candidate))
+        """Where one frame replaced its equal ("why", "for what reason"), both are left out."""
+        before, after = _plain_words(source), _plain_words(candidate)
+        old, new = packaging(before, after, asks(source) and asks(candidate))
+        if len(old) == len(before) or len(new) == len(after):
+            old = new = set()
+        made = cls(Reading(source, old), Reading(candidate, new), reframed=bool(old or new))
         _align(made.source.words, made.candidate.words)
         return made
 
@@ -111,6 +126,14 @@ class Comparison:
     @property
     def added(self) -> list[Word]:
         return _unmatched(self.candidate, self.source)
+
+
+def asks(tree: Tree) -> bool:
+    return any("?" in word and not word.strip("?!") for word in tree.words())
+
+
+def _plain_words(tree: Tree) -> list[str]:
+    return [leaf.plain for leaf in tree.leaves() if is_word(leaf.word)]
 
 
 def quoted(words: list[Word]) -> str:

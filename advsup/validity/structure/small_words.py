@@ -10,15 +10,17 @@ from itertools import pairwise
 from advsup.syntax.rules.lexicon import MASS_NOUNS
 from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
+from advsup.validity.structure.recasting import compound_links, is_object_topic
 
 _DETERMINERS = lexicon.ARTICLES | lexicon.POSSESSIVES | {"this", "that", "these", "those"}
 _RELATIVES = frozenset({"that", "which", "who"})
 
 
 def added_words(pair: Comparison) -> str | None:
+    links = list(compound_links(pair.source, pair.candidate))
     for word in surplus(pair.candidate, pair.source):
         for words, has_a_job in _JOBS:
-            if word.text in words and not has_a_job(word, pair):
+            if word.text in words and word not in links and not has_a_job(word, pair):
                 return f"the added {quoted([word])} does not fit"
     return None
 
@@ -125,9 +127,22 @@ def _preposition_fits(word: Word, pair: Comparison) -> bool:
             one.after_mark and one.text in lexicon.SUBJECT_PRONOUNS and not one.twin
             for one in topic
         )
+        if topic and is_object_topic(topic[0], pair.source, pair.candidate):
+            resumed = True
         unfit = {"a", "there", *lexicon.NEGATIONS, *lexicon.SUBJECT_PRONOUNS}
         return resumed and topic[0].text not in unfit
+    if word.text == "to" and _splits_objects(word, pair.candidate):
+        return False
     return _trades_preposition(word, pair.source, pair.candidate)
+
+
+def _splits_objects(word: Word, reading: Reading) -> bool:
+    """As in "sent me to a charger" for "sent me a charger"."""
+    previous, following = reading.before(word), reading.after(word)
+    if not (previous and following and previous.twin and following.twin):
+        return False
+    nominal = previous.tag.startswith(("NN", "PRP")) and not following.is_verb
+    return nominal and following.twin.at == previous.twin.at + 1
 
 
 def _and_fits(word: Word, pair: Comparison) -> bool:

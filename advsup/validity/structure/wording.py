@@ -5,27 +5,29 @@ from collections import Counter
 from collections.abc import Mapping
 
 from advsup.validity.structure import lexicon
-from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
+from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
 # A phrase may stand for a word ("say sorry" for "apologise"), but not a much longer one.
 _MOST_EXTRA_WORDS = 2
 
 
 def sentence_type(pair: Comparison) -> str | None:
-    asks, still_asks = _asks(pair.source), _asks(pair.candidate)
-    if asks != still_asks:
-        return "a question became a statement" if asks else "a statement became a question"
-    if asks and _question_words(pair.source) != _question_words(pair.candidate):
+    asked, still_asks = asks(pair.source.tree), asks(pair.candidate.tree)
+    if asked != still_asks:
+        return "a question became a statement" if asked else "a statement became a question"
+    if asked and _question_words(pair.source) != _question_words(pair.candidate):
         return "the question asks for something else"
     return None
 
 
-def _asks(reading: Reading) -> bool:
-    return any("?" in word and not word.strip("?!") for word in reading.tree.words())
-
-
 def _question_words(reading: Reading) -> set[str]:
-    return {kind for kind, _ in reading.find(lexicon.QUESTION_WORDS)}
+    found = reading.find(lexicon.QUESTION_WORDS)
+    return {kind for kind, (word,) in found if not _opens_relative(word)}
+
+
+def _opens_relative(word: Word) -> bool:
+    above = [node.label for node in word.path[-3:]]
+    return word.text in {"which", "who"} and above == ["NP", "SBAR", "WHNP"]
 
 
 def negation(pair: Comparison) -> str | None:
