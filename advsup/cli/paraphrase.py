@@ -27,6 +27,12 @@ def paraphrase(
     parser: options.Parser = "builtin",
     top_k: options.TopK = 20,
     threshold: options.Threshold = 0.0,
+    insist: Annotated[
+        bool,
+        Option(
+            "--insist", help="Follow a template that SUP would decline. The meaning may change."
+        ),
+    ] = False,
 ) -> None:
     """Say each text again in other sentence structures."""
     texts = texts or _read_standard_input()
@@ -37,6 +43,7 @@ def paraphrase(
         parser=parser,
         top_k=top_k,
         threshold=threshold,
+        insist=insist,
     )
     for number, (text, found) in enumerate(zip(texts, results, strict=True), 1):
         typer.echo(_as_json(text, found) if as_json else _as_lines(text, found))

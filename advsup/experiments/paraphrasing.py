@@ -1,12 +1,14 @@
 """`advsup paraphrase`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import Paraphrase, check_threshold
+from advsup.paraphrase.by_template import SupParaphraser
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
-from advsup.syntax.frequent import shipped_templates
+from advsup.syntax.frequent import check_top_k, shipped_templates, stored_templates
 from advsup.syntax.template import Template
 
 
@@ -18,16 +20,26 @@ def paraphrase(
     parser: str | Path = "builtin",
     top_k: int = 20,
     threshold: float = 0.0,
+    insist: bool = False,
 ) -> list[list[Paraphrase]]:
     """The paraphrases of each text, under the given templates or else the top-k frequent ones.
 
     A template that does not fit a text gives nothing, and a text is never its own paraphrase.
+    With `insist`, SUP writes its best try for such a template, which may change the meaning.
     """
     listed = list(texts)
     if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
         raise AdvsupError("paraphrase() takes a list of strings. Write [text] for a single one.")
     spellings = [template] if isinstance(template, str) else template
-    templates = [Template.read(one) for one in spellings] if spellings else shipped_templates(top_k)
+    templates = [Template.read(one) for one in spellings or ()]
+    check_top_k(top_k)
     check_threshold(threshold)  # before any model is loaded
-    pipeline = Pipeline(load_paraphrasers(paraphraser, parser), templates, threshold)
-    return pipeline(listed)
+    paraphrasers = load_paraphrasers(paraphraser, parser)
+    models = [one for one in paraphrasers if isinstance(one, SupParaphraser)]
+    for model in models:
+        model.decoding = replace(model.decoding, insist=insist)
+    if not templates:
+        templates = (
+            stored_templates(models[0].folder, top_k) if models else shipped_templates(top_k)
+        )
+    return Pipeline(paraphrasers, templates, threshold)(listed)

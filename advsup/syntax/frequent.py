@@ -10,7 +10,7 @@ from advsup.syntax.template import Template
 
 FILE = "templates.json"
 STORED = 100
-_SHIPPED = Path(__file__).parent.parent / "weights" / "sup" / FILE
+_SHIPPED = Path(__file__).parent.parent / "weights" / "sup"
 
 
 def check_top_k(top_k: int) -> None:
@@ -20,9 +20,19 @@ def check_top_k(top_k: int) -> None:
 
 def shipped_templates(top_k: int) -> list[Template]:
     """The most frequent in SST's training sentences, by the built-in parser."""
+    return stored_templates(_SHIPPED, top_k)
+
+
+def stored_templates(folder: Path, top_k: int) -> list[Template]:
+    """The most frequent in the text that the SUP model in `folder` was last trained on."""
     check_top_k(top_k)
-    counts = json.loads(_SHIPPED.read_text(encoding="utf-8"))
-    return [Template.read(spelling) for spelling in list(counts)[:top_k]]
+    try:
+        spellings = list(json.loads((folder / FILE).read_text(encoding="utf-8")))
+    except (OSError, ValueError, TypeError) as error:
+        raise AdvsupError(
+            f"{folder / FILE} is missing or damaged. Restore it, or give a --template."
+        ) from error
+    return [Template.read(spelling) for spelling in spellings[:top_k]]
 
 
 def save_templates(counts: Sequence[tuple[Template, int]], folder: Path) -> None:
