@@ -3,30 +3,57 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Option, echo
 
 from advsup.cli import options
+from advsup.experiments.augment import AugmentRun
 from advsup.experiments.augment import augment as run_augment
 from advsup.experiments.retraining import DEFAULT_METHOD, METHODS
 from advsup.progress import notify
 from advsup.report.terminal import print_run
 from advsup.runs.folder import MODEL_FOLDER
+from advsup.text.printable import printable
 
 
 def augment(
-    dataset: Annotated[str, Option(help="Only sst.")] = "sst",
-    model: Annotated[str, Option(help="Only bilstm.")] = "bilstm",
+    dataset: options.Dataset = "sst",
+    model: Annotated[
+        str,
+        Option(
+            help="As for attack. The BiLSTM, a scikit-learn pipeline or a transformers model is "
+            "retrained; for any other, only the data is written."
+        ),
+    ] = "bilstm",
     threshold: options.Threshold = 0.5,
     runs: Annotated[int, Option(help="How many seeds to train and average over.")] = 3,
     method: Annotated[
-        str, Option(help=f"{', '.join(METHODS)}. The paper's is plain.")
-    ] = DEFAULT_METHOD,
+        str | None,
+        Option(
+            help=f"{', '.join(METHODS)}. The paper's is plain. Default: {DEFAULT_METHOD}; "
+            "for scikit-learn and --data-only, verified."
+        ),
+    ] = None,
+    data_only: Annotated[
+        bool, Option("--data-only", help="Write the augmented file, and train nothing.")
+    ] = False,
     data_format: Annotated[
-        str, Option(help="Of the augmented data: csv, jsonl or parquet.")
-    ] = "csv",
-    recipe: Annotated[Path | None, Option(help="A TOML file of settings for both BiLSTMs.")] = None,
+        str | None,
+        Option(
+            help="csv, jsonl, parquet or xlsx. Default: csv, unless the data is JSON or Parquet."
+        ),
+    ] = None,
+    save_model: Annotated[
+        Path | None, Option(help="A .joblib or .pkl file for a retrained scikit-learn pipeline.")
+    ] = None,
+    recipe: Annotated[Path | None, Option(help="A TOML file of settings for both models.")] = None,
     split: Annotated[
-        str | None, Option(help="To attack: dev (the default), test or reserved.")
+        str | None,
+        Option(help="To attack: dev, or else test. With --data-only, to augment: train."),
+    ] = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    label_map: Annotated[
+        str | None, Option(help="As for attack. The retrained model keeps its own labels.")
     ] = None,
     paraphraser: options.Paraphraser = "sup",
     parser: options.Parser = "builtin",
@@ -44,9 +71,14 @@ def augment(
         threshold=threshold,
         runs=runs,
         method=method,
+        data_only=data_only,
         data_format=data_format,
+        save_model=save_model,
         recipe=recipe,
         split=split,
+        text_column=text_column,
+        label_column=label_column,
+        label_map=label_map,
         paraphraser=paraphraser,
         parser=parser,
         top_k=top_k,
@@ -56,5 +88,23 @@ def augment(
         data_dir=data_dir,
         out=out,
     )
+    if run.model is None:
+        _print_data(run)
+        return
     print_run(run)
-    notify(f"Saved in {run.folder}. The best model is {run.folder / MODEL_FOLDER}")
+    if save_model or (run.folder / MODEL_FOLDER).exists():
+        where = f"The retrained model is {save_model or run.folder / MODEL_FOLDER}"
+    else:
+        where = "The refitted pipeline would be a pickle, so it is saved only with --save-model."
+    notify(f"Saved in {run.folder}. {where}")
+
+
+def _print_data(run: AugmentRun) -> None:
+    counts, coverage = run.summary["counts"], run.metrics["coverage"]
+    echo(
+        f"{printable(str(run.data))}: {counts['training_rows']:,} original rows and "
+        f"{counts['augmented_rows']:,} paraphrases. "
+        f"Rows with a paraphrase: {coverage['count']:,} of the {coverage['total']:,} tried."
+    )
+    for warning in run.summary["warnings"]:
+        notify(f"Warning: {warning}")

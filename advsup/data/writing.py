@@ -1,14 +1,27 @@
-"""Writing rows as CSV, JSON Lines or Parquet."""
+"""Writing rows as CSV, JSON Lines, Parquet or xlsx, without holding them all in memory."""
 
 import csv
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, time
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from advsup.data.grid import cell_text, is_nested
 from advsup.errors import AdvsupError
-from advsup.files import replacing, write_text
+from advsup.files import replacing
+from advsup.progress import notify
 
-FORMATS = ("csv", "jsonl", "parquet")
+FORMATS = ("csv", "jsonl", "parquet", "xlsx")
+Row = Mapping[str, Any]
+# For each column, in order: values that show what it holds.
+Columns = Mapping[str, Iterable[Any]]
+_ROWS_PER_GROUP = 50_000
+_FORMULA = re.compile(r"\s*(=|[-+@]\s*[\w.]+[(|])")
+_EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
+_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def check_format(name: str) -> None:
@@ -18,19 +31,110 @@ def check_format(name: str) -> None:
         )
 
 
-def write_rows(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
+def write_rows(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     """The suffix gives the format. Texts are written exactly, for programs to read."""
-    if path.suffix == ".jsonl":
-        write_text(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
-        return
+    writers = {".csv": _csv, ".jsonl": _jsonl, ".parquet": _parquet, ".xlsx": _xlsx}
     with replacing(path) as scratch:
-        if path.suffix == ".parquet":
-            import pyarrow
-            import pyarrow.parquet
+        writers[path.suffix](scratch, rows, columns)
 
-            pyarrow.parquet.write_table(pyarrow.Table.from_pylist(list(rows)), scratch)
-        else:
-            with scratch.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.DictWriter(file, list(rows[0]))
-                writer.writeheader()
-                writer.writerows(rows)
+
+def _csv(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    formulas = 0
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(columns)
+        for row in rows:
+            writer.writerow(cells := [_as_text(row[name]) for name in columns])
+            formulas += any(map(_FORMULA.match, cells))
+    if formulas:
+        notify(
+            f"A spreadsheet would run a cell of {formulas} rows of the CSV file as a formula. "
+            "Import it as text, or write it with --data-format xlsx."
+        )
+
+
+def _jsonl(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    # For half a surrogate pair, the backslash form is JSON's own escape.
+    with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        for row in rows:
+            file.write(_as_json({name: _or_null(row[name]) for name in columns}) + "\n")
+
+
+def _parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    import pyarrow
+    import pyarrow.parquet
+
+    kinds, mixed = {}, set()
+    for name, values in columns.items():
+        try:
+            kinds[name] = pyarrow.array(list(values)).type
+        except (pyarrow.ArrowException, OverflowError, UnicodeError):
+            kinds[name] = pyarrow.string()  # a Parquet column has one type
+            mixed.add(name)
+    schema = pyarrow.schema(kinds)
+    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+        for group in _groups(rows):
+            cells = {name: [row[name] for row in group] for name in columns}
+            for name in mixed:
+                cells[name] = [None if one is None else _as_text(one) for one in cells[name]]
+            writer.write_table(pyarrow.Table.from_pydict(cells, schema))
+
+
+def _xlsx(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+
+    def cell(value: Any) -> Any:
+        is_date = isinstance(value, date | time) and not getattr(value, "tzinfo", None)
+        # Excel keeps 15 digits of a number.
+        if (
+            _or_null(value) is None
+            or is_date
+            or isinstance(value, int | float)
+            and abs(value) < 1e15
+        ):
+            return _or_null(value)
+        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", _as_text(value))
+        if len(text) > _EXCEL_CELL:
+            raise _too_large(f"{_EXCEL_CELL:,} characters in a cell")
+        typed = WriteOnlyCell(sheet, text)
+        typed.data_type = "s"  # never a formula
+        return typed
+
+    try:
+        sheet.append(list(map(cell, columns)))
+        for number, row in enumerate(rows, 2):
+            if number > _EXCEL_ROWS:
+                raise _too_large(f"{_EXCEL_ROWS:,} rows")
+            sheet.append([cell(row[name]) for name in columns])
+    finally:
+        book.save(path)  # which also removes the sheet's temporary file
+
+
+def _too_large(limit: str) -> AdvsupError:
+    return AdvsupError(f"An xlsx file holds at most {limit}. Choose another --data-format.")
+
+
+def _groups(rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
+    remaining = iter(rows)
+    while group := list(islice(remaining, _ROWS_PER_GROUP)):
+        yield group
+
+
+def _or_null(value: Any) -> Any:
+    return None if isinstance(value, float) and value != value else value
+
+
+def _as_text(value: Any) -> str:
+    text = _as_json(value) if is_nested(value) else cell_text(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def _as_json(value: Any) -> str:
+    def plain(one: Any) -> Any:
+        return one.tolist() if hasattr(one, "tolist") else cell_text(one)
+
+    return json.dumps(value, ensure_ascii=False, default=plain)

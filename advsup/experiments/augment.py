@@ -1,44 +1,50 @@
 """`advsup augment`."""
 
-import shutil
 import time
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from advsup.data.examples import Example
-from advsup.data.sst import load_sst, training_phrases
-from advsup.data.writing import check_format, write_rows
+from advsup.data.loading import Dataset
 from advsup.errors import AdvsupError
-from advsup.experiments.retraining import (
-    DEFAULT_METHOD,
-    Method,
-    find_method,
-    retrain,
-    trained_model,
-)
-from advsup.experiments.setup import AttackOptions, AttackSetup
-from advsup.experiments.trials import Examiner, summarise
-from advsup.experiments.workbench import MAIN, Workbench
-from advsup.neural.recipes import apply_recipe
-from advsup.paraphrase.bleu import Paraphrase
-from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
-from advsup.runs.writer import open_run, write_outcomes
-from advsup.victims.loading import Model
+from advsup.experiments.augment_data import augment_data
+from advsup.experiments.augmented_file import file_name
+from advsup.experiments.before_after import Plan
+from advsup.experiments.learner import can_train, check_export
+from advsup.experiments.retraining import choose_method
+from advsup.experiments.setup import AttackOptions
+from advsup.progress import notify
+from advsup.runs.folder import Run
+from advsup.runs.writer import open_run
+from advsup.victims.loading import Model, load_classifier
+from advsup.victims.querying import read_label_map
+from advsup.victims.scikit import ScikitClassifier
 
-_WORK_FOLDER = "work"
+
+@dataclass(frozen=True)
+class AugmentRun(Run):
+    """`data` is the augmented file. `model` is the retrained one, or None if none was trained."""
+
+    data: Path
+    model: Any = None
 
 
 def augment(
     model: Model = "bilstm",
-    dataset: str | Path = "sst",
+    dataset: Dataset = "sst",
     *,
     threshold: float = 0.5,
     runs: int = 3,
-    method: str = DEFAULT_METHOD,
-    data_format: str = "csv",
+    method: str | None = None,
+    data_only: bool = False,
+    data_format: str | None = None,
+    save_model: str | Path | None = None,
     recipe: str | Path | None = None,
     split: str | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    label_map: str | Mapping[str, str] | None = None,
     paraphraser: str | Path = "sup",
     parser: str | Path = "builtin",
     top_k: int = 10,
@@ -47,93 +53,39 @@ def augment(
     seed: int = 0,
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
-) -> Run:
-    """Train the BiLSTM without and with paraphrases, for each of `runs` seeds, and attack both.
+) -> AugmentRun:
+    """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
-    The arguments are the options of `advsup augment`. The run folder also holds the augmented
-    data and, in `model/`, the best retrained model.
+    The arguments are the options of `advsup augment`. The model that is passed in is not changed.
+    With `data_only`, or a model that cannot be trained, only the augmented file is written.
     """
-    from advsup.victims.training import ClassifierSettings
-
     started = time.monotonic()
-    _check_request(model, dataset, split, runs)
-    check_format(data_format)
-    mix, training = find_method(method), apply_recipe(ClassifierSettings(), recipe)
-    options = AttackOptions(
-        dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir
-    )
-    setup = AttackSetup.load(options, options.load_split(), "bilstm")
-    sentences, phrases = load_sst("train", data_dir).examples, training_phrases(data_dir)
-    settings = setup.settings() | {
-        "model": "bilstm",
-        "runs": runs,
-        "method": method,
-        "mix": asdict(mix),
-        "training": asdict(replace(training, seed=seed)),
-    }
-
-    with open_run("augment", settings, out, started) as run:
-        work = run.folder / _WORK_FOLDER
-        examiner = Examiner(setup, work)
-        made = _training_paraphrases(examiner.bench, sentences, mix)
-        _write_data(run.folder / f"augmented.{data_format}", phrases, made)
-        pairs = [(source, paraphrase.text) for source, paraphrase in made]
-
-        before, after, retrained = [], [], []
-        for number in range(seed, seed + runs):
-            seeded, folder = replace(training, seed=number), work / f"seed-{number}"
-            before.append(examiner.examine(trained_model(phrases, seeded, folder / "baseline")))
-            retrained.append(retrain(phrases, pairs, mix, seeded, folder))
-            after.append(examiner.examine(retrained[-1]))
-
-        best = max(range(runs), key=lambda at: examiner.robust_accuracy(retrained[at]))
-        notes = {"settings": asdict(replace(training, seed=seed + best)), "method": method}
-        retrained[best].save(run.folder / MODEL_FOLDER, notes)
-        write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
-        results = summarise(before, after, best, setup.templates)
-        results["counts"] |= {"training_rows": len(phrases), "augmented_rows": len(pairs)}
-        finished = run.finish(after[best].attacked, results | {"best_seed": seed + best})
-        shutil.rmtree(work)
-        return finished
-
-
-def _check_request(model: Model, dataset: str | Path, split: str | None, runs: int) -> None:
-    if model != "bilstm" or dataset != "sst":
-        raise AdvsupError(
-            "augment retrains only the BiLSTM on SST: leave out --model and --dataset. "
-            "For paraphrases of your own data, use `advsup paraphrase --json`."
-        )
-    if split == "train":
-        raise AdvsupError("augment trains on that split. Attack dev, test or reserved instead.")
     if runs < 1:
         raise AdvsupError(f"--runs is {runs}. Give 1 or more.")
+    data_file, names = file_name(dataset, data_format), read_label_map(label_map)
+    shared = (dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
+    options = AttackOptions(*shared, text_column=text_column, label_column=label_column)
+    is_new = isinstance(model, str) and model == "bilstm"
+    original = None if data_only or is_new else load_classifier(model)
+    export_to = Path(save_model).expanduser() if save_model else None
+    if export_to:
+        check_export(original, export_to)
 
-
-def _training_paraphrases(
-    bench: Workbench, sentences: Sequence[Example], method: Method
-) -> list[tuple[Example, Paraphrase]]:
-    groups = bench.paraphrase[MAIN]([sentence.text for sentence in sentences])
-    made = [(source, one) for source, group in zip(sentences, groups, strict=True) for one in group]
-    if method.verified_only:
-        verdicts = bench.check([(source.text, one.text) for source, one in made])
-        made = [pair for pair, verdict in zip(made, verdicts, strict=True) if verdict.accepted]
-    if not made:
-        raise AdvsupError(
-            "No paraphrase of a training sentence passed the filter. "
-            "Lower --threshold, or choose another --paraphraser."
+    if original and not can_train(original):
+        data_only = True
+        notify(
+            f"{original.name} is not the BiLSTM, a scikit-learn pipeline that can be cloned, or a "
+            "transformers model, so it is not retrained. Train it on the augmented file."
         )
-    return made
+    method = choose_method(method, data_only or isinstance(original, ScikitClassifier))
+    if data_only:
+        run = augment_data(options, method, data_file, out, started)
+        return AugmentRun(run.folder, run.summary, run.folder / data_file)
 
-
-def _write_data(
-    path: Path, originals: Sequence[Example], made: Sequence[tuple[Example, Paraphrase]]
-) -> None:
-    """Originals first. A paraphrase's `source_id` is the `id` of its original in this file."""
-    ids = {example.text: example.id for example in originals}
-    rows: list[tuple[object, ...]] = [(one.text, one.label, None, None) for one in originals]
-    rows += [
-        (one.text, source.label, ids[source.text], one.template and str(one.template))
-        for source, one in made
-    ]
-    columns = ("id", "text", "label", "source_id", "template")
-    write_rows(path, [dict(zip(columns, (at, *row), strict=True)) for at, row in enumerate(rows)])
+    plan = Plan.create(original, options, names, recipe, method, runs)
+    # An object's name may not say what it computes, so its runs resume only through `out`.
+    with open_run(
+        "augment", plan.settings(), out, started, isinstance(model, str | Path)
+    ) as writer:
+        run, retrained = plan.carry_out(writer, data_file, export_to)
+    return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from advsup.data.examples import Example, Split
+from advsup.data.folders import split_name
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.errors import AdvsupError
 from advsup.progress import notify
@@ -16,12 +17,16 @@ HELD_OUT = "held-out"
 HELD_OUT_SHARE = 0.2
 # In an augmented file: the position of a paraphrase's original.
 SOURCE_COLUMN = "advsup_source"
+_TRAINS_ON_IT = "augment trains on that split. Attack another, or leave out --split."
 _WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True)
 class Partition:
-    """`training` are the usable rows of `source` that nothing in `measured` repeats."""
+    """`training` are the usable rows of `source` that nothing in `measured` repeats.
+
+    The first split in `measured` is the one to attack.
+    """
 
     source: Split
     training: Sequence[Example]
@@ -49,6 +54,8 @@ def partition(
             dataset, name, data_dir, text_column=text_column, label_column=label_column
         )
 
+    if split and split_name(split) == "train":
+        raise AdvsupError(_TRAINS_ON_IT)
     names = split_names(dataset, data_dir)
     if len(names) > 1 and "train" not in names:
         raise AdvsupError(
@@ -56,9 +63,10 @@ def partition(
             "Rename one, or give a single file."
         )
     source = load("train" if "train" in names else None)
-    others = [load(name) for name in (split, "dev", "test") if name and name in (split, *names)]
+    wanted = [split] * bool(split) + [name for name in ("dev", "test") if name in names]
+    others = [load(name) for name in dict.fromkeys(wanted)]
     if split and others[0].name == source.name:
-        raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
+        raise AdvsupError(_TRAINS_ON_IT)
     if split and not others[0].labels:
         raise AdvsupError(f"The split {split} has no labels. Choose another --split.")
     measured = {one.name: one for one in others if one.labels and one.name != source.name}

@@ -1,17 +1,17 @@
 """The ways to retrain a model on paraphrases."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
+from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 
 if TYPE_CHECKING:
-    from advsup.victims.bilstm import BiLstmClassifier
-    from advsup.victims.training import Augmentation, ClassifierSettings
+    from advsup.victims.trainers import Trainer
 
 Pair = tuple[Example, str]
 _HARDEST_SHARE = 0.2
@@ -34,59 +34,51 @@ METHODS = {
     "rounds": Method(True, original_weight=2.0, consistency=1.0, rounds=2),
 }
 DEFAULT_METHOD = "consistent"
+# The others change the loss, which a data file and scikit-learn's `fit` cannot do.
+DATA_METHODS = ("plain", "verified")
 
 
-def find_method(name: str) -> Method:
+def choose_method(name: str | None, adds_only_rows: bool) -> str:
+    if name is None:
+        return DATA_METHODS[-1] if adds_only_rows else DEFAULT_METHOD
     if name not in METHODS:
         raise AdvsupError(f"Unknown --method {name!r}. Choose one of: {', '.join(METHODS)}.")
-    return METHODS[name]
+    if adds_only_rows and name not in DATA_METHODS:
+        raise AdvsupError(
+            f"--method {name} changes the loss, so it needs the BiLSTM or a transformers model. "
+            f"Choose {' or '.join(DATA_METHODS)}."
+        )
+    return name
 
 
 def retrain(
+    trainer: "Trainer",
     examples: Sequence[Example],
     pairs: Sequence[Pair],
     method: Method,
-    settings: "ClassifierSettings",
+    seed: int,
     folder: Path,
-) -> "BiLstmClassifier":
-    """Train from nothing on the examples and their paraphrases.
+) -> Classifier:
+    """Train on the examples and their paraphrases.
 
     Each further round attacks the last model with all the pairs, repeats those that moved it
-    most, and trains again.
+    most, and trains again from the start.
     """
     from advsup.victims.training import Augmentation
 
     repeated: list[Pair] = []
     for number in range(1, method.rounds + 1):
         augmentation = Augmentation([*pairs, *repeated], method.original_weight, method.consistency)
-        model = trained_model(examples, settings, folder / f"round-{number}", augmentation)
+        model = trainer.train(examples, augmentation, seed, folder / f"round-{number}")
         if number < method.rounds:
             repeated += hardest_pairs(model, pairs)
     return model
 
 
-def trained_model(
-    examples: Sequence[Example],
-    settings: "ClassifierSettings",
-    folder: Path,
-    augmentation: "Augmentation | None" = None,
-) -> "BiLstmClassifier":
-    """The model in `folder`, trained first if it is not there."""
-    from advsup.neural.saving import CONFIG_FILE
-    from advsup.victims.bilstm import BiLstmClassifier
-    from advsup.victims.training import train_classifier
-
-    if not (folder / CONFIG_FILE).exists():
-        checkpoint = folder / "checkpoint.safetensors"
-        title = f"Training {folder.parent.name}/{folder.name}"
-        model = train_classifier(examples, settings, checkpoint, augmentation, title)
-        model.save(folder, {"settings": asdict(settings)})
-        checkpoint.unlink()
-    return BiLstmClassifier.load(folder)
-
-
 def hardest_pairs(model: Classifier, pairs: Sequence[Pair]) -> list[Pair]:
     """The fifth of the pairs in which the right label loses the most probability."""
+    if isinstance(model, TransformersClassifier):
+        pairs = [pair for pair in pairs if model.can_read(pair[0].text) and model.can_read(pair[1])]
     before = model.predict([source.text for source, _ in pairs])
     after = model.predict([text for _, text in pairs])
     losses = [

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import sample
+from advsup.data.loading import is_named
 from advsup.data.location import data_root
-from advsup.data.sst import load_sst
 from advsup.experiments.judging import judge_failures
+from advsup.experiments.learner import Learner
+from advsup.experiments.partition import HELD_OUT, Partition
 from advsup.experiments.setup import AttackSetup
 from advsup.experiments.workbench import MAIN, Workbench
 from advsup.paraphrase.from_file import FileParaphraser
@@ -31,35 +34,52 @@ class Trial:
     """What became of one model."""
 
     attacked: list[Outcome]
-    dev_and_test: list[Outcome]
+    pooled: list[Outcome]
     metrics: dict[str, Rate]
     held_out: dict[str, dict[str, Rate]]
 
 
 class Examiner:
-    def __init__(self, setup: AttackSetup, work: Path) -> None:
+    def __init__(self, setup: AttackSetup, parts: Partition, learner: Learner, work: Path) -> None:
         self.setup, self._held_out = setup, _held_out_pipelines(setup)
-        self.bench = Workbench(work, {MAIN: setup.pipeline} | self._held_out, setup.check)
-        options = setup.options
+        pipelines = {MAIN: setup.pipeline} | self._held_out
+        self.bench = Workbench(work, pipelines, setup.check, learner.victim)
+        options, splits = setup.options, dict(parts.measured)
+        # The splits of the paired change.
+        self.pooled = [name for name in ("dev", "test") if name in splits] or [setup.split.name]
+        if is_named(options.dataset, "sst"):
+            splits["reserved"] = options.load_split("reserved")
         self._splits = {
-            name: sample(load_sst(name, options.data_dir).examples, options.limit, options.seed)
-            for name in ("dev", "test", "reserved")
+            name: sample(split.examples, options.limit, options.seed)
+            for name, split in splits.items()
         }
 
     def examine(self, model: Classifier) -> Trial:
         setup = self.setup
         attacked = self.bench.attack(model, setup.examples)
         judge_failures(attacked, setup.judge, setup.options.seed)
-        dev, test = (self.bench.attack(model, self._splits[name]) for name in ("dev", "test"))
-        metrics = attack_metrics(attacked) | {"test_accuracy": attack_metrics(test)["accuracy"]}
+        pooled = {
+            name: attacked
+            if name == setup.split.name
+            else self.bench.attack(model, self._splits[name])
+            for name in self.pooled
+        }
+        metrics = attack_metrics(attacked)
+        if test := pooled.get("test") or pooled.get(HELD_OUT):
+            metrics["test_accuracy"] = attack_metrics(test)["accuracy"]
         held_out = {
             name: attack_metrics(self.bench.attack(model, setup.examples, name))
             for name in self._held_out
         }
-        return Trial(attacked, dev + test, metrics, held_out)
+        return Trial(attacked, list(chain(*pooled.values())), metrics, held_out)
 
     def robust_accuracy(self, model: Classifier) -> int:
-        """How many reserved sentences the model gets right and keeps right. This picks the best."""
+        """How many of SST's reserved sentences the model gets right and keeps right.
+
+        This picks the best seed. Other data has no rows to spare for it, so its seeds tie.
+        """
+        if not is_named(self.setup.options.dataset, "sst"):
+            return 0
         outcomes = self.bench.attack(model, self._splits["reserved"])
         return sum(outcome.is_correct and not outcome.verified_flips for outcome in outcomes)
 
@@ -71,18 +91,22 @@ def _held_out_pipelines(setup: AttackSetup) -> dict[str, Pipeline]:
     if further and setup.templates:
         name = f"templates {top_k + 1}-{top_k + len(further)}"
         pipelines[name] = replace(setup.pipeline, templates=further, threshold=0)
-    if root := data_root(setup.options.data_dir):
+    if is_named(setup.options.dataset, "sst") and (root := data_root(setup.options.data_dir)):
         for path in sorted(root.glob(f"peers/*.sst2_{setup.split.name}.tsv")):
             pipelines[path.name] = Pipeline([FileParaphraser(path)], [], 0)
     return pipelines
 
 
 def summarise(
-    before: Sequence[Trial], after: Sequence[Trial], best: int, templates: Sequence[str]
+    before: Sequence[Trial],
+    after: Sequence[Trial],
+    best: int,
+    templates: Sequence[str],
+    splits: Sequence[str],
 ) -> dict[str, Any]:
     """The results for `summary.json`. Counts and warnings are the best retrained model's."""
     sides = {"before": before, "after": after}
-    pooled = [[trial.dev_and_test for trial in trials] for trials in (before, after)]
+    pooled = [[trial.pooled for trial in trials] for trials in (before, after)]
     failures = {
         "failure": lambda one: one.flips,
         "verified_failure": lambda one: one.verified_flips,
@@ -94,7 +118,7 @@ def summarise(
         },
         "templates": {side: _template_means(trials, templates) for side, trials in sides.items()},
         "change": {
-            name: {"splits": "dev+test"} | paired_change(pooled[0], pooled[1], fails)
+            name: {"splits": "+".join(splits)} | paired_change(pooled[0], pooled[1], fails)
             for name, fails in failures.items()
         },
         "held_out": [_held_out_row(name, before, after) for name in before[0].held_out],

@@ -1,6 +1,6 @@
 """An attack that is repeated against many models, and so paraphrases and checks only once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,14 @@ MAIN = "main"
 class Workbench:
     """Keeps paraphrases and verdicts in `folder`, where a resumed run finds them."""
 
-    def __init__(self, folder: Path, pipelines: dict[str, Pipeline], check: ValidityCheck) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        pipelines: dict[str, Pipeline],
+        check: ValidityCheck,
+        victim: Callable[[Classifier], Victim],
+    ) -> None:
+        self._victim = victim
         self.check = Memo(folder / "verdicts.jsonl", "Checking", check.check, asdict, _read_verdict)
         self.paraphrase = {
             name: Memo(folder / f"paraphrases-{at}.jsonl", "Paraphrasing", pipeline, _spell, _read)
@@ -32,7 +39,7 @@ class Workbench:
     def attack(
         self, classifier: Classifier, examples: Sequence[Example], pipeline: str = MAIN
     ) -> list[Outcome]:
-        victim = Victim(classifier, classifier.labels or ())
+        victim = self._victim(classifier)
         return attack_examples(examples, victim, self.paraphrase[pipeline], self.check)
 
 

@@ -83,12 +83,17 @@ class Checkpoint:
                 f"the text has {max(lengths)} tokens, and {self.name} reads at most {self.longest}"
             )
         with torch.no_grad(), evaluating([self.model]):
-            budget = _TOKENS_PER_BATCH if self.can_pad else 0
-            found = map_by_length(lambda batch: list(self.forward(batch)), rows, lengths, budget)
+            found = map_by_length(
+                lambda batch: list(self.forward(batch)), rows, lengths, _TOKENS_PER_BATCH
+            )
         return torch.stack(found)
 
     def forward(self, rows: Sequence[Any]) -> Tensor:
         """One batch of encoded rows to logits, (rows, labels)."""
+        import torch
+
+        if len(rows) > 1 and not self.can_pad:
+            return torch.cat([self.forward([row]) for row in rows])
         # Texts are measured before they are batched, so the advice to pad in one go does not apply.
         self.tokenizer.deprecation_warnings["Asking-to-pad-a-fast-tokenizer"] = True
         inputs = self.tokenizer.pad(rows, padding=self.can_pad, return_tensors="pt", verbose=False)

@@ -64,6 +64,12 @@ class Victim:
         by_text = dict(zip(distinct, map(self._in_data_labels, answers), strict=True))
         return [by_text[text] for text in texts]
 
+    def own_labels(self) -> dict[str, str]:
+        """For each label of the data, the one that the model declares, as the model spells it."""
+        declared = self.classifier.labels or ()
+        spelled = {self._in_data_labels(Prediction(label)): label for label in declared}
+        return {label: spelled[label] for label in self.labels}
+
     def _try(self, texts: list[str]) -> list[Prediction] | Fault:
         try:
             predictions = self.classifier.predict(texts)

@@ -47,6 +47,37 @@ class ScikitClassifier:
             ) from error
         return list(map(Prediction, labels, scores))
 
+    @property
+    def can_refit(self) -> bool:
+        from sklearn.base import clone
+
+        try:
+            return hasattr(clone(self.estimator), "fit")
+        except (TypeError, RuntimeError, AttributeError):
+            return False
+
+    def refitted(
+        self, texts: Sequence[str], labels: Sequence[str], seed: int
+    ) -> "ScikitClassifier":
+        """A clone with `seed` as every `random_state`. Its classes keep their type."""
+        from sklearn.base import clone
+
+        twin = clone(self.estimator)
+        seeded = (key for key in twin.get_params() if key.rpartition("__")[2] == "random_state")
+        twin.set_params(**dict.fromkeys(seeded, seed))
+        classes = dict(zip(self.labels or (), self.classes, strict=True))
+        if not classes and all(label.isdecimal() and str(int(label)) == label for label in labels):
+            classes = {label: int(label) for label in set(labels)}
+        try:
+            with redirect_stdout(sys.stderr):
+                twin.fit(self.inputs(texts), [classes.get(label, label) for label in labels])
+        except Exception as error:  # the user's steps can raise anything
+            raise AdvsupError(
+                f"Fitting {self.name} on the texts raised {type(error).__name__}: {error}. "
+                "Put that right, or write only the augmented file with --data-only."
+            ) from error
+        return ScikitClassifier(twin)
+
     def _scores(self, inputs: Any, labels: list[str]) -> list[Any]:
         """Probabilities, or else a softmax of the margins, or else nothing."""
         if self.labels and hasattr(self.estimator, "predict_proba"):

@@ -10,6 +10,7 @@ from advsup.errors import AdvsupError
 
 PICKLE_SUFFIXES = (".joblib", ".pkl", ".pickle")
 _COMPRESSED = (".gz", ".bz2", ".xz", ".z")
+_RUN_BY_US: set[str] = set()
 
 
 def is_pickle(path: Path) -> bool:
@@ -19,10 +20,11 @@ def is_pickle(path: Path) -> bool:
 
 def from_python_file(path: Path, name: str) -> object:
     """Runs the file, as importing it would."""
-    spec = importlib.util.spec_from_file_location(f"advsup_model_{path.stem}", path)
+    spec = importlib.util.spec_from_file_location(_module_name(path), path)
     if not path.is_file() or not spec or not spec.loader:
         raise AdvsupError(f"The model file {path} does not exist. Give --model file.py:name.")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    _RUN_BY_US.add(spec.name)
     with _running(path, f"Run `python {path}` to see where."):
         # Compiled afresh: cached bytecode misses an edit made within the same second.
         exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
@@ -33,6 +35,18 @@ def from_python_file(path: Path, name: str) -> object:
             "Define one, such as a function from a list of texts to a list of labels."
         )
     return found
+
+
+def _module_name(path: Path) -> str:
+    """Its own if that is free, so that a pickle can refer to the file's functions."""
+    name = path.stem
+    if name in _RUN_BY_US:
+        return name
+    if name.isidentifier() and name not in sys.modules:
+        spec = importlib.util.find_spec(name)
+        if not spec or (spec.origin and Path(spec.origin).resolve() == path.resolve()):
+            return name
+    return f"advsup_model_{name}"
 
 
 def from_pickle(path: Path) -> object:

@@ -1,14 +1,12 @@
 import csv
 import json
 
-import pyarrow.parquet
 import pytest
 import torch
 
 import advsup
 from advsup.data.examples import Example
 from advsup.data.loading import load_split
-from advsup.data.writing import write_rows
 from advsup.experiments.retraining import hardest_pairs
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.victims import training
@@ -110,7 +108,8 @@ def test_only_the_plain_method_trains_on_paraphrases_that_changed_the_meaning(op
         ({"runs": 0}, "--runs"),
         ({"method": "best"}, "plain"),
         ({"data_format": "xls"}, "parquet"),
-        ({"dataset": "demo"}, "only the BiLSTM on SST"),
+        ({"data_only": True, "method": "consistent"}, "plain or verified"),
+        ({"save_model": "model.joblib"}, "for a scikit-learn pipeline"),
         ({"split": "train"}, "trains on that split"),
     ],
 )
@@ -118,12 +117,6 @@ def test_a_bad_option_is_refused_before_any_work(change, message, tmp_path):
     with pytest.raises(advsup.AdvsupError, match=message):
         advsup.augment(**change)
     assert not (tmp_path / "runs").exists()
-
-
-def test_parquet_keeps_texts_and_missing_values(tmp_path):
-    rows = [{"text": 'a, "b"\né', "source_id": None}, {"text": "c", "source_id": 0}]
-    write_rows(tmp_path / "rows.parquet", rows)
-    assert pyarrow.parquet.read_table(tmp_path / "rows.parquet").to_pylist() == rows
 
 
 def test_the_consistency_loss_is_the_squared_change_in_log_odds():

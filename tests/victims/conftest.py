@@ -7,7 +7,9 @@ import transformers
 WORDS = "this example is . good bad dull fine plot film the a very positive negative sport".split()
 
 
-def _save_tiny(folder, labels=None, seed=0, kind=transformers.BertForSequenceClassification):
+def _save_tiny(
+    folder, labels=None, seed=0, kind=transformers.BertForSequenceClassification, spread=0.5
+):
     folder.mkdir()
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
     (folder / "vocab.txt").write_text("\n".join(vocabulary))
@@ -19,7 +21,7 @@ def _save_tiny(folder, labels=None, seed=0, kind=transformers.BertForSequenceCla
         num_attention_heads=2,
         intermediate_size=16,
         max_position_embeddings=24,
-        initializer_range=0.5,
+        initializer_range=spread,
     )
     if labels:
         config.id2label = dict(enumerate(labels))

@@ -1,0 +1,103 @@
+"""The augmented file: every original row, and then the paraphrases."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from advsup.data.examples import Example, Split
+from advsup.data.loading import Dataset
+from advsup.data.writing import Row, check_format, write_rows
+from advsup.errors import AdvsupError
+from advsup.experiments.partition import SOURCE_COLUMN
+from advsup.experiments.protocol import Checking, Paraphrasing
+
+TEMPLATE_COLUMN = "advsup_template"
+HELD_OUT_COLUMN = "advsup_held_out"
+_FORMAT_OF = {".parquet": "parquet", ".json": "jsonl", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+
+
+class Added(NamedTuple):
+    source: Example
+    text: str
+    template: str | None
+
+
+def file_name(dataset: Dataset, data_format: str | None) -> str:
+    """By default, JSON and Parquet stay what they are, since CSV would lose their types."""
+    if data_format is None:
+        suffix = Path(dataset).suffix.lower() if isinstance(dataset, str | Path) else ""
+        data_format = _FORMAT_OF.get(suffix, "csv")
+    check_format(data_format)
+    return f"augmented.{data_format}"
+
+
+def require_original(split: Split) -> None:
+    if split.rows and not {SOURCE_COLUMN, TEMPLATE_COLUMN, HELD_OUT_COLUMN}.isdisjoint(
+        split.rows[0]
+    ):
+        raise AdvsupError(
+            f"{split.dataset} is already augmented: it has advsup's own columns. "
+            "Give the original data."
+        )
+
+
+def paraphrase_rows(
+    examples: Sequence[Example], paraphrase: Paraphrasing, check: Checking | None
+) -> list[Added]:
+    groups = paraphrase([example.text for example in examples])
+    added = [
+        Added(source, one.text, str(one.template) if one.template else None)
+        for source, group in zip(examples, groups, strict=True)
+        for one in group
+    ]
+    if not check:
+        return added
+    verdicts = check([(one.source.text, one.text) for one in added])
+    return [one for one, verdict in zip(added, verdicts, strict=True) if verdict.accepted]
+
+
+def write_augmented(
+    path: Path,
+    split: Split,
+    originals: Sequence[Example],
+    added: Iterable[Added],
+    held_out: Collection[int] = (),
+) -> None:
+    """A paraphrase gets its original's row. `originals` stand in for the rows that SST lacks."""
+    if split.rows is None:
+        _write_sst(path, originals, added)
+        return
+    rows, text_column = split.rows, str(split.text_column)
+    columns: dict[str, Iterable[Any]] = {name: _column(rows, name) for name in rows[0]}
+    columns[text_column] = chain(columns[text_column], [""])
+    columns |= {SOURCE_COLUMN: [0], TEMPLATE_COLUMN: [""]}
+    if held_out:
+        columns[HELD_OUT_COLUMN] = [False]
+
+    def marks(source: int | None, template: str | None, is_held_out: bool) -> dict[str, Any]:
+        return {SOURCE_COLUMN: source, TEMPLATE_COLUMN: template, HELD_OUT_COLUMN: is_held_out}
+
+    kept = (row | marks(None, None, at in held_out) for at, row in enumerate(rows))
+    made = (
+        rows[one.source.id] | {text_column: one.text} | marks(one.source.id, one.template, False)
+        for one in added
+    )
+    write_rows(path, chain(kept, made), columns)
+
+
+def _column(rows: Sequence[Row], name: str) -> Iterator[Any]:
+    return (row[name] for row in rows)
+
+
+def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> None:
+    """A paraphrase's `source_id` is the `id` of its original in this file."""
+    ids = {example.text: example.id for example in originals}
+    cells = chain(
+        ((one.text, one.label, None, None) for one in originals),
+        ((one.text, one.source.label, ids[one.source.text], one.template) for one in added),
+    )
+    columns: dict[str, list[Any]] = {"id": [0], "text": [""], "label": [""]}
+    columns |= {"source_id": [0], "template": [""]}
+    rows = (dict(zip(columns, (at, *row), strict=True)) for at, row in enumerate(cells))
+    write_rows(path, rows, columns)

@@ -1,0 +1,132 @@
+"""Training a model without and with paraphrases, and attacking both."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from advsup.data.examples import Example
+from advsup.data.loading import is_named
+from advsup.data.sst import training_phrases
+from advsup.errors import AdvsupError
+from advsup.experiments.augment_data import WORK_FOLDER
+from advsup.experiments.augmented_file import (
+    Added,
+    paraphrase_rows,
+    require_original,
+    write_augmented,
+)
+from advsup.experiments.learner import Learner, export
+from advsup.experiments.partition import HELD_OUT, Partition, partition, word_bag
+from advsup.experiments.retraining import METHODS, retrain
+from advsup.experiments.setup import AttackOptions, AttackSetup
+from advsup.experiments.trials import Examiner, summarise
+from advsup.experiments.workbench import MAIN, Workbench
+from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
+from advsup.runs.writer import RunWriter, write_outcomes
+from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.protocol import Classifier
+from advsup.victims.scikit import ScikitClassifier
+
+
+@dataclass(frozen=True)
+class Plan:
+    setup: AttackSetup
+    parts: Partition
+    learner: Learner
+    # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
+    originals: Sequence[Example]
+    method: str
+    runs: int
+
+    @classmethod
+    def create(
+        cls,
+        original: Classifier | None,
+        options: AttackOptions,
+        label_map: Mapping[str, str],
+        recipe: str | Path | None,
+        method: str,
+        runs: int,
+    ) -> "Plan":
+        columns = options.text_column, options.label_column
+        parts = partition(options.dataset, options.seed, options.data_dir, *columns, options.split)
+        require_original(parts.source)
+        is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
+        as_published = is_named(options.dataset, "sst") and not is_users
+        originals = training_phrases(options.data_dir) if as_published else parts.training
+        sized_for = None if as_published else originals
+        learner = Learner.create(original, parts.labels, label_map, recipe, sized_for)
+        attacked = next(iter(parts.measured.values()))
+        setup = AttackSetup.load(options, attacked, learner.trainer.name, dict(label_map))
+        return cls(setup, parts, learner, originals, method, runs)
+
+    def settings(self) -> dict[str, Any]:
+        trainer, source = self.learner.trainer, self.parts.source
+        settings = self.setup.settings() | {
+            "model": trainer.name,
+            "runs": self.runs,
+            "method": self.method,
+            "mix": asdict(METHODS[self.method]),
+            "training": trainer.settings(self.setup.options.seed),
+        }
+        if source.rows is not None:
+            settings["training_data"] = source.fingerprint()
+        if renamed := {a: b for a, b in self.learner.own_labels.items() if a != b}:
+            settings["label_map"] = renamed
+        return settings
+
+    def carry_out(self, run: RunWriter, data_file: str, export_to: Path | None) -> tuple[Run, Any]:
+        """The finished run, and the retrained model that it keeps."""
+        from advsup.victims.training import Augmentation
+
+        learner, trainer, first = self.learner, self.learner.trainer, self.setup.options.seed
+        work = run.folder / WORK_FOLDER
+        examiner = Examiner(self.setup, self.parts, learner, work)
+        added = self._paraphrases(examiner.bench)
+        if not added:
+            shutil.rmtree(work)  # so that it does not block the corrected command
+            raise AdvsupError(
+                "No paraphrase of a training sentence passed the filter. "
+                "Lower --threshold, or choose another --paraphraser."
+            )
+        source, held_out = self.parts.source, self.parts.held_out
+        write_augmented(run.folder / data_file, source, self.originals, added, held_out)
+        examples = list(map(learner.relabelled, self.originals))
+        pairs = [(learner.relabelled(one.source), one.text) for one in added]
+
+        before, after, best, best_score = [], [], 0, -1
+        for at, seed in enumerate(range(first, first + self.runs)):
+            folder = work / f"seed-{seed}"
+            baseline = trainer.train(examples, Augmentation(), seed, folder / "baseline")
+            before.append(examiner.examine(baseline))
+            model = retrain(trainer, examples, pairs, METHODS[self.method], seed, folder)
+            after.append(examiner.examine(model))
+            if (score := examiner.robust_accuracy(model)) > best_score:
+                best, best_score, kept = at, score, model
+
+        notes = {"settings": trainer.settings(first + best), "method": self.method}
+        retrained = trainer.hand_back(kept, run.folder / MODEL_FOLDER, notes)
+        write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
+        results = summarise(before, after, best, self.setup.templates, examiner.pooled)
+        results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
+        if HELD_OUT in self.parts.measured and isinstance(kept, TransformersClassifier):
+            results["warnings"].append(
+                "Both models start from yours. If it was trained on this file, it has seen the "
+                "held-out rows: give a folder with the train and test splits that it had."
+            )
+        if export_to:
+            export(retrained, export_to)
+        finished = run.finish(after[best].attacked, results | {"best_seed": first + best})
+        shutil.rmtree(work)
+        return finished, retrained
+
+    def _paraphrases(self, bench: Workbench) -> list[Added]:
+        check = bench.check if METHODS[self.method].verified_only else None
+        added = paraphrase_rows(self.parts.training, bench.paraphrase[MAIN], check)
+        if self.parts.source.rows is None:  # SST is used as it was published
+            return added
+        parts = self.parts.measured.values()
+        measured = {word_bag(example.text) for part in parts for example in part.examples}
+        return [one for one in added if word_bag(one.text) not in measured]

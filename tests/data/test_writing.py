@@ -1,0 +1,67 @@
+import csv
+import json
+from datetime import datetime
+
+import openpyxl
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from advsup import AdvsupError
+from advsup.data import writing
+
+ROWS = [
+    {"text": 'a, "b"\né', "when": None, "tags": [], "mixed": 1, "score": float("nan")},
+    {"text": "=SUM(A1)", "when": datetime(2020, 1, 2), "tags": ["x"], "mixed": "b", "score": 0.5},
+]
+
+
+def write(path, rows):
+    writing.write_rows(path, iter(rows), {name: [row[name] for row in rows] for name in rows[0]})
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@given(st.lists(st.fixed_dictionaries({"text": st.text(), "a,b": st.text()}), min_size=1))
+def test_any_text_comes_back_from_a_standard_reader(tmp_path, rows):
+    assert read_csv(write(tmp_path / "rows.csv", rows)) == rows
+    with write(tmp_path / "rows.jsonl", rows).open(encoding="utf-8") as file:
+        assert list(map(json.loads, file)) == rows
+
+
+def test_parquet_keeps_types_across_its_groups(tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "_ROWS_PER_GROUP", 1)
+    first, second = pyarrow.parquet.read_table(write(tmp_path / "rows.parquet", ROWS)).to_pylist()
+    assert (first["text"], first["when"], first["mixed"]) == (ROWS[0]["text"], None, "1")
+    assert second == ROWS[1]
+
+
+def test_dates_lists_and_missing_numbers_are_spelled_for_csv_and_json(tmp_path, capsys):
+    first, second = read_csv(write(tmp_path / "rows.csv", ROWS))
+    assert (first["score"], second["when"], second["tags"]) == ("", "2020-01-02 00:00:00", '["x"]')
+    assert "1 rows of the CSV file as a formula" in capsys.readouterr().err
+    first, second = map(json.loads, write(tmp_path / "rows.jsonl", ROWS).read_bytes().splitlines())
+    assert (first["score"], second["tags"]) == (None, ["x"])
+
+
+def test_a_formula_stays_text_in_a_workbook(tmp_path):
+    _, first, second = openpyxl.load_workbook(write(tmp_path / "rows.xlsx", ROWS)).active.rows
+    assert first[0].value == ROWS[0]["text"]
+    assert (second[0].value, second[0].data_type) == ("=SUM(A1)", "s")
+    assert (second[1].value, second[4].value) == (ROWS[1]["when"], 0.5)
+
+
+def test_a_workbook_never_cuts_a_text(tmp_path):
+    with pytest.raises(AdvsupError, match="32,767 characters.*--data-format"):
+        write(tmp_path / "rows.xlsx", [{"text": "a" * 40_000}])
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", writing.FORMATS)
+def test_broken_characters_stop_no_format(tmp_path, suffix):
+    assert write(tmp_path / f"rows.{suffix}", [{"text": "\ud83d \0 \x1b"}]).stat().st_size
