@@ -9,11 +9,13 @@ from typing import Any
 
 from advsup.data.examples import Example
 from advsup.data.loading import is_named, split_names
+from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
 from advsup.experiments.augmented_file import (
     Added,
     paraphrase_rows,
     require_original,
+    why_left_alone,
     write_augmented,
 )
 from advsup.experiments.retraining import METHODS
@@ -23,7 +25,6 @@ from advsup.progress import progress
 from advsup.runs.folder import Run
 from advsup.runs.metrics import rate
 from advsup.runs.writer import open_run
-from advsup.text.sentences import why_unusable
 
 COMMAND = "augment --data-only"
 WORK_FOLDER = "work"
@@ -34,10 +35,16 @@ def augment_data(
     options: AttackOptions, method: str, file_name: str, out: str | Path | None, started: float
 ) -> Run:
     """Paraphrase a split, by default `train`, a chunk at a time, and write it with the results."""
-    has_train = "train" in split_names(options.dataset, options.data_dir)
-    split = options.load_split(options.split or ("train" if has_train else None))
+    options = replace(options, judge="none")
+    split = options.load_split()
+    if (
+        not options.split
+        and split.name != WHOLE
+        and "train" in split_names(options.data, options.data_dir)
+    ):
+        split = options.load_split("train")
     require_original(split)
-    setup = AttackSetup.load(replace(options, judge="none"), split, "")
+    setup = AttackSetup.load(options, split, "")
     check = setup.check.check if METHODS[method].verified_only else None
     has_phrases = is_named(options.dataset, "sst") and split.name == "train"
     originals = training_phrases(options.data_dir) if has_phrases else split.examples
@@ -75,7 +82,7 @@ def _read(path: Path, examples: Sequence[Example]) -> Iterator[Added]:
 
 
 def _results(examples: Sequence[Example], sources: Sequence[int], originals: int) -> dict[str, Any]:
-    reasons = {one.id: reason for one in examples if (reason := why_unusable(one.text))}
+    reasons = {one.id: reason for one in examples if (reason := why_left_alone(one.text))}
     covered, warnings = set(sources), []
     if reasons:
         at, reason = next(iter(reasons.items()))

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from advsup.data.examples import Example, Split
+from advsup.data.limits import LONGEST_TEXT
 from advsup.data.loading import Dataset
 from advsup.data.writing import Row, check_format, write_rows
 from advsup.errors import AdvsupError
 from advsup.experiments.partition import SOURCE_COLUMN
 from advsup.experiments.protocol import Checking, Paraphrasing
+from advsup.text.sentences import why_unusable
 
 TEMPLATE_COLUMN = "advsup_template"
 HELD_OUT_COLUMN = "advsup_held_out"
@@ -42,9 +44,15 @@ def require_original(split: Split) -> None:
         )
 
 
+def why_left_alone(text: str) -> str | None:
+    is_too_long = len(text) > LONGEST_TEXT
+    return f"it has over {LONGEST_TEXT:,} characters" if is_too_long else why_unusable(text)
+
+
 def paraphrase_rows(
     examples: Sequence[Example], paraphrase: Paraphrasing, check: Checking | None
 ) -> list[Added]:
+    examples = [example for example in examples if len(example.text) <= LONGEST_TEXT]
     groups = paraphrase([example.text for example in examples])
     added = [
         Added(source, one.text, str(one.template) if one.template else None)

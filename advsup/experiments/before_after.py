@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import Example
+from advsup.data.folders import split_name
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
@@ -50,8 +51,12 @@ class Plan:
         method: str,
         runs: int,
     ) -> "Plan":
-        columns = options.text_column, options.label_column
-        parts = partition(options.dataset, options.seed, options.data_dir, *columns, options.split)
+        if options.split and split_name(options.split) == "train":
+            raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
+        columns, chosen = (options.text_column, options.label_column), options.load_split()
+        parts = partition(options.data, options.seed, options.data_dir, *columns, chosen)
+        if options.split and not chosen.labels:
+            raise AdvsupError(f"The split {chosen.name} has no labels. Choose another --split.")
         require_original(parts.source)
         is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
         as_published = is_named(options.dataset, "sst") and not is_users

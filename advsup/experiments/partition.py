@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from advsup.data.examples import Example, Split
-from advsup.data.folders import split_name
 from advsup.data.loading import Dataset, is_named, load_split, split_names
+from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 
@@ -17,7 +17,6 @@ HELD_OUT = "held-out"
 HELD_OUT_SHARE = 0.2
 # In an augmented file: the position of a paraphrase's original.
 SOURCE_COLUMN = "advsup_source"
-_TRAINS_ON_IT = "augment trains on that split. Attack another, or leave out --split."
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -45,30 +44,29 @@ def partition(
     data_dir: str | Path | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
-    split: str | None = None,
+    first: Split | None = None,
 ) -> Partition:
-    """Measures on `split`, dev and test. Where there is none, a seeded fifth is held out."""
+    """Measures on dev and test. Where there is neither, a seeded fifth is held out.
+
+    `first` is the split that the user chose, or else the default one, if it is loaded already.
+    """
 
     def load(name: str | None) -> Split:
+        if first and first.name == name:
+            return first
         return load_split(
             dataset, name, data_dir, text_column=text_column, label_column=label_column
         )
 
-    if split and split_name(split) == "train":
-        raise AdvsupError(_TRAINS_ON_IT)
-    names = split_names(dataset, data_dir)
+    first = first or load(None)
+    names = [] if first.name == WHOLE else split_names(dataset, data_dir)
     if len(names) > 1 and "train" not in names:
         raise AdvsupError(
             f"The data set has no split named train, only {', '.join(names)}. "
             "Rename one, or give a single file."
         )
-    source = load("train" if "train" in names else None)
-    wanted = [split] * bool(split) + [name for name in ("dev", "test") if name in names]
-    others = [load(name) for name in dict.fromkeys(wanted)]
-    if split and others[0].name == source.name:
-        raise AdvsupError(_TRAINS_ON_IT)
-    if split and not others[0].labels:
-        raise AdvsupError(f"The split {split} has no labels. Choose another --split.")
+    source = load("train") if "train" in names else first
+    others = [first, *(load(name) for name in ("dev", "test") if name in names)]
     measured = {one.name: one for one in others if one.labels and one.name != source.name}
     if is_named(dataset, "sst"):
         return Partition(source, source.examples, measured)

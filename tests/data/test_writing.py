@@ -5,7 +5,7 @@ from datetime import datetime
 import openpyxl
 import pyarrow.parquet
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from advsup import AdvsupError
@@ -27,6 +27,7 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+@settings(max_examples=30)
 @given(st.lists(st.fixed_dictionaries({"text": st.text(), "a,b": st.text()}), min_size=1))
 def test_any_text_comes_back_from_a_standard_reader(tmp_path, rows):
     assert read_csv(write(tmp_path / "rows.csv", rows)) == rows

@@ -43,19 +43,17 @@ def test_splits_are_used_as_they_are_less_the_training_rows_that_they_repeat():
 
 
 @pytest.mark.parametrize(
-    ("dataset", "split", "message"),
+    ("dataset", "message"),
     [
-        (ROWS[:10], None, "two labels or more"),
-        ([ROWS[0], ROWS[10]], None, "several different texts"),
-        ([text for text, _ in ROWS], None, "--data-only"),
-        ({"dev": ROWS, "test": ROWS}, None, "no split named train"),
-        ({"train": ROWS, "test": ROWS[:1]}, "train", "trains on that split"),
-        (ROWS, "dev", "no splits"),
+        (ROWS[:10], "two labels or more"),
+        ([ROWS[0], ROWS[10]], "several different texts"),
+        ([text for text, _ in ROWS], "--data-only"),
+        ({"dev": ROWS, "test": ROWS}, "no split named train"),
     ],
 )
-def test_data_that_cannot_be_divided_is_refused(dataset, split, message):
+def test_data_that_cannot_be_divided_is_refused(dataset, message):
     with pytest.raises(AdvsupError, match=message):
-        partition(dataset, 0, split=split)
+        partition(dataset, 0)
 
 
 def test_the_bilstm_learns_three_classes_from_a_small_table(tmp_path):

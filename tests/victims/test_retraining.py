@@ -2,6 +2,7 @@
 
 import csv
 import json
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -13,11 +14,9 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from typer.testing import CliRunner
 
 import advsup
 from advsup import AdvsupError
-from advsup.cli.main import app
 from advsup.data.examples import Example
 from advsup.experiments import augment_data
 from advsup.paraphrase.pipeline import Pipeline
@@ -67,9 +66,10 @@ def pipeline(**vectoriser):
     return make_pipeline(CountVectorizer(**vectoriser), LinearSVC())
 
 
-def command(*arguments):
+@pytest.fixture
+def augment(command):
     shared = "--dataset data.csv --paraphraser file:made.tsv --threshold 0 --label-column verdict"
-    return CliRunner().invoke(app, ["augment", *shared.split(), *arguments], catch_exceptions=False)
+    return partial(command, "augment", "--runs", "1", *shared.split())
 
 
 def test_the_bilstm_is_measured_on_rows_that_training_never_saw():
@@ -122,20 +122,20 @@ def test_paraphrases_can_cure_a_pipeline_and_it_keeps_its_own_classes():
     assert list(run.model.predict(TEXTS[:3])) == [7, 3, 5]
 
 
-def test_a_pickle_is_written_only_where_it_is_asked_for():
+def test_a_pickle_is_written_only_where_it_is_asked_for(augment):
     Path("mine.py").write_text(
         "from sklearn import pipeline, svm, feature_extraction\n"
         "def words(text):\n    return text.split()\n"
         "counts = feature_extraction.text.CountVectorizer(analyzer=words)\n"
         "model = pipeline.make_pipeline(counts, svm.LinearSVC())\n"
     )
-    assert "only with --save-model" in command("--model", "mine.py:model").stderr
-    command("--model", "mine.py:model", "--save-model", "new.joblib")
+    assert "only with --save-model" in augment("--model", "mine.py:model")[2]
+    augment("--model", "mine.py:model", "--save-model", "new.joblib")
     assert b"advsup" not in Path("new.joblib").read_bytes()
     assert list(joblib.load("new.joblib").predict(TEXTS[:2])) == ["keep", "refund"]
     for name, message in {"new.joblib": "exists", "a.txt": "ending", "a/b.pkl": "folder"}.items():
-        with pytest.raises(AdvsupError, match=message):
-            command("--model", "mine.py:model", "--save-model", name)
+        status, _, err = augment("--model", "mine.py:model", "--save-model", name)
+        assert status == 2 and message in err
 
 
 def test_splits_are_trained_and_measured_as_given():
@@ -192,11 +192,11 @@ def test_fine_tuning_says_when_it_cuts_a_text(save_tiny, tmp_path, capsys):
 
 
 @pytest.mark.parametrize("option", [["--data-only"], ["--model", "mine.py:predict"]])
-def test_without_a_model_to_train_every_row_is_kept_with_all_its_columns(option):
+def test_without_a_model_to_train_every_row_is_kept_with_all_its_columns(option, augment):
     Path("mine.py").write_text("def predict(texts):\n    raise AssertionError")
-    result = command(*option, "--out", "run")
-    assert "30 original rows and 30 paraphrases" in result.stdout
-    assert ("not retrained" in result.stderr) == ("--model" in option)
+    _, out, err = augment(*option, "--out", "run")
+    assert "30 original rows and 30 paraphrases" in out
+    assert ("not retrained" in err) == ("--model" in option)
     rows = read_csv("run/augmented.csv")
     assert rows[:30] == [row | {"advsup_source": "", "advsup_template": ""} for row in ROWS]
     assert rows[30:] == [
@@ -245,7 +245,7 @@ def test_awkward_rows_come_back_unchanged_and_no_paraphrase_has_an_unknown_token
 def test_no_paraphrase_is_an_error_that_does_not_block_the_corrected_command():
     with pytest.raises(AdvsupError, match="Lower --threshold"):
         advsup.augment(pipeline(), "data.csv", out="run", **OPTIONS | {"threshold": 1})
-    assert advsup.augment(pipeline(), "data.csv", out="run", **OPTIONS).data.exists()
+    assert advsup.augment(pipeline(), iter(ROWS), out="run", **OPTIONS).data.exists()
 
 
 @pytest.mark.parametrize(
