@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advsup.data.location import data_file
+from advsup.data.pairs import FILE_STEMS, SPLITS
 from advsup.data.tables import read_table
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
@@ -14,8 +15,6 @@ from advsup.text.detokenise import detokenise
 from advsup.text.sentences import LONGEST_SENTENCE, why_unusable
 from advsup.text.tokens import split_words
 
-FILE_STEMS = {"paranmt": "paranmt", "quora": "qqp_pos"}
-SPLITS = ("dev", "test")
 _SIDES = ("source", "reference")
 
 
