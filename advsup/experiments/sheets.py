@@ -32,7 +32,7 @@ def flip_keys(runs: Sequence[Run], scale: str, limit: int, seed: int) -> list[Sh
 
     def item(outcome: Outcome, flip: Attempt) -> Item:
         row, source_row = (ids[as_shown(texts)] for texts in _rows(scale, outcome, flip))
-        return Item(outcome.id, outcome.label, bool(flip.verified), row, source_row)
+        return Item(outcome.id, outcome.expected, bool(flip.verified), row, source_row)
 
     return [SheetKey(sheet, [item(*pair) for pair in flips]) for flips in samples]
 

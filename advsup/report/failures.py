@@ -34,7 +34,7 @@ def list_failures(outcomes: Sequence[Outcome]) -> list[Failure]:
         failures,
         key=lambda one: (
             not one.flip.verified,
-            one.flip.judge not in (None, one.example.label),
+            one.flip.judge not in (None, one.example.expected),
             -one.flip.bleu,
         ),
     )
