@@ -31,11 +31,17 @@ def check_format(name: str) -> None:
         )
 
 
-def write_rows(path: Path, rows: Iterable[Row], columns: Columns) -> None:
-    """The suffix gives the format. Texts are written exactly, for programs to read."""
-    writers = {".csv": _csv, ".jsonl": _jsonl, ".parquet": _parquet, ".xlsx": _xlsx}
+def write_rows(path: Path, rows: Iterable[Row], columns: Columns | None = None) -> None:
+    """The suffix gives the format, by default CSV. Texts are exact, for programs to read.
+
+    Without `columns`, the rows are all read first, to find them.
+    """
+    if columns is None:
+        rows = list(rows)
+        columns = {name: [row[name] for row in rows] for name in rows[0]}
+    writers = {".jsonl": _jsonl, ".parquet": _parquet, ".xlsx": _xlsx}
     with replacing(path) as scratch:
-        writers[path.suffix](scratch, rows, columns)
+        writers.get(path.suffix, _csv)(scratch, rows, columns)
 
 
 def _csv(path: Path, rows: Iterable[Row], columns: Columns) -> None:

@@ -27,6 +27,7 @@ from advsup.experiments.workbench import MAIN, Workbench
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
 from advsup.runs.writer import RunWriter, write_outcomes
 from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.labels import class_numbers
 from advsup.victims.protocol import Classifier
 from advsup.victims.scikit import ScikitClassifier
 
@@ -62,7 +63,8 @@ class Plan:
         as_published = is_named(options.dataset, "sst") and not is_users
         originals = training_phrases(options.data_dir) if as_published else parts.training
         sized_for = None if as_published else originals
-        learner = Learner.create(original, parts.labels, label_map, recipe, sized_for)
+        names = label_map or class_numbers(parts.source.class_names)
+        learner = Learner.create(original, parts.labels, names, recipe, sized_for)
         attacked = next(iter(parts.measured.values()))
         setup = AttackSetup.load(options, attacked, learner.trainer.name, dict(label_map))
         return cls(setup, parts, learner, originals, method, runs)

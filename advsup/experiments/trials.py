@@ -46,7 +46,7 @@ class Examiner:
         self.bench = Workbench(work, pipelines, setup.check, learner.victim)
         options, splits = setup.options, dict(parts.measured)
         # The splits of the paired change.
-        self.pooled = [name for name in ("dev", "test") if name in splits] or [setup.split.name]
+        self.pooled = sorted(splits.keys() & {"dev", "test"}) or [setup.split.name]
         if is_named(options.dataset, "sst"):
             splits["reserved"] = options.load_split("reserved")
         self._splits = {

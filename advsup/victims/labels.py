@@ -31,6 +31,13 @@ def pair_labels(
     )
 
 
+def class_numbers(class_names: Sequence[str]) -> dict[str, str]:
+    """As a label map: a model that was trained on a data set's class numbers answers with those."""
+    if any(map(str.isdigit, class_names)):
+        return {}
+    return {name: str(number) for number, name in enumerate(class_names)}
+
+
 def _from_model_to_data(label_map: Mapping[str, str], data: Collection[str]) -> dict[str, str]:
     """A map that was plainly written the other way round is understood too."""
     on_left = sum(label in data for label in label_map)

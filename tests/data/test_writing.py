@@ -18,7 +18,7 @@ ROWS = [
 
 
 def write(path, rows):
-    writing.write_rows(path, iter(rows), {name: [row[name] for row in rows] for name in rows[0]})
+    writing.write_rows(path, iter(rows))
     return path
 
 
@@ -48,6 +48,10 @@ def test_dates_lists_and_missing_numbers_are_spelled_for_csv_and_json(tmp_path, 
     assert "1 rows of the CSV file as a formula" in capsys.readouterr().err
     first, second = map(json.loads, write(tmp_path / "rows.jsonl", ROWS).read_bytes().splitlines())
     assert (first["score"], second["tags"]) == (None, ["x"])
+
+
+def test_an_unknown_suffix_is_csv(tmp_path):
+    assert read_csv(write(tmp_path / "rows.txt", [{"text": "a"}])) == [{"text": "a"}]
 
 
 def test_a_formula_stays_text_in_a_workbook(tmp_path):

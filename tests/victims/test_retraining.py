@@ -122,6 +122,17 @@ def test_paraphrases_can_cure_a_pipeline_and_it_keeps_its_own_classes():
     assert list(run.model.predict(TEXTS[:3])) == [7, 3, 5]
 
 
+def test_a_pipeline_keeps_the_class_numbers_of_a_data_set():
+    from datasets import ClassLabel, Dataset
+
+    numbers = [list(WORDS).index(label) for label in LABELS]  # not in alphabetical order
+    data = Dataset.from_dict({"body": TEXTS, "verdict": numbers})
+    data = data.cast_column("verdict", ClassLabel(names=list(WORDS)))
+    run = advsup.augment(pipeline().fit(TEXTS, numbers), data, **OPTIONS)
+    assert list(run.model.predict(TEXTS)) == numbers
+    assert [int(row["verdict"]) for row in read_csv(run.data)[:30]] == numbers
+
+
 def test_a_pickle_is_written_only_where_it_is_asked_for(augment):
     Path("mine.py").write_text(
         "from sklearn import pipeline, svm, feature_extraction\n"
