@@ -9,6 +9,7 @@ from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import Paraphrase, bleu_filter, check_threshold
 from advsup.paraphrase.by_template import RuleParaphraser, SupParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
+from advsup.paraphrase.lexical import LexicalParaphraser
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template
@@ -47,11 +48,13 @@ def _load(name: str, parser: str | Path) -> Paraphraser:
         return SupParaphraser(load_parser(parser))
     if name == "rules":
         return RuleParaphraser(load_parser(parser))
+    if name == "lexical":
+        return LexicalParaphraser(load_parser(parser))
     if name.startswith("file:"):
         return FileParaphraser(Path(name.removeprefix("file:")).expanduser())
     if name and Path(name).is_dir():
         return SupParaphraser(load_parser(parser), Path(name))
     raise AdvsupError(
         f"Unknown paraphraser {name!r}. "
-        "Choose sup, rules, file:PATH, or a folder that `advsup train sup` wrote."
+        "Choose sup, rules, lexical, file:PATH, or a folder that `advsup train sup` wrote."
     )

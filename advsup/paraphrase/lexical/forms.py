@@ -1,0 +1,61 @@
+"""Lemmas, inflections and the indefinite article."""
+
+import re
+from functools import lru_cache
+
+_CLASSES = {"VB": "VERB", "NN": "NOUN", "JJ": "ADJ"}
+_INFLECTED = {"VBZ", "VBD", "VBN", "VBG", "NNS", "JJR", "JJS"}
+_VOWEL_SOUND = re.compile(
+    r"h(?:our|onest|onou?r|eir)|8|(?!eu|ewe|once|one\b|uni(?![mn]|d[ei])|unani|u[bcfgkrst][aeiou])[aeiou]"
+)
+
+
+def article_for(wording: str) -> str:
+    return "an" if _VOWEL_SOUND.match(wording.lower()) else "a"
+
+
+@lru_cache(maxsize=50_000)
+def lemma(word: str, tag: str) -> str:
+    if tag not in _INFLECTED:
+        return word
+    from lemminflect import getAllLemmas
+
+    word_class = _CLASSES[tag[:2]]
+    found = getAllLemmas(word, word_class).get(word_class, ())
+    guess = word.removesuffix("s") if tag == "NNS" else word
+    return next((one for one in found if one != word), found[0] if found else guess)
+
+
+@lru_cache(maxsize=50_000)
+def inflect(phrase: str, tag: str) -> str | None:
+    """A verb phrase bends at its first word, a noun phrase at its last. None if it cannot."""
+    if tag not in _INFLECTED:
+        return phrase
+    if tag in {"JJR", "JJS"}:
+        return f"{'more' if tag == 'JJR' else 'most'} {phrase}" if is_long(phrase) else None
+    from lemminflect import getAllInflectionsOOV, getInflection
+
+    words = phrase.split()
+    at = -1 if tag == "NNS" else 0
+    forms = getInflection(words[at], tag, inflect_oov=False)
+    if tag == "NNS":
+        # The dictionary lists the mass reading of a noun among its plurals.
+        forms = [form for form in forms if form != words[at]] or forms
+        forms = forms or getAllInflectionsOOV(words[at], "NOUN").get(tag, ())
+    if not forms:
+        return None
+    words[at] = forms[0]
+    return " ".join(words)
+
+
+def is_long(adjective: str) -> bool:
+    """Whether it is compared with "more" rather than "-er"."""
+    syllables = len(re.findall(r"[aeiouy]+", adjective.removesuffix("e")))
+    return " " not in adjective and syllables > 1 + adjective.endswith("y")
+
+
+def is_known(word: str) -> bool:
+    """Whether the inflection dictionary has the word."""
+    from lemminflect import getAllLemmas
+
+    return bool(getAllLemmas(word))

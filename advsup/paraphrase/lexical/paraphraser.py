@@ -1,0 +1,62 @@
+"""Finds every edit of a text, and offers the best as paraphrases."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from advsup.paraphrase.lexical.alternations import alternations
+from advsup.paraphrase.lexical.contractions import contractions
+from advsup.paraphrase.lexical.edits import Edit, apply_edits
+from advsup.paraphrase.lexical.passage import Passage
+from advsup.paraphrase.lexical.synonyms import synonyms
+from advsup.paraphrase.protocol import Candidate
+from advsup.syntax.parsers import Parser
+from advsup.syntax.template import Template
+from advsup.text.sentences import LONGEST_SENTENCE, split_sentences
+
+_CANDIDATES_PER_TEXT = 5
+
+
+class LexicalParaphraser:
+    kind = "lexical"
+
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        files = sorted((Path(__file__).parent / "thesaurus").glob("*.txt"))
+        contents = "".join(file.read_text(encoding="utf-8") for file in files)
+        self.name = f"lexical@{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
+
+    def edits(self, texts: Sequence[str]) -> list[list[Edit]]:
+        """Every single edit of each text: each place's first choice, then its second, and so on."""
+        split = [
+            [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
+            for text in texts
+        ]
+        trees = iter(self.parser.parse([one.words for sentences in split for one in sentences]))
+        results = []
+        for sentences in split:
+            ranked = [found for one in sentences for found in _ranked(Passage(one, next(trees)))]
+            ranked.sort(key=lambda found: found[0])
+            distinct: dict[tuple[int, int, str], Edit] = {}
+            for _, edit in ranked:
+                distinct.setdefault((edit.start, edit.end, edit.replacement), edit)
+            results.append(list(distinct.values()))
+        return results
+
+    def paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
+        """A few candidates a text, each with one edit. Templates play no part."""
+        return [
+            [
+                Candidate(apply_edits(text, [edit]), None, self.kind)
+                for edit in edits[:_CANDIDATES_PER_TEXT]
+            ]
+            for text, edits in zip(texts, self.edits(texts), strict=True)
+        ]
+
+
+def _ranked(passage: Passage) -> Iterator[tuple[int, Edit]]:
+    yield from synonyms(passage)
+    yield from ((0, edit) for edit in alternations(passage))
+    yield from ((1, edit) for edit in contractions(passage))
