@@ -18,13 +18,21 @@ LabelColumn = Annotated[
 Paraphraser = Annotated[
     str,
     Option(
-        help="sup, rules, a trained model's folder, or file:PATH (a table of paraphrases, or a "
-        "run to replay); several with commas."
+        help="sup, rules, lexical, a trained model's folder, or file:PATH (a table of "
+        "paraphrases, or a run to replay); several with commas."
     ),
 ]
 Parser = Annotated[str, Option(help="builtin, stanza, or a trained parser's folder.")]
 TopK = Annotated[int, Option(help="How many of the most frequent templates to try.")]
 Threshold = Annotated[float, Option(help="The least BLEU against the source, from 0 to 1.")]
+AttackThreshold = Annotated[
+    float | None,
+    Option(help="The least BLEU against the source, from 0 to 1. Default: 0.5; with --budget, 0."),
+]
+Budget = Annotated[
+    int | None,
+    Option(help="Search, and ask the model about at most this many paraphrases of an example."),
+]
 Judge = Annotated[
     str | None,
     Option(

@@ -8,9 +8,11 @@ from typing import Any
 from advsup.data.examples import Split
 from advsup.data.loading import Dataset
 from advsup.experiments.judging import judge_failures
-from advsup.experiments.protocol import attack_examples
-from advsup.experiments.setup import AttackOptions, AttackSetup
+from advsup.experiments.search.attack import EXAMPLES_AT_ONCE
+from advsup.experiments.search.scores import remembering
+from advsup.experiments.setup import AttackOptions, AttackSetup, choose_threshold
 from advsup.progress import progress
+from advsup.runs.breakdown import breakdown
 from advsup.runs.failures import write_failures
 from advsup.runs.folder import Run
 from advsup.runs.gate import apply_gate, check_limit
@@ -42,7 +44,8 @@ def attack(
     paraphraser: str | Path = "sup",
     parser: str | Path = "builtin",
     top_k: int = 10,
-    threshold: float = 0.5,
+    threshold: float | None = None,
+    budget: int | None = None,
     judge: Model | None = None,
     limit: int | None = None,
     seed: int = 0,
@@ -54,6 +57,9 @@ def attack(
 ) -> Run:
     """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
 
+    With `budget`, search instead, asking about at most that many paraphrases of an example.
+    `threshold` defaults to 0.5, or to 0 in a search.
+
     The arguments are the options of `advsup attack`. `model` and `judge` may also be Python
     objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
     replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
@@ -62,13 +68,15 @@ def attack(
     check_limit(fail_above)
     if junit:
         junit_path(junit, out)
+    threshold = choose_threshold(threshold, budget)
     options = AttackOptions(
         dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir,
-        text_column, label_column,
+        text_column, label_column, budget,
     )  # fmt: skip
     names, data = read_label_map(label_map), options.load_split()
     labels = options.replay.labels if data.source == "replay" else data.labels
     victim = Victim(load_classifier(model), labels, names or _numbering(data))
+    victim = remembering(victim) if budget else victim
     setup = AttackSetup.load(options, data, victim.classifier.name, names)
     settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
 
@@ -96,10 +104,11 @@ def _attack_the_rest(run: RunWriter, setup: AttackSetup, victim: Victim) -> list
     outcomes = run.saved_outcomes()
     # A victim learns from its first answers that the model works, and what its labels are.
     victim.ask(list({one.prediction: one.text for one in outcomes[::-1] if one.is_scored}.values()))
+    size = EXAMPLES_AT_ONCE if setup.search else _EXAMPLES_PER_CHUNK
     with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
-        for start in range(len(outcomes), len(setup.examples), _EXAMPLES_PER_CHUNK):
-            chunk = setup.examples[start : start + _EXAMPLES_PER_CHUNK]
-            found = attack_examples(chunk, victim, setup.paraphrase, setup.verify)
+        for start in range(len(outcomes), len(setup.examples), size):
+            chunk = setup.examples[start : start + size]
+            found = setup.attack(chunk, victim)
             run.append(found)
             outcomes += found
             advance(len(chunk))
@@ -121,6 +130,7 @@ def _results(outcomes: Sequence[Outcome], setup: AttackSetup, victim: Victim) ->
         "counts": attack_counts(outcomes) | {"unmatched": unmatched},
         "metrics": metrics,
         "templates": template_metrics(outcomes, setup.templates),
+        **breakdown(outcomes, options.budget),
         "warnings": warnings,
     } | ({"replay": replay} if replay else {})
 

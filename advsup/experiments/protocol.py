@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from advsup.data.examples import Example
 from advsup.data.limits import LONGEST_TEXT
 from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.kinds import kind_of
 from advsup.runs.records import Attempt, Outcome
 from advsup.text.sentences import why_unusable
 from advsup.validity.check import Verdict
@@ -19,21 +20,25 @@ def attack_examples(
     examples: Sequence[Example], victim: Victim, paraphrase: Paraphrasing, check: Checking
 ) -> list[Outcome]:
     """Ask about the sources, paraphrase those that it gets right, ask again, check the flips."""
-    outcomes = _classify(examples, victim)
+    outcomes = classify(examples, victim)
     correct = [outcome for outcome in outcomes if outcome.is_correct]
     made = paraphrase([outcome.text for outcome in correct])
     answers = iter(victim.ask([one.text for group in made for one in group]))
     for outcome, group in zip(correct, made, strict=True):
-        _record(outcome, group, [next(answers) for _ in group])
-
-    flips = [(outcome, flip) for outcome in correct for flip in outcome.flips]
-    verdicts = check([(outcome.text, flip.text) for outcome, flip in flips])
-    for (_, flip), verdict in zip(flips, verdicts, strict=True):
-        flip.verified, flip.reason = verdict.accepted, verdict.reason
+        record_answers(outcome, group, [next(answers) for _ in group])
+    check_flips(correct, check)
     return outcomes
 
 
-def _classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+def check_flips(outcomes: Sequence[Outcome], check: Checking) -> None:
+    flips = [(outcome, flip) for outcome in outcomes for flip in outcome.flips]
+    verdicts = check([(outcome.text, flip.text) for outcome, flip in flips])
+    for (_, flip), verdict in zip(flips, verdicts, strict=True):
+        flip.verified, flip.reason = verdict.accepted, verdict.reason
+
+
+def classify(examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+    """Each example as it stands before any paraphrase is tried."""
     outcomes = [Outcome(one.id, one.text, one.label, None, "skipped") for one in examples]
     for outcome in outcomes:
         # In data with no labels at all, the model's answer to the source stands for the label.
@@ -55,17 +60,22 @@ def _why_skipped(text: str) -> str | None:
     return why_unusable(text)
 
 
-def _record(
+def record_fault(outcome: Outcome, fault: Fault, paraphrase: str) -> None:
+    outcome.status, outcome.paraphrases = "error", []
+    outcome.reason = f"{fault.cause}, on the paraphrase {paraphrase[:200]!r}"
+
+
+def record_answers(
     outcome: Outcome, paraphrases: Sequence[Paraphrase], answers: Sequence[str | Fault]
 ) -> None:
     for paraphrase, answer in zip(paraphrases, answers, strict=True):
         if isinstance(answer, Fault):
-            outcome.status, outcome.paraphrases = "error", []
-            outcome.reason = f"{answer.cause}, on the paraphrase {paraphrase.text[:200]!r}"
+            record_fault(outcome, answer, paraphrase.text)
             return
         template = str(paraphrase.template) if paraphrase.template else None
         attempt = Attempt(
             paraphrase.text, template, paraphrase.bleu, answer, paraphraser=paraphrase.paraphraser
         )
+        attempt.kind = kind_of(outcome.text, paraphrase.text)
         outcome.paraphrases.append(attempt)
         outcome.status = "failed" if outcome.flips else "survived"

@@ -10,7 +10,10 @@ from advsup.data.examples import Example, Split, sample
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
+from advsup.experiments.protocol import attack_examples
 from advsup.experiments.replay import Replay
+from advsup.experiments.search.attack import Search
+from advsup.experiments.search.moves import Mover
 from advsup.experiments.templates import default_templates, training_templates
 from advsup.paraphrase.bleu import Paraphrase, check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
@@ -18,6 +21,7 @@ from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.progress import notify
+from advsup.runs.records import Outcome
 from advsup.syntax.frequent import STORED, check_top_k, shipped_templates
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template
@@ -25,6 +29,14 @@ from advsup.validity.check import ValidityCheck, Verdict
 from advsup.validity.judge import Judge, choose_judge
 from advsup.version import __version__
 from advsup.victims.loading import Model
+from advsup.victims.querying import Victim
+
+
+def choose_threshold(threshold: float | None, budget: int | None) -> float:
+    """In a search, the validity check takes the place of the BLEU filter."""
+    if threshold is None:
+        return 0.5 if budget is None else 0.0
+    return threshold
 
 
 @dataclass(frozen=True)
@@ -41,10 +53,15 @@ class AttackOptions:
     data_dir: str | Path | None
     text_column: str | None = None
     label_column: str | None = None
+    budget: int | None = None
 
     def __post_init__(self) -> None:
         check_top_k(self.top_k)
         check_threshold(self.threshold)
+        if self.budget is not None and (type(self.budget) is not int or self.budget < 1):
+            raise AdvsupError(
+                f"--budget is {self.budget!r}. Give a whole number from 1, or leave it out."
+            )
         if self.limit is not None and self.limit < 1:
             raise AdvsupError(f"--limit is {self.limit}. Give 1 or more, or leave it out.")
 
@@ -129,6 +146,19 @@ class AttackSetup:
         examples = sample(split.examples, options.limit, options.seed)
         return cls(options, split, examples, pipeline, ValidityCheck(), judge)
 
+    @cached_property
+    def search(self) -> Search | None:
+        options = self.options
+        if options.budget is None:
+            return None
+        mover = Mover(options.paraphrasers, options.templates(STORED))
+        return Search(mover, options.budget, options.threshold, options.seed)
+
+    def attack(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+        if self.search:
+            return self.search.attack(examples, victim, self.verify)
+        return attack_examples(examples, victim, self.paraphrase, self.verify)
+
     def paraphrase(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
         return self.options.replay.paraphrase(self.pipeline, texts)
 
@@ -153,6 +183,7 @@ class AttackSetup:
             "top_k": options.top_k,
             "templates": self.templates,
             "threshold": float(options.threshold),
+            **({"budget": options.budget} if options.budget else {}),
             "check": self.check.name,
             "judge": self.judge.name if self.judge else "none",
             "seed": options.seed,

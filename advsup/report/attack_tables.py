@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from advsup.report.breakdown_tables import breakdown_tables
 from advsup.report.ratings import VALID_NAMES, rating_tables, read_ratings
 from advsup.report.tables import (
     Cell,
@@ -20,7 +21,13 @@ RATE_NAMES = {"coverage": "Coverage", "failure": "Failure", "verified_failure": 
 def attack_tables(run: Run) -> list[Table]:
     ratings = read_ratings(run)
     estimated = [] if "label" in ratings else [_valid(run)]
-    return [_rates(run), *estimated, *rating_tables(ratings), _templates(run)]
+    return [
+        _rates(run),
+        *estimated,
+        *rating_tables(ratings),
+        *breakdown_tables(run),
+        _templates(run),
+    ]
 
 
 def attacked_split(settings: dict[str, Any]) -> str:
@@ -55,9 +62,13 @@ def _rates(run: Run) -> Table:
 
 def _shortfall(run: Run) -> str:
     """Each paraphraser that follows templates is asked for one per template and correct example."""
+    if budget := run.summary["settings"].get("budget"):
+        asked, attacked = run.summary["counts"]["paraphrases"], run.metrics["coverage"]["total"]
+        mean = f", {asked / attacked:.1f} an attacked example" if attacked else ""
+        return f"Paraphrases: {asked:,} asked about{mean}, with a budget of {budget:,}."
     names = run.summary["settings"]["paraphraser"].split(",")
     templates = [one for one in run.summary["templates"] if one["template"]]
-    followers = sum(not name.startswith("file:") for name in names)
+    followers = sum(not name.startswith(("file:", "lexical")) for name in names)
     asked = run.metrics["coverage"]["total"] * len(templates) * followers
     kept = sum(one["paraphrases"] for one in templates)
     others = run.summary["counts"]["paraphrases"] - kept
@@ -90,4 +101,12 @@ def _templates(run: Run) -> Table:
         for one in run.summary["templates"]
     ]
     heads = columns("Template", "Paraphrases", "Failure", "Verified Failure")
-    return Table("Failure per template", heads, rows, [] if rows else ["No paraphrase was kept."])
+    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))
+
+
+def template_notes(run: Run, has_rows: bool) -> list[str]:
+    if not run.summary["settings"].get("budget"):
+        return [] if has_rows else ["No paraphrase was kept."]
+    if has_rows:
+        return ["The top-k templates only, with any further steps that the search took from them."]
+    return ["The search followed no template."]

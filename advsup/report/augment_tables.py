@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from advsup.report.attack_tables import RATE_NAMES, accuracy_names, counts_note
+from advsup.report.attack_tables import RATE_NAMES, accuracy_names, counts_note, template_notes
+from advsup.report.breakdown_tables import breakdown_tables
 from advsup.report.ratings import rating_tables, read_ratings
 from advsup.report.tables import (
     Cell,
@@ -34,7 +35,7 @@ def augment_tables(run: Run) -> list[Table]:
         replace(table, title=f"{table.title} (after retraining)")
         for table in rating_tables(read_ratings(run))
     ]
-    return [_rates(run), *measured, *rated, _templates(run)]
+    return [_rates(run), *measured, *rated, *breakdown_tables(run), _templates(run)]
 
 
 def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
@@ -116,4 +117,4 @@ def _templates(run: Run) -> Table:
         *columns("Template"),
         *(one for key in _FAILURES for one in columns("Before", "After", group=RATE_NAMES[key])),
     ]
-    return Table("Failure per template", heads, rows, [] if rows else ["No paraphrase was kept."])
+    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))

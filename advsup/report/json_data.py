@@ -21,7 +21,8 @@ from advsup.runs.folder import Run
 
 _FORMAT = 1
 # Named one by one, so that nothing which quotes the data can come along.
-_COPIED = "command signature settings seconds counts metrics templates change held_out".split()
+_COPIED = """command signature settings seconds counts metrics templates kinds curve change
+    held_out""".split()
 
 
 def as_json(runs: Sequence[Run]) -> str:

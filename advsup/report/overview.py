@@ -104,6 +104,8 @@ def _valid_by(rated: dict[str, Any] | None, judge: str) -> ValidBy:
 def run_label(position: int, run: Run) -> str:
     settings = run.summary["settings"]
     kind = settings["method"] if is_augment(run) else "attack"
+    if budget := settings.get("budget"):
+        kind += f", budget {budget}"
     return f"{position}. {short_name(settings['paraphraser'])}, {kind}"
 
 

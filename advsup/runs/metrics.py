@@ -42,7 +42,7 @@ def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
         "coverage": rate(one.paraphrases for one in scored if one.is_correct),
         "failure": rate(one.flips for one in scored),
         "verified_failure": rate(one.verified_flips for one in scored),
-        "valid": rate(flip.judge == one.label for one, flip in judged),
+        "valid": rate(flip.judge == one.label for one, flip in judged if not flip.beyond_sample),
         "verified_valid": rate(flip.judge == one.label for one, flip in verified),
         # A source counts once for each of its paraphrases, so that the two rates compare.
         "valid_ceiling": rate(one.judge == one.label for one, _ in verified),
@@ -50,15 +50,16 @@ def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
 
 
 def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> list[dict[str, Any]]:
-    """Failure as if each template were the only one, with the number of its paraphrases."""
+    """Failure as if each template were the only one, with the number of its paraphrases.
+
+    A search reaches hundreds of templates, so for it only `templates` are listed.
+    """
     scored = [outcome for outcome in outcomes if outcome.is_scored]
-    used = (attempt.template for one in scored for attempt in one.paraphrases)
+    used = (attempt.template for one in scored if not one.tried for attempt in one.paraphrases)
     return [
         {
             "template": template,
-            "paraphrases": sum(
-                tried.template == template for one in scored for tried in one.paraphrases
-            ),
+            "paraphrases": sum(one.asked_with("template", template) for one in scored),
             "failure": rate(any(flip.template == template for flip in one.flips) for one in scored),
             "verified_failure": rate(
                 any(flip.template == template for flip in one.verified_flips) for one in scored
@@ -70,7 +71,7 @@ def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> l
 
 def attack_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
     asked = [outcome for outcome in outcomes if outcome.status != "skipped"]
-    paraphrases = sum(len(outcome.paraphrases) for outcome in outcomes)
+    paraphrases = sum(outcome.asked for outcome in outcomes)
     return {
         "total": len(outcomes),
         "skipped": len(outcomes) - len(asked),

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
+_SEARCH_ONLY = {"query", "beyond_sample", "queries", "tried"}
 
 
 @dataclass
@@ -23,6 +24,12 @@ class Attempt:
     paraphraser: str = "sup"
     # The judge's label, if it saw this text.
     judge: str | None = None
+    # syntactic, lexical, both or discourse. None in a run from before kinds were stored.
+    kind: str | None = None
+    # In a search: its place among the example's queries, from 1.
+    query: int | None = None
+    # In a search: judged because it is verified, outside the random sample of all flips.
+    beyond_sample: bool | None = None
 
 
 @dataclass
@@ -36,6 +43,21 @@ class Outcome:
     # Why the example was skipped, or the model's error.
     reason: str | None = None
     judge: str | None = None
+    # A search stores only its flips and nearest misses. These count all that it asked about:
+    # in all, and for each "kind" and "template".
+    queries: int | None = None
+    tried: dict[str, dict[str, int]] | None = None
+
+    @property
+    def asked(self) -> int:
+        """How many paraphrases the model was asked about."""
+        return len(self.paraphrases) if self.queries is None else self.queries
+
+    def asked_with(self, trait: Literal["kind", "template"], value: str | None) -> int:
+        if self.tried is None:
+            return sum(getattr(attempt, trait) == value for attempt in self.paraphrases)
+        counts = self.tried[trait]
+        return counts.get(value, 0) if value else self.asked - sum(counts.values())
 
     @property
     def is_scored(self) -> bool:
@@ -60,13 +82,17 @@ class Outcome:
         return [attempt for attempt in self.flips if attempt.verified]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(asdict(self, dict_factory=_without_unused))
 
     @classmethod
     def from_json(cls, line: str) -> Outcome:
         record = json.loads(line)
         record["paraphrases"] = [Attempt(**_known(Attempt, one)) for one in record["paraphrases"]]
         return cls(**_known(cls, record))
+
+
+def _without_unused(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in items if value is not None or key not in _SEARCH_ONLY}
 
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:

@@ -40,6 +40,7 @@ SIGNATURE_KEYS = (
     "parser",
     "top_k",
     "threshold",
+    "budget",
     "check",
     "judge",
 )

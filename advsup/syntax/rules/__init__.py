@@ -108,24 +108,30 @@ class Rewrite:
 
 def rewrite(tree: Tree) -> dict[Template, Rewrite]:
     """The preferred rewrite of a sentence for each template that the rules can reach."""
+    found: dict[Template, Rewrite] = {}
+    for result in every_rewrite(tree):
+        found.setdefault(Template.of(result.tree), result)
+    return found
+
+
+def every_rewrite(tree: Tree) -> Iterator[Rewrite]:
+    """All the rules' rewrites of a sentence, in order of preference."""
     body = list(tree.children)
     stops: list[Tree] = []
     while body and body[-1].label == ".":
         stops.insert(0, body.pop())
     if not body or body[-1].leaves()[-1].label in {":", "."}:
-        return {}
+        return
     node = Tree(tree.label, trimmed(body) or tuple(body))
     asked = any("?" in stop.word for stop in stops) or tree.label in {"SBARQ", "SQ"}
     if asked or node.leaves()[0].plain == "name":
         results = _apply(_QUESTION_RULES, node)
     else:
         results, stops = _after_dateline(node), stops or [_FULL_STOP]
-    found: dict[Template, Rewrite] = {}
     for result in results:
         whole = phrase(result.tree.label, *result.tree.children, *stops)
         if is_cohesive(tree.leaves(), whole.leaves()):
-            found.setdefault(Template.of(whole), Rewrite(whole, result.reversible))
-    return found
+            yield Rewrite(whole, result.reversible)
 
 
 def _after_dateline(node: Tree) -> Iterator[Rewrite]:

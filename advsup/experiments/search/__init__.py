@@ -1,0 +1,1 @@
+"""The attack with a budget: a search among rewrites and word changes. See docs/search.md."""

@@ -1,0 +1,35 @@
+"""A TextAttack attack's results, as the outcomes of an advsup run."""
+
+from collections.abc import Sequence
+
+from textattack import Attack
+from textattack.shared.utils import set_seed
+
+from advsup.data.examples import Example
+from advsup.experiments.protocol import Checking, check_flips, classify, record_answers
+from advsup.paraphrase.bleu import Paraphrase, sentence_bleu
+from advsup.runs.records import Outcome
+from advsup.victims.querying import Victim
+
+
+def attack_with(
+    attack: Attack,
+    name: str,
+    examples: Sequence[Example],
+    victim: Victim,
+    check: Checking,
+    seed: int,
+) -> list[Outcome]:
+    """Each example keeps the text on which the attack ended. `attack` must be aimed at `victim`."""
+    outcomes = classify(examples, victim)
+    model = attack.goal_function.model
+    for outcome in (one for one in outcomes if one.is_correct):
+        set_seed(seed)
+        attack.clear_cache()
+        result = attack.attack(outcome.text, int(model([outcome.text])[0].argmax()))
+        outcome.queries = attack.goal_function.num_queries - 1
+        if (text := result.perturbed_text()) != outcome.text:
+            final = Paraphrase(text, None, name, sentence_bleu(outcome.text, text))
+            record_answers(outcome, [final], victim.ask([text]))
+    check_flips(outcomes, check)
+    return outcomes

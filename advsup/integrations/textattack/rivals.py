@@ -1,0 +1,109 @@
+"""TextAttack's own word and character attacks, as far as they run offline on a CPU."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from textattack import Attack
+from textattack.constraints.overlap import LevenshteinEditDistance
+from textattack.constraints.pre_transformation import RepeatModification, StopwordModification
+from textattack.constraints.semantics.sentence_encoders import SentenceEncoder
+from textattack.goal_functions import UntargetedClassification
+from textattack.models.wrappers import ModelWrapper
+from textattack.search_methods import GreedyWordSwapWIR
+from textattack.shared.utils import device
+from textattack.transformations import (
+    CompositeTransformation,
+    WordSwapMaskedLM,
+    WordSwapNeighboringCharacterSwap,
+    WordSwapRandomCharacterDeletion,
+    WordSwapRandomCharacterInsertion,
+    WordSwapRandomCharacterSubstitution,
+    WordSwapWordNet,
+)
+
+from advsup.errors import AdvsupError
+from advsup.experiments.similarity import embed
+from advsup.hub import load_pretrained
+
+MASKED_MODEL = "distilbert/distilbert-base-uncased"
+_MASKED_CANDIDATES = 20
+_LEAST_SIMILARITY = 0.8
+# A transformation, its constraints, and how the words are ranked.
+Parts = tuple[Any, list[Any], str]
+
+
+class _MaskedSwap(WordSwapMaskedLM):
+    def _encode_text(self, text: list[str]) -> Any:
+        """TextAttack pads every text to 512 pieces."""
+        options = {"truncation": True, "padding": True, "return_tensors": "pt"}
+        return self._lm_tokenizer(text, max_length=self.max_length, **options).to(device)
+
+
+class _Similarity(SentenceEncoder):
+    """S-BERT, in place of the Universal Sentence Encoder, which needs TensorFlow."""
+
+    def encode(self, sentences: list[str]) -> Any:
+        import torch
+
+        distinct = list(dict.fromkeys(sentences))
+        vectors = dict(zip(distinct, embed(distinct), strict=True))
+        return torch.stack([vectors[one] for one in sentences])
+
+
+class _WordNetSwap(WordSwapWordNet):
+    def __init__(self) -> None:
+        """TextAttack's would download the multilingual data, which English does not need."""
+        from nltk.corpus import wordnet
+
+        try:
+            wordnet.ensure_loaded()
+        except LookupError as error:
+            raise AdvsupError(
+                "WordNet's data is not installed. Run `python -m nltk.downloader wordnet`."
+            ) from error
+        self.language = "eng"
+
+
+def _masked_lm() -> Parts:
+    """BAE-R with a smaller model and fewer candidates, and without its part-of-speech tagger."""
+    from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+    swap = _MaskedSwap(
+        masked_language_model=load_pretrained(AutoModelForMaskedLM, MASKED_MODEL),
+        tokenizer=load_pretrained(AutoTokenizer, MASKED_MODEL),
+        max_candidates=_MASKED_CANDIDATES,
+        min_confidence=0.0,
+    )
+    return swap, [_Similarity(_LEAST_SIMILARITY, window_size=15)], "delete"
+
+
+def _deepwordbug() -> Parts:
+    swaps = [
+        WordSwapNeighboringCharacterSwap(),
+        WordSwapRandomCharacterSubstitution(),
+        WordSwapRandomCharacterDeletion(),
+        WordSwapRandomCharacterInsertion(),
+    ]
+    return CompositeTransformation(swaps), [LevenshteinEditDistance(30)], "unk"
+
+
+def _wordnet() -> Parts:
+    """PWWS's swaps. Its ranking tries every swap first, which can use up the whole budget."""
+    return _WordNetSwap(), [], "unk"
+
+
+RIVALS: dict[str, Callable[[], Parts]] = {
+    "masked-lm": _masked_lm,
+    "deepwordbug": _deepwordbug,
+    "wordnet": _wordnet,
+}
+
+
+def build_rival(name: str, model: ModelWrapper, budget: int) -> Attack:
+    """Stop words are scikit-learn's, so that a result does not depend on NLTK's data."""
+    transformation, constraints, ranking = RIVALS[name]()
+    constraints += [RepeatModification(), StopwordModification(ENGLISH_STOP_WORDS)]
+    # TextAttack counts the source as a query.
+    goal = UntargetedClassification(model, query_budget=budget + 1)
+    return Attack(goal, constraints, transformation, GreedyWordSwapWIR(ranking))
