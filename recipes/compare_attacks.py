@@ -131,10 +131,15 @@ def main() -> None:
     victim = Victim(load_classifier(given.model), split.labels)
     setup = AttackSetup.load(options, split, victim.classifier.name)
     setup.verify([("It is big.", "It is large.")])  # so that no attack's time includes the loading
-    runs = {
-        one: measure(one, setup, victim, given.budget, given.out / one) for one in given.attacks
-    }
+    runs = {}
+    for name in given.attacks:
+        try:
+            runs[name] = measure(name, setup, victim, given.budget, given.out / name)
+        except AdvsupError as error:
+            notify(f"{name} is left out. {error}")
     print(table(runs))
+    if runs.keys() != set(given.attacks):
+        sys.exit(2)
 
 
 if __name__ == "__main__":

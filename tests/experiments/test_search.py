@@ -200,8 +200,8 @@ def test_a_clause_with_a_gap_is_left_alone():
 
 def test_an_inner_clause_is_rewritten_in_place():
     mover = Mover(load_paraphrasers("rules"), [])
-    [found] = mover.rewrites(["Critics say that the plot falls apart in the second half."])
-    assert "Critics say that in the second half, the plot falls apart." in [o.text for o in found]
+    [found] = mover.rewrites(["Critics say that we left because it was late."])
+    assert "Critics say that because it was late, we left." in [o.text for o in found]
 
 
 def position_model(texts):
@@ -210,7 +210,7 @@ def position_model(texts):
     ]
 
 
-ROWS = [("The plot picks up in the second half.", "good"), ("It is dull.", "bad")]
+ROWS = [("We stayed if it was late.", "good"), ("It is dull.", "bad")]
 
 
 def test_a_search_is_saved_and_reported_in_every_format():

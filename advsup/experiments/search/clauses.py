@@ -35,6 +35,11 @@ def fits_inside(template: Template) -> bool:
     return template.top == "S" and "NP" in template.children and "VP" in template.children
 
 
+def can_go_back(template: Template, rewritten: Sequence[Tree]) -> bool:
+    """A new opening, such as "as for" or a cleft's "it is", belongs at the top of a sentence."""
+    return fits_inside(template) and rewritten[0].index is not None
+
+
 def inner_clauses(whole: Tree) -> list[Clause]:
     clauses = []
     for node, start in _full_clauses(whole, 0):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
-from advsup.experiments.search.clauses import fits_inside, inner_clauses
+from advsup.experiments.search.clauses import can_go_back, fits_inside, inner_clauses
 from advsup.paraphrase.by_template import RuleParaphraser, TemplateParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import Edit, LexicalParaphraser
@@ -77,7 +77,7 @@ class Mover:
             for at, sentence in enumerate(sentences):
                 outputs: list[tuple[Template | None, Sequence[Tree]]] = [*whole[at]]
                 for clause in clauses[at]:
-                    fitting = (leaves for one, leaves in next(inner) if fits_inside(one))
+                    fitting = (leaves for one, leaves in next(inner) if can_go_back(one, leaves))
                     outputs += [(None, clause.put_back(trees[at], one)) for one in fitting]
                 found[at] += [
                     Candidate(render(sentence, leaves), template, follower.kind)

@@ -69,8 +69,10 @@ def _masked_lm() -> Parts:
     """BAE-R with a smaller model and fewer candidates, and without its part-of-speech tagger."""
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+    model = load_pretrained(AutoModelForMaskedLM, MASKED_MODEL)
+    model.config.model_type = "bert"  # TextAttack knows these word pieces only by that name
     swap = _MaskedSwap(
-        masked_language_model=load_pretrained(AutoModelForMaskedLM, MASKED_MODEL),
+        masked_language_model=model,
         tokenizer=load_pretrained(AutoTokenizer, MASKED_MODEL),
         max_candidates=_MASKED_CANDIDATES,
         min_confidence=0.0,
