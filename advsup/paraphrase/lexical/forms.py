@@ -5,6 +5,17 @@ from functools import lru_cache
 
 _CLASSES = {"VB": "VERB", "NN": "NOUN", "JJ": "ADJ"}
 _INFLECTED = {"VBZ", "VBD", "VBN", "VBG", "NNS", "JJR", "JJS"}
+# Where the dictionary's first form is rare, or belongs to another word.
+_PREFERRED = {
+    ("bear", "VBN"): "borne",
+    ("blend", "VBN"): "blended",
+    ("forecast", "VBD"): "forecast",
+    ("homage", "NNS"): "homages",
+    ("quit", "VBN"): "quit",
+    ("spoil", "VBN"): "spoiled",
+    ("wound", "VBD"): "wounded",
+    ("wound", "VBN"): "wounded",
+}
 _VOWEL_SOUND = re.compile(
     r"h(?:our|onest|onou?r|eir)|8|(?!eu|ewe|once|one\b|uni(?![mn]|d[ei])|unani|u[bcfgkrst][aeiou])[aeiou]"
 )
@@ -44,7 +55,7 @@ def inflect(phrase: str, tag: str) -> str | None:
         forms = forms or getAllInflectionsOOV(words[at], "NOUN").get(tag, ())
     if not forms:
         return None
-    words[at] = forms[0]
+    words[at] = _PREFERRED.get((words[at], tag), forms[0])
     return " ".join(words)
 
 
