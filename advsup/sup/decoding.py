@@ -21,7 +21,7 @@ from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
 _WORDS_PER_BATCH = 3000
-_MOST_EXTRA_WORDS = 7
+_MOST_EXTRA_WORDS = 8
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,9 @@ def test_without_labels_a_changed_prediction_is_a_failure(made):
     assert rates.items() >= {"accuracy": None, "valid": None, "verified_failure": 50}.items()
     assert "changes the model's prediction" in run.summary["warnings"][0]
     assert not run.passed
-    assert FRONTED.split()[-2] in advsup.report([run.folder], "html")
+    page = advsup.report([run.folder], "html")
+    assert FRONTED.split()[-2] in page
+    assert 'class="label">negative<' in page
     replayed = advsup.attack(by_opening, paraphraser=f"file:{run.folder}")
     assert [(one.label, one.status) for one in replayed.examples] == [("negative", "failed")]
 
