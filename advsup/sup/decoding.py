@@ -35,7 +35,7 @@ class Decoding:
     fit: float = 0.3
     floor: float = 0.4
     insist: bool = False
-    insistent_floor: float = 1e-4
+    insistent_floor: float = 0.03
     beam: int = 4
 
 

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from advsup.sup.constraints import is_acceptable, required_words
 from advsup.sup.function_words import FUNCTION_WORDS
 from advsup.sup.loosening import NEGATION_SPELLINGS
+from advsup.sup.loosening.contractions import FULL_FORMS
 from advsup.sup.vocabulary import UNKNOWN, Vocabulary
 from advsup.syntax.cohesion import bound_words
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic, is_word
 
 _MOST_WORDS_DROPPED = 4
+_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they"}
+_HOSTS_OF_IS = {"that", "there", "here", "what", "who", "where", "how", "let"}
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,17 @@ def _is_loosely_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bo
     return (
         before != after
         and not is_clitic(after[0])
+        and all(_can_host(*pair) for pair in set(pairwise(after)) - set(pairwise(before)))
         and (Counter(before) - Counter(after)).total() <= _MOST_WORDS_DROPPED
         and NEGATION_SPELLINGS.isdisjoint(before) == NEGATION_SPELLINGS.isdisjoint(after)
     )
+
+
+def _can_host(left: str, right: str) -> bool:
+    """Whether English writes the two as a contraction, if the second is a verb's short form."""
+    if right == "'s":
+        return left in _PRONOUNS | _HOSTS_OF_IS
+    return right not in FULL_FORMS or left in _PRONOUNS
 
 
 def free_licence() -> Licence:

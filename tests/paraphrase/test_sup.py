@@ -57,3 +57,24 @@ def test_rule_output_is_labelled_as_such():
         [CASES[0]["source"]], template="SBAR , NP VP .", paraphraser="rules"
     )
     assert found.paraphraser == "rules"
+
+
+def test_it_insists_only_when_asked():
+    [[found]] = advsup.paraphrase(["The soup was cold."], template="CC NP VP .", insist=True)
+    assert found.text in {"And the soup was cold.", "But the soup was cold."}
+    assert advsup.paraphrase(["The soup was cold."], template="CC NP VP .") == [[]]
+
+
+def test_it_rewrites_a_question():
+    question, template = "How can I reset my password?", "(SBARQ(WHNP)(SQ)(.))"
+    [[found]] = advsup.paraphrase([question], template=template)
+    assert found.text == "What can I do to reset my password?"
+
+
+def test_it_meets_the_floors_on_paranmt_dev(data_dir):
+    run = advsup.evaluate("paranmt", split="dev", limit=200, data_dir=data_dir)
+    scores = {name: metric["value"] for name, metric in run.metrics.items()}
+    assert scores["esm"] >= 60
+    assert scores["copies"] <= 40
+    assert scores["bleu_ref"] > 10.1
+    assert scores["s_bert"] > 0.639
