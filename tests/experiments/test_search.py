@@ -1,24 +1,27 @@
 import json
 import math
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from advsup.paraphrase.lexical import Edit, apply_edits
 
 import advsup
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
+from advsup.experiments.judging import judge_failures
 from advsup.experiments.search.attack import Search
 from advsup.experiments.search.clauses import inner_clauses
 from advsup.experiments.search.moves import Mover, Moves
 from advsup.experiments.search.plans import move_edit
 from advsup.experiments.search.scores import margin
 from advsup.experiments.search.training_rows import searched_rows
+from advsup.paraphrase.bleu import sentence_bleu
+from advsup.paraphrase.lexical import Edit, apply_edits
 from advsup.paraphrase.pipeline import load_paraphrasers
 from advsup.paraphrase.protocol import Candidate
 from advsup.runs.breakdown import breakdown
-from advsup.runs.metrics import attack_counts
-from advsup.runs.records import Outcome
+from advsup.runs.metrics import attack_counts, attack_metrics
+from advsup.runs.records import Attempt, Outcome
 from advsup.syntax.tree import read_tree
 from advsup.validity.check import Verdict
 from advsup.victims.loading import load_classifier
@@ -127,8 +130,6 @@ def test_an_example_does_not_depend_on_its_batch(scores):
 
 
 def test_the_threshold_is_against_the_source():
-    from advsup.paraphrase.bleu import sentence_bleu
-
     done = search({"a3": 0.1, "a9": 0.1}, threshold=0.8)
     assert len(done.asked) > 20
     assert min(sentence_bleu(SOURCE, text) for text in done.asked) >= 0.8
@@ -233,3 +234,38 @@ def test_a_search_is_saved_and_reported_in_every_format():
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(AdvsupError, match="--budget"):
         advsup.attack(position_model, ROWS, budget=budget)
+
+
+def test_an_interrupted_search_resumes_to_the_same_result(monkeypatch):
+    monkeypatch.setattr(import_module("advsup.experiments.attack"), "EXAMPLES_AT_ONCE", 1)
+    rows, stops = [("We left because it was dull.", "good"), *ROWS], [True]
+
+    def model(texts):
+        if ROWS[0][0] in texts and stops and stops.pop():
+            raise KeyboardInterrupt
+        return [max(one, key=one.get) for one in position_model(texts)]
+
+    options = {"paraphraser": "rules,lexical", "budget": 12}
+    with pytest.raises(KeyboardInterrupt):
+        advsup.attack(model, rows, out="run", **options)
+    resumed = advsup.attack(model, rows, out="run", **options)
+    assert resumed.examples == advsup.attack(model, rows, **options).examples
+    assert resumed.examples[1].verified_flips
+
+
+def test_saved_failures_go_first_and_pass_no_filter():
+    saved = advsup.attack(position_model, ROWS, paraphraser="rules", budget=12)
+    again = advsup.attack(
+        position_model, ROWS, paraphraser=f"rules,file:{saved.folder}", budget=12, threshold=1
+    )
+    flip = again.examples[0].verified_flips[0]
+    assert (flip.text, flip.query) == (saved.examples[0].verified_flips[0].text, 1)
+
+
+def test_the_judge_sees_verified_flips_beyond_the_sample_without_biasing_valid():
+    flips = [Attempt(f"text {at}", None, 0.5, "bad", at < 50 or None) for at in range(1500)]
+    outcome = Outcome(0, "source", "good", "good", "failed", flips, queries=1500)
+    judge = SimpleNamespace(name="judge", label=lambda texts: ["good"] * len(texts))
+    judge_failures([outcome], judge, 0)
+    metrics = attack_metrics([outcome])
+    assert (metrics["valid"]["total"], metrics["verified_valid"]["total"]) == (300, 50)
