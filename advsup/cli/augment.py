@@ -9,6 +9,7 @@ from advsup.cli import options
 from advsup.experiments.augment import AugmentRun
 from advsup.experiments.augment import augment as run_augment
 from advsup.experiments.retraining import DEFAULT_METHOD, METHODS
+from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.progress import notify
 from advsup.report.terminal import print_run
 from advsup.runs.folder import MODEL_FOLDER
@@ -24,7 +25,11 @@ def augment(
             "retrained; for any other, only the data is written."
         ),
     ] = "bilstm",
-    threshold: options.Threshold = 0.5,
+    threshold: options.AttackThreshold = None,
+    budget: options.Budget = None,
+    search_rows: Annotated[
+        int, Option(help="With --budget: search a seeded sample of this many training rows.")
+    ] = DEFAULT_ROWS,
     runs: Annotated[int, Option(help="How many seeds to train and average over.")] = 3,
     method: Annotated[
         str | None,
@@ -69,6 +74,8 @@ def augment(
         model,
         dataset,
         threshold=threshold,
+        budget=budget,
+        search_rows=search_rows,
         runs=runs,
         method=method,
         data_only=data_only,

@@ -75,7 +75,7 @@ def attack(
     )  # fmt: skip
     names, data = read_label_map(label_map), options.load_split()
     labels = options.replay.labels if data.source == "replay" else data.labels
-    victim = Victim(load_classifier(model), labels, names or _numbering(data))
+    victim = Victim(load_classifier(model), labels, names or class_numbers(data))
     victim = remembering(victim) if budget else victim
     setup = AttackSetup.load(options, data, victim.classifier.name, names)
     settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
@@ -93,7 +93,7 @@ def attack(
         return run.finish(outcomes, results)
 
 
-def _numbering(data: Split) -> dict[str, str]:
+def class_numbers(data: Split) -> dict[str, str]:
     """A model that was trained on a data set's class numbers answers with those."""
     if any(map(str.isdigit, data.class_names)):
         return {}

@@ -8,12 +8,13 @@ from typing import Any
 
 from advsup.data.loading import Dataset
 from advsup.errors import AdvsupError
-from advsup.experiments.augment_data import augment_data
+from advsup.experiments.augment_data import Target, augment_data
 from advsup.experiments.augmented_file import file_name
 from advsup.experiments.before_after import Plan
 from advsup.experiments.learner import can_train, check_export
 from advsup.experiments.retraining import choose_method
-from advsup.experiments.setup import AttackOptions
+from advsup.experiments.search.training_rows import DEFAULT_ROWS
+from advsup.experiments.setup import AttackOptions, choose_threshold
 from advsup.progress import notify
 from advsup.runs.folder import Run
 from advsup.runs.writer import open_run
@@ -34,7 +35,9 @@ def augment(
     model: Model = "bilstm",
     dataset: Dataset = "sst",
     *,
-    threshold: float = 0.5,
+    threshold: float | None = None,
+    budget: int | None = None,
+    search_rows: int = DEFAULT_ROWS,
     runs: int = 3,
     method: str | None = None,
     data_only: bool = False,
@@ -57,14 +60,18 @@ def augment(
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
+    With `budget`, the attacks search, and so does the paraphrasing of `search_rows` training rows.
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
     """
     started = time.monotonic()
     if runs < 1:
         raise AdvsupError(f"--runs is {runs}. Give 1 or more.")
+    if search_rows < 1:
+        raise AdvsupError(f"--search-rows is {search_rows}. Give 1 or more.")
+    threshold = choose_threshold(threshold, budget)
     data_file, names = file_name(dataset, data_format), read_label_map(label_map)
     shared = (dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
-    options = AttackOptions(*shared, text_column=text_column, label_column=label_column)
+    options = AttackOptions(*shared, text_column, label_column, budget)
     is_new = isinstance(model, str) and model == "bilstm"
     original = None if data_only or is_new else load_classifier(model)
     export_to = Path(save_model).expanduser() if save_model else None
@@ -78,14 +85,16 @@ def augment(
             "transformers model, so it is not retrained. Train it on the augmented file."
         )
     method = choose_method(method, data_only or isinstance(original, ScikitClassifier))
+    has_name = isinstance(model, str | Path)
     if data_only:
-        run = augment_data(options, method, data_file, out, started)
+        target = None
+        if budget:
+            target = Target(original or load_classifier(model), names, search_rows, has_name)
+        run = augment_data(options, method, data_file, out, started, target)
         return AugmentRun(run.folder, run.summary, run.folder / data_file)
 
-    plan = Plan.create(original, options, names, recipe, method, runs)
+    plan = Plan.create(original, options, names, recipe, method, runs, search_rows)
     # An object's name may not say what it computes, so its runs resume only through `out`.
-    with open_run(
-        "augment", plan.settings(), out, started, isinstance(model, str | Path)
-    ) as writer:
+    with open_run("augment", plan.settings(), out, started, has_name) as writer:
         run, retrained = plan.carry_out(writer, data_file, export_to)
     return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained)

@@ -2,15 +2,16 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from advsup.data.examples import Example
+from advsup.data.examples import Example, sample
 from advsup.data.loading import is_named, split_names
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
+from advsup.experiments.attack import class_numbers
 from advsup.experiments.augmented_file import (
     Added,
     paraphrase_rows,
@@ -19,20 +20,38 @@ from advsup.experiments.augmented_file import (
     write_augmented,
 )
 from advsup.experiments.retraining import METHODS
+from advsup.experiments.search.training_rows import searched_rows
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.files import drop_unfinished_line
 from advsup.progress import progress
 from advsup.runs.folder import Run
 from advsup.runs.metrics import rate
 from advsup.runs.writer import open_run
+from advsup.victims.protocol import Classifier
+from advsup.victims.querying import Victim
 
 COMMAND = "augment --data-only"
 WORK_FOLDER = "work"
 _ROWS_PER_CHUNK = 256
 
 
+class Target(NamedTuple):
+    """The model that guides a search, and how many rows are searched."""
+
+    classifier: Classifier
+    label_map: Mapping[str, str]
+    rows: int
+    # An object's name may not say what it computes, so its runs resume only through `out`.
+    is_named: bool
+
+
 def augment_data(
-    options: AttackOptions, method: str, file_name: str, out: str | Path | None, started: float
+    options: AttackOptions,
+    method: str,
+    file_name: str,
+    out: str | Path | None,
+    started: float,
+    target: Target | None = None,
 ) -> Run:
     """Paraphrase a split, by default `train`, a chunk at a time, and write it with the results."""
     options = replace(options, judge="none")
@@ -48,19 +67,27 @@ def augment_data(
     check = setup.check.check if METHODS[method].verified_only else None
     has_phrases = is_named(options.dataset, "sst") and split.name == "train"
     originals = training_phrases(options.data_dir) if has_phrases else split.examples
-    examples = setup.examples
+    examples, settings = setup.examples, setup.settings() | {"method": method}
+    if target:
+        examples = sample(examples, target.rows, options.seed)
+        victim = Victim(target.classifier, split.labels, target.label_map or class_numbers(split))
+        settings |= {"model": target.classifier.name, "label_map": dict(target.label_map)}
+        settings["search_rows"] = target.rows
     chunks = [
         examples[at : at + _ROWS_PER_CHUNK] for at in range(0, len(examples), _ROWS_PER_CHUNK)
     ]
 
-    with open_run(COMMAND, setup.settings() | {"method": method}, out, started) as run:
+    with open_run(COMMAND, settings, out, started, not target or target.is_named) as run:
         saved = run.folder / WORK_FOLDER / "chunks.jsonl"
         saved.parent.mkdir(exist_ok=True)
         drop_unfinished_line(saved)
         done = sum(1 for _ in _lines(saved))
         with progress("Paraphrasing", len(examples), sum(map(len, chunks[:done]))) as advance:
             for chunk in chunks[done:]:
-                added = paraphrase_rows(chunk, setup.pipeline, check)
+                if setup.search:
+                    added = searched_rows(chunk, setup.search, victim, setup.verify, bool(check))
+                else:
+                    added = paraphrase_rows(chunk, setup.pipeline, check)
                 with saved.open("a", encoding="utf-8") as file:
                     file.write(json.dumps([[one.source.id, *one[1:]] for one in added]) + "\n")
                 advance(len(chunk))

@@ -1,12 +1,13 @@
 """Training a model without and with paraphrases, and attacking both."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from advsup.data.examples import Example
+from advsup.data.examples import Example, sample
 from advsup.data.folders import split_name
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
@@ -41,6 +42,7 @@ class Plan:
     originals: Sequence[Example]
     method: str
     runs: int
+    search_rows: int
 
     @classmethod
     def create(
@@ -51,6 +53,7 @@ class Plan:
         recipe: str | Path | None,
         method: str,
         runs: int,
+        search_rows: int,
     ) -> "Plan":
         if options.split and split_name(options.split) == "train":
             raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
@@ -67,7 +70,7 @@ class Plan:
         learner = Learner.create(original, parts.labels, names, recipe, sized_for)
         attacked = next(iter(parts.measured.values()))
         setup = AttackSetup.load(options, attacked, learner.trainer.name, dict(label_map))
-        return cls(setup, parts, learner, originals, method, runs)
+        return cls(setup, parts, learner, originals, method, runs, search_rows)
 
     def settings(self) -> dict[str, Any]:
         trainer, source = self.learner.trainer, self.parts.source
@@ -78,6 +81,8 @@ class Plan:
             "mix": asdict(METHODS[self.method]),
             "training": trainer.settings(self.setup.options.seed),
         }
+        if self.setup.search:
+            settings["search_rows"] = self.search_rows
         if source.rows is not None:
             settings["training_data"] = source.fingerprint()
         if renamed := {a: b for a, b in self.learner.own_labels.items() if a != b}:
@@ -91,7 +96,13 @@ class Plan:
         learner, trainer, first = self.learner, self.learner.trainer, self.setup.options.seed
         work = run.folder / WORK_FOLDER
         examiner = Examiner(self.setup, self.parts, learner, work)
-        added = self._paraphrases(examiner.bench)
+        examples = list(map(learner.relabelled, self.originals))
+
+        @lru_cache(1)
+        def baseline(seed: int) -> Classifier:
+            return trainer.train(examples, Augmentation(), seed, work / f"seed-{seed}" / "baseline")
+
+        added = self._paraphrases(examiner.bench, partial(baseline, first))
         if not added:
             shutil.rmtree(work)  # so that it does not block the corrected command
             raise AdvsupError(
@@ -100,23 +111,22 @@ class Plan:
             )
         source, held_out = self.parts.source, self.parts.held_out
         write_augmented(run.folder / data_file, source, self.originals, added, held_out)
-        examples = list(map(learner.relabelled, self.originals))
         pairs = [(learner.relabelled(one.source), one.text) for one in added]
 
         before, after, best, best_score = [], [], 0, -1
         for at, seed in enumerate(range(first, first + self.runs)):
             folder = work / f"seed-{seed}"
-            baseline = trainer.train(examples, Augmentation(), seed, folder / "baseline")
-            before.append(examiner.examine(baseline))
+            before.append(examiner.examine(baseline(seed)))
             model = retrain(trainer, examples, pairs, METHODS[self.method], seed, folder)
             after.append(examiner.examine(model))
-            if (score := examiner.robust_accuracy(model)) > best_score:
+            score = examiner.robust_accuracy(model) if self.runs > 1 else 0
+            if score > best_score:
                 best, best_score, kept = at, score, model
 
         notes = {"settings": trainer.settings(first + best), "method": self.method}
         retrained = trainer.hand_back(kept, run.folder / MODEL_FOLDER, notes)
         write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
-        results = summarise(before, after, best, self.setup.templates, examiner.pooled)
+        results = summarise(before, after, best, self.setup, examiner.pooled)
         results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
         if HELD_OUT in self.parts.measured and isinstance(kept, TransformersClassifier):
             results["warnings"].append(
@@ -129,9 +139,15 @@ class Plan:
         shutil.rmtree(work)
         return finished, retrained
 
-    def _paraphrases(self, bench: Workbench) -> list[Added]:
-        check = bench.check if METHODS[self.method].verified_only else None
-        added = paraphrase_rows(self.parts.training, bench.paraphrase[MAIN], check)
+    def _paraphrases(self, bench: Workbench, baseline: Callable[[], Classifier]) -> list[Added]:
+        """A search needs a model to guide it: the first seed's baseline."""
+        verified = METHODS[self.method].verified_only
+        if search := self.setup.search:
+            rows = sample(self.parts.training, self.search_rows, search.seed)
+            added = bench.search_rows(search, baseline(), rows, verified)
+        else:
+            check = bench.check if verified else None
+            added = paraphrase_rows(self.parts.training, bench.paraphrase[MAIN], check)
         if self.parts.source.rows is None:  # SST is used as it was published
             return added
         parts = self.parts.measured.values()

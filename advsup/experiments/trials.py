@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from advsup.data.examples import sample
+from advsup.data.examples import Example, sample
 from advsup.data.loading import is_named
 from advsup.data.location import data_root
 from advsup.experiments.judging import judge_failures
 from advsup.experiments.learner import Learner
 from advsup.experiments.partition import HELD_OUT, Partition
+from advsup.experiments.protocol import classify
 from advsup.experiments.setup import AttackSetup
 from advsup.experiments.workbench import MAIN, Workbench
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.pipeline import Pipeline
+from advsup.runs.breakdown import breakdown
 from advsup.runs.comparison import mean_rate, paired_change
 from advsup.runs.metrics import (
     Rate,
@@ -27,6 +29,8 @@ from advsup.runs.metrics import (
 from advsup.runs.records import Outcome
 from advsup.syntax.frequent import STORED
 from advsup.victims.protocol import Classifier
+
+_RESERVED_SEARCHED = 200
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,9 @@ class Examiner:
         options, splits = setup.options, dict(parts.measured)
         # The splits of the paired change.
         self.pooled = sorted(splits.keys() & {"dev", "test"}) or [setup.split.name]
+        if setup.search:  # too costly for a second split
+            self.pooled = [setup.split.name]
+        self._learner, self._searches = learner, count()
         if is_named(options.dataset, "sst"):
             splits["reserved"] = options.load_split("reserved")
         self._splits = {
@@ -56,7 +63,7 @@ class Examiner:
 
     def examine(self, model: Classifier) -> Trial:
         setup = self.setup
-        attacked = self.bench.attack(model, setup.examples)
+        attacked = self._attack(model, setup.examples)
         judge_failures(attacked, setup.judge, setup.options.seed)
         pooled = {
             name: attacked
@@ -66,6 +73,9 @@ class Examiner:
         }
         metrics = attack_metrics(attacked)
         if test := pooled.get("test") or pooled.get(HELD_OUT):
+            metrics["test_accuracy"] = attack_metrics(test)["accuracy"]
+        elif "test" in self._splits:
+            test = classify(self._splits["test"], self._learner.victim(model))
             metrics["test_accuracy"] = attack_metrics(test)["accuracy"]
         held_out = {
             name: attack_metrics(self.bench.attack(model, setup.examples, name))
@@ -80,15 +90,22 @@ class Examiner:
         """
         if not is_named(self.setup.options.dataset, "sst"):
             return 0
-        outcomes = self.bench.attack(model, self._splits["reserved"])
+        most = _RESERVED_SEARCHED if self.setup.search else None
+        outcomes = self._attack(model, sample(self._splits["reserved"], most, 0))
         return sum(outcome.is_correct and not outcome.verified_flips for outcome in outcomes)
+
+    def _attack(self, model: Classifier, examples: Sequence[Example]) -> list[Outcome]:
+        if search := self.setup.search:
+            # A resumed run makes its searches in the same order.
+            return self.bench.search(search, model, examples, str(next(self._searches)))
+        return self.bench.attack(model, examples)
 
 
 def _held_out_pipelines(setup: AttackSetup) -> dict[str, Pipeline]:
     """Attacks that training never sees. Few of their paraphrases pass BLEU, so it is off."""
     pipelines, top_k = {}, setup.options.top_k
     further = setup.options.templates(min(2 * top_k, STORED))[top_k:]
-    if further and setup.templates:
+    if further and setup.templates and not setup.search:  # a search trains on those too
         name = f"templates {top_k + 1}-{top_k + len(further)}"
         pipelines[name] = replace(setup.pipeline, templates=further, threshold=0)
     if is_named(setup.options.dataset, "sst") and (root := data_root(setup.options.data_dir)):
@@ -101,11 +118,14 @@ def summarise(
     before: Sequence[Trial],
     after: Sequence[Trial],
     best: int,
-    templates: Sequence[str],
+    setup: AttackSetup,
     splits: Sequence[str],
 ) -> dict[str, Any]:
     """The results for `summary.json`. Counts and warnings are the best retrained model's."""
-    sides = {"before": before, "after": after}
+    sides, budget = {"before": before, "after": after}, setup.options.budget
+    parts = {
+        side: [breakdown(one.attacked, budget) for one in trials] for side, trials in sides.items()
+    }
     pooled = [[trial.pooled for trial in trials] for trials in (before, after)]
     failures = {
         "failure": lambda one: one.flips,
@@ -116,7 +136,13 @@ def summarise(
         "metrics": {
             side: _means([one.metrics for one in trials]) for side, trials in sides.items()
         },
-        "templates": {side: _template_means(trials, templates) for side, trials in sides.items()},
+        "templates": {
+            side: _template_means(trials, setup.templates) for side, trials in sides.items()
+        },
+        **{
+            key: {side: _row_means([one[key] for one in seeds]) for side, seeds in parts.items()}
+            for key in parts["before"][0]
+        },
         "change": {
             name: {"splits": "+".join(splits)} | paired_change(pooled[0], pooled[1], fails)
             for name, fails in failures.items()
@@ -141,15 +167,17 @@ def _held_out_row(name: str, before: Sequence[Trial], after: Sequence[Trial]) ->
 
 
 def _template_means(trials: Sequence[Trial], templates: Sequence[str]) -> list[dict[str, Any]]:
-    seeds = [template_metrics(trial.attacked, templates) for trial in trials]
-    return [
-        {
-            "template": rows[0]["template"],
-            "paraphrases": round(sum(row["paraphrases"] for row in rows) / len(rows)),
-            **{
-                name: mean_rate([row[name] for row in rows])
-                for name in ("failure", "verified_failure")
-            },
+    return _row_means([template_metrics(trial.attacked, templates) for trial in trials])
+
+
+def _row_means(seeds: Sequence[Sequence[dict[str, Any]]]) -> list[dict[str, Any]]:
+    """A table of Failure from each seed's."""
+    means = []
+    for rows in zip(*seeds, strict=False):
+        mean = rows[0] | {
+            name: mean_rate([row[name] for row in rows]) for name in ("failure", "verified_failure")
         }
-        for rows in zip(*seeds, strict=False)
-    ]
+        if "paraphrases" in mean:
+            mean["paraphrases"] = round(sum(row["paraphrases"] for row in rows) / len(rows))
+        means.append(mean)
+    return means

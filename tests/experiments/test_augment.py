@@ -1,5 +1,6 @@
 import csv
 import json
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ import advsup
 from advsup.data.examples import Example
 from advsup.data.loading import load_split
 from advsup.experiments.retraining import hardest_pairs
+from advsup.experiments.search.attack import Search
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.victims import training
 from advsup.victims.bilstm import BiLstmClassifier
@@ -162,3 +164,39 @@ def test_a_trained_classifier_loads_and_is_not_overwritten(options, tmp_path):
 def test_the_shipped_bilstm_reaches_the_papers_accuracy(data_dir):
     test = load_split("sst", "test", data_dir).examples
     assert training.accuracy(BiLstmClassifier.load(), test) >= 84.6
+
+
+def test_with_a_budget_each_model_gets_its_own_search_and_a_killed_run_resumes(
+    options, tiny_sst, monkeypatch
+):
+    searching = {"paraphraser": "rules", "budget": 6, "limit": 4}
+    options |= searching | {"search_rows": 5, "runs": 1, "method": "plain"}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(
+            "advsup.experiments.before_after.retrain", Mock(side_effect=KeyboardInterrupt)
+        )
+        advsup.augment(**options)
+    searched, attack = [], Search.attack
+
+    def counted(search, examples, *rest, **named):
+        searched.append(len(examples))
+        return attack(search, examples, *rest, **named)
+
+    monkeypatch.setattr(Search, "attack", counted)
+    run = advsup.augment(**options)
+    assert searched == [4]
+    assert 0 < run.summary["counts"]["augmented_rows"] <= 2 * 5
+    assert run.metrics["after"]["test_accuracy"]["total"] == 4
+    again = advsup.attack(run.folder / "model", "sst", data_dir=tiny_sst, judge="none", **searching)
+    assert again.examples == run.examples
+    assert "| Queries | Failure: Before |" in advsup.report([run.folder], format="markdown")
+
+
+def test_data_only_with_a_budget_keeps_what_moves_the_given_model():
+    def model(texts):
+        return [{"good": 2, "bad": 1 + text.startswith("If") / 2} for text in texts]
+
+    rows = [("We stayed if it was late.", "good"), ("We left.", "bad")]
+    run = advsup.augment(model, rows, paraphraser="rules", budget=10, method="plain")
+    with run.data.open(newline="") as file:
+        assert [row["text"] for row in csv.DictReader(file)][2] == "If it was late, we stayed."
