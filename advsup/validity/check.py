@@ -1,17 +1,18 @@
 """Whether a candidate keeps its source's meaning and is grammatical."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from advsup.syntax.parsers import load_parser
-from advsup.text.detokenise import detokenise
+from advsup.syntax.tree import Tree
 from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
+from advsup.validity.listed import with_listed_changes
 from advsup.validity.structure import structural_fault
-from advsup.validity.structure.reading import Comparison, Reading
-from advsup.validity.structure.recasting import leaves_wh_in_place
+from advsup.validity.structure.reading import Comparison
 
 # A rewrite of the longest sentence that can be paraphrased may be somewhat longer.
 _LONGEST_PASSAGE = 3 * LONGEST_SENTENCE // 2
@@ -21,10 +22,6 @@ _TOO_LONG = "a changed sentence is too long to check"
 # Set on the tune half of the labelled pairs: see docs/validity.md.
 _LEAST_ENTAILMENT = 0.5
 _LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
-_MOST_EXTRA_SURPRISAL = 9.5
-_SURPRISAL_PER_EXTRA_WORD = 3.5
-# "The capital of Peru is what?" is sound, but rare in the text that the language model read.
-_SURPRISAL_OF_A_FINAL_WH_WORD = 10.0
 
 
 @dataclass(frozen=True)
@@ -33,11 +30,22 @@ class Verdict:
     reason: str | None = None
 
 
+@dataclass(frozen=True)
+class _Case:
+    """A changed passage, whole and in two steps. A step that changes nothing is None."""
+
+    whole: Comparison
+    # From the source to the source with the word changes that the thesaurus lists.
+    listed: Comparison | None
+    # From there to the candidate.
+    rest: Comparison | None
+
+
 class ValidityCheck:
     """Structure, fluency and entailment, in that order. It sees no label and knows no task."""
 
     # Goes into run signatures: change it whenever a change here can change a verdict.
-    name = "v2"
+    name = "v3"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """A verdict for each (source, candidate). The models load when they are first needed."""
@@ -78,73 +86,67 @@ def _symbols(text: str) -> Counter[str]:
     return Counter(mark for mark in marks if mark in "$€£¥" or mark >= "\u2600")
 
 
-def _compare(passages: Sequence[tuple[Words, Words]]) -> list[Comparison]:
-    distinct = list(dict.fromkeys(side for sides in passages for side in sides))
-    trees = dict(zip(distinct, load_parser().parse(distinct) if distinct else [], strict=True))
-    return [Comparison.of(trees[source], trees[candidate]) for source, candidate in passages]
+def _compare(passages: Sequence[tuple[Words, Words]]) -> list[_Case]:
+    trees = _parsed({side for sides in passages for side in sides})
+    halfway = [with_listed_changes(trees[source], candidate) for source, candidate in passages]
+    trees |= _parsed(set(halfway) - trees.keys())
 
+    def step(old: Words, new: Words) -> Comparison:
+        return Comparison.of(trees[old], trees[new])
 
-def _structure(pairs: Sequence[Comparison]) -> list[str | None]:
-    return [structural_fault(pair) for pair in pairs]
-
-
-def _fluency(pairs: Sequence[Comparison]) -> list[str | None]:
-    from advsup.validity.scorers import surprisal
-
-    scores = surprisal([text for pair in pairs for text in _spelt_alike(pair)])
-    faults: list[str | None] = []
-    for pair, before, after in zip(pairs, scores[::2], scores[1::2], strict=True):
-        if before is None or after is None:
-            faults.append(_TOO_LONG)
-        elif after - before > _allowance(pair):
-            faults.append(f"much less fluent than the source (by {after - before:.0f} nats)")
+    cases = []
+    for (source, candidate), middle in zip(passages, halfway, strict=True):
+        whole = step(source, candidate)
+        if middle == source:
+            cases.append(_Case(whole, None, whole))
+        elif middle == candidate:
+            cases.append(_Case(whole, whole, None))
         else:
-            faults.append(None)
-    return faults
+            cases.append(_Case(whole, step(source, middle), step(middle, candidate)))
+    return cases
 
 
-def _allowance(pair: Comparison) -> float:
-    """Every word costs some probability, so a longer candidate is allowed more."""
-    extra_words = max(0, pair.candidate.length - pair.source.length)
-    allowance = _MOST_EXTRA_SURPRISAL + _SURPRISAL_PER_EXTRA_WORD * extra_words
-    return allowance + _SURPRISAL_OF_A_FINAL_WH_WORD * leaves_wh_in_place(pair)
+def _parsed(passages: Collection[Words]) -> dict[Words, Tree]:
+    ordered = sorted(passages)
+    return dict(zip(ordered, load_parser().parse(ordered) if ordered else [], strict=True))
 
 
-def _entailment(pairs: Sequence[Comparison]) -> list[str | None]:
+def _structure(cases: Sequence[_Case]) -> list[str | None]:
+    return [structural_fault(case.rest) if case.rest else None for case in cases]
+
+
+def _fluency(cases: Sequence[_Case]) -> list[str | None]:
+    from advsup.validity.fluency import fluency_faults
+
+    steps = [[step for step in (case.listed, case.rest) if step] for case in cases]
+    faults = iter(fluency_faults([step for found in steps for step in found], _TOO_LONG))
+    return [next(filter(None, [next(faults) for _ in found]), None) for found in steps]
+
+
+def _entailment(cases: Sequence[_Case], backward: bool) -> list[str | None]:
     from advsup.validity.scorers import entailment
 
-    texts = [_spelt_alike(pair) for pair in pairs]
-    scores = entailment([*texts, *((candidate, source) for source, candidate in texts)])
+    texts = [case.whole.spelt_alike for case in cases]
+    scores = entailment([(new, old) if backward else (old, new) for old, new in texts])
+    fault = (
+        "the source does not follow from it" if backward else "it does not follow from the source"
+    )
     faults: list[str | None] = []
-    both_ways = zip(pairs, scores[: len(pairs)], scores[len(pairs) :], strict=True)
-    for pair, forward, backward in both_ways:
-        least = _LEAST_ENTAILMENT_WITH_NEW_WORDS if pair.added else _LEAST_ENTAILMENT
-        if forward is None or backward is None:
+    for case, score in zip(cases, scores, strict=True):
+        if score is None:
             faults.append(_TOO_LONG)
-        elif forward < least:
-            faults.append(f"it does not follow from the source (entailment {forward:.2f})")
-        elif backward < least:
-            faults.append(f"the source does not follow from it (entailment {backward:.2f})")
         else:
-            faults.append(None)
+            faults.append(f"{fault} (entailment {score:.2f})" if score < _least(case) else None)
     return faults
 
 
-def _spelt_alike(pair: Comparison) -> tuple[str, str]:
-    """Both sides with the same spacing, capitals and ending, so that these sway neither model."""
-    names = {"i", *(word.text for word in pair.source.words if word.tag.startswith("NNP"))}
-
-    def spell(reading: Reading) -> str:
-        words = (leaf.plain for leaf in reading.tree.leaves())
-        text = detokenise(" ".join(word.capitalize() if word in names else word for word in words))
-        text = text[:1].upper() + text[1:].rstrip(" .!")
-        return text if text.endswith("?") else f"{text}."
-
-    return spell(pair.source), spell(pair.candidate)
+def _least(case: _Case) -> float:
+    return _LEAST_ENTAILMENT_WITH_NEW_WORDS if case.whole.added else _LEAST_ENTAILMENT
 
 
-_STAGES: tuple[Callable[[Sequence[Comparison]], list[str | None]], ...] = (
+_STAGES: tuple[Callable[[Sequence[_Case]], list[str | None]], ...] = (
     _structure,
     _fluency,
-    _entailment,
+    partial(_entailment, backward=False),
+    partial(_entailment, backward=True),
 )

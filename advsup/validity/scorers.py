@@ -1,6 +1,7 @@
 """The two pretrained models behind the check: entailment and fluency."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -34,29 +35,49 @@ def entailment(pairs: Sequence[tuple[str, str]]) -> list[float | None]:
     return map_by_length(score, rows, list(map(len, rows)), _PIECES_PER_BATCH)
 
 
-def surprisal(texts: Sequence[str]) -> list[float | None]:
-    """Each text's negative log-probability, in nats; None if it is too long."""
+@dataclass(frozen=True)
+class Surprisal:
+    """A text's negative log-probability in nats, piece by piece, and each piece's last offset."""
+
+    nats: Sequence[float]
+    offsets: Sequence[int]
+
+    @property
+    def total(self) -> float:
+        return sum(self.nats)
+
+    def within(self, characters: range) -> float:
+        pieces = zip(self.nats, self.offsets, strict=True)
+        return sum(nats for nats, offset in pieces if offset in characters)
+
+
+def surprisal(texts: Sequence[str]) -> list[Surprisal | None]:
+    """None for a text that is too long."""
     if not texts:
         return []
     tokenizer, model = _load("AutoModelForCausalLM", FLUENCY_MODEL)
 
     @torch.inference_mode()
-    def score(batch: list[list[int]]) -> Sequence[float | None]:
+    def score(batch: list[list[int]]) -> Sequence[list[float] | None]:
         if max(map(len, batch)) > _MOST_PIECES:
             return [None] * len(batch)
         inputs = _padded([row[:-1] for row in batch], tokenizer.eos_token_id)
         logits = model(**inputs, use_cache=False).logits
         return [
             torch.nn.functional.cross_entropy(
-                scores[: len(row) - 1].float(), torch.tensor(row[1:]), reduction="sum"
-            ).item()
+                scores[: len(row) - 1].float(), torch.tensor(row[1:]), reduction="none"
+            ).tolist()
             for scores, row in zip(logits, batch, strict=True)
         ]
 
     distinct = list(dict.fromkeys(texts))
-    rows = [[tokenizer.bos_token_id, *row] for row in tokenizer(distinct, verbose=False).input_ids]
+    pieces = tokenizer(distinct, verbose=False, return_offsets_mapping=True)
+    rows = [[tokenizer.bos_token_id, *row] for row in pieces.input_ids]
     scores = map_by_length(score, rows, list(map(len, rows)), _PIECES_PER_BATCH)
-    by_text = dict(zip(distinct, scores, strict=True))
+    by_text = {
+        text: Surprisal(nats, [end - 1 for _, end in spans]) if nats else None
+        for text, nats, spans in zip(distinct, scores, pieces.offset_mapping, strict=True)
+    }
     return [by_text[text] for text in texts]
 
 

@@ -50,7 +50,8 @@ def _difference(passage: Passage, rewritten: str, rule: str) -> Iterator[Edit]:
     stop = len(old) - tail
     if same < shortest and _is_unquoted(passage, same, stop):
         wording = rewritten[new[same].start : new[~tail].end]
-        yield Edit(old[same].start, old[stop - 1].end, wording, rule)
+        if not wording.endswith(" to it"):  # "gives it a boost" has no receiver
+            yield Edit(old[same].start, old[stop - 1].end, wording, rule)
 
 
 def _passive(passage: Passage, subject: Tree, predicate: Tree) -> str | None:

@@ -93,7 +93,7 @@ def _is_alone(site: Site) -> bool:
 
 
 def _partner(site: Site, entry: Entry) -> str | None:
-    """What an adjective describes, a verb's object, a noun's "of", or an adverb's next word."""
+    """What an adjective describes, a verb's object, or else the next word."""
     if entry.word_class == "adjective":
         return site.modified_noun or head_of(site.subject)
     if entry.word_class == "verb":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from advsup.paraphrase.lexical.forms import lemma
 from advsup.paraphrase.lexical.thesaurus import fixed_expressions
@@ -23,14 +24,13 @@ def protected_words(sentence: Sentence, leaves: Sequence[Tree]) -> set[int]:
 
 
 def _quoted(sentence: Sentence) -> Iterator[int]:
-    first, last = sentence.tokens[0].start, sentence.tokens[-1].end
-    for match in _QUOTATION.finditer(sentence.text):
-        if match.start() >= last:
-            return
-        if match.end() > first:
-            for at, token in enumerate(sentence.tokens):
-                if match.start() <= token.start < match.end():
-                    yield at
+    inside = _quoted_characters(sentence.text)
+    return (at for at, token in enumerate(sentence.tokens) if token.start in inside)
+
+
+@lru_cache(maxsize=1)  # the sentences of a text come one after another
+def _quoted_characters(text: str) -> frozenset[int]:
+    return frozenset(at for match in _QUOTATION.finditer(text) for at in range(*match.span()))
 
 
 def _named(sentence: Sentence, leaves: Sequence[Tree]) -> Iterator[int]:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent / "thesaurus"
-WORD_CLASSES = ("adjective", "adverb", "verb", "noun", "phrase")
+_WORD_CLASSES = ("adjective", "adverb", "verb", "noun", "phrase")
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Entry:
 def entries() -> Mapping[str, list[Entry]]:
     """Every entry, under the first word of its head."""
     found = defaultdict(list)
-    for word_class in WORD_CLASSES:
+    for word_class in _WORD_CLASSES:
         for line in _lines(f"{word_class}s"):
             wording, _, rest = line.partition("|")
             heads, _, others = (_spaced(part) for part in wording.partition(">"))

@@ -1,6 +1,6 @@
 """The structural checks, which need only the two parses."""
 
-from advsup.validity.structure import grammar, links, order, roles, small_words, wording
+from advsup.validity.structure import grammar, links, order, roles, small_words, spelling, wording
 from advsup.validity.structure.reading import Comparison
 
 # The first to object gives the reason, so the most specific come first.
@@ -13,6 +13,7 @@ _CHECKS = (
     links.links,
     wording.modality,
     wording.content,
+    spelling.misspellings,
     grammar.persons,
     grammar.inflections,
     roles.roles,

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import count, pairwise
 
 from advsup.syntax.trades import packaging
 from advsup.syntax.tree import Tree
+from advsup.text.detokenise import detokenise
 from advsup.text.tokens import is_word
 from advsup.validity.structure import lexicon
 
@@ -126,6 +128,19 @@ class Comparison:
     @property
     def added(self) -> list[Word]:
         return _unmatched(self.candidate, self.source)
+
+    @cached_property
+    def spelt_alike(self) -> tuple[str, str]:
+        """Both sides with the same spacing, capitals and ending, so that these sway no model."""
+        names = {"i", *(word.text for word in self.source.words if word.tag.startswith("NNP"))}
+        return _spelt(self.source.tree, names), _spelt(self.candidate.tree, names)
+
+
+def _spelt(tree: Tree, names: Collection[str]) -> str:
+    words = (leaf.plain for leaf in tree.leaves())
+    text = detokenise(" ".join(word.capitalize() if word in names else word for word in words))
+    text = text[:1].upper() + text[1:].rstrip(" .!")
+    return text if text.endswith("?") else f"{text}."
 
 
 def asks(tree: Tree) -> bool:

@@ -1,0 +1,93 @@
+"""Whether a candidate reads as well as its source, as a whole and at each replaced word."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from advsup.text.tokens import Token, tokenise
+from advsup.validity.scorers import Surprisal, surprisal
+from advsup.validity.structure.reading import Comparison
+from advsup.validity.structure.recasting import leaves_wh_in_place
+
+# In nats. docs/validity.md says what they were set on.
+_MOST_EXTRA_SURPRISAL = 9.5
+_SURPRISAL_PER_EXTRA_WORD = 3.5
+# "The capital of Peru is what?" is sound, but rare in the text that the language model read.
+_SURPRISAL_OF_A_FINAL_WH_WORD = 10.0
+_MOST_MISFIT = 5.0
+_MOST_FOR_RARITY = 7.0
+# A word that does not fit also makes the next few less probable.
+_FOLLOWING_TOKENS = 3
+_LONGEST_REPLACEMENT = 4
+# A word's surprisal after this says how rare it is.
+_NO_CONTEXT = "and"
+
+
+@dataclass(frozen=True)
+class _Replacement:
+    """The old and new wording, and the characters of each text that it sways."""
+
+    old: str
+    new: str
+    old_reach: range
+    new_reach: range
+
+
+def fluency_faults(pairs: Sequence[Comparison], too_long: str) -> list[str | None]:
+    replaced = [list(_replacements(pair)) for pair in pairs]
+    needed = [
+        [*pair.spelt_alike, *(_alone(text) for one in found for text in (one.old, one.new))]
+        for pair, found in zip(pairs, replaced, strict=True)
+    ]
+    texts = [text for group in needed for text in group]
+    scores = {text: one for text, one in zip(texts, surprisal(texts), strict=True) if one}
+    return [
+        _fault(pair, found, scores) if all(map(scores.get, group)) else too_long
+        for pair, found, group in zip(pairs, replaced, needed, strict=True)
+    ]
+
+
+def _fault(
+    pair: Comparison, replaced: Sequence[_Replacement], scores: Mapping[str, Surprisal]
+) -> str | None:
+    before, after = (scores[text] for text in pair.spelt_alike)
+    allowance = _allowance(pair)
+    for one in replaced:
+        rarer = scores[_alone(one.new)].total - scores[_alone(one.old)].total
+        excused = min(max(rarer, 0), _MOST_FOR_RARITY)
+        misfit = after.within(one.new_reach) - before.within(one.old_reach) - excused
+        if misfit > _MOST_MISFIT:
+            return f"'{one.new}' fits much worse than '{one.old}' (by {misfit:.0f} nats)"
+        allowance += excused
+    if (extra := after.total - before.total) > allowance:
+        return f"much less fluent than the source (by {extra:.0f} nats)"
+    return None
+
+
+def _allowance(pair: Comparison) -> float:
+    """Every word costs some probability, so a longer candidate is allowed more."""
+    extra_words = max(0, pair.candidate.length - pair.source.length)
+    allowance = _MOST_EXTRA_SURPRISAL + _SURPRISAL_PER_EXTRA_WORD * extra_words
+    return allowance + _SURPRISAL_OF_A_FINAL_WH_WORD * leaves_wh_in_place(pair)
+
+
+def _alone(wording: str) -> str:
+    return f"{_NO_CONTEXT} {wording}"
+
+
+def _replacements(pair: Comparison) -> Iterator[_Replacement]:
+    """The short stretches where new content words stand in the place of lost ones."""
+    lost, added = ({word.text for word in words} for words in (pair.lost, pair.added))
+    old, new = map(tokenise, pair.spelt_alike)
+    keys = [[token.text.lower() for token in side] for side in (old, new)]
+    for change, at, stop, to, end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+        gone, come = keys[0][at:stop], keys[1][to:end]
+        short = max(len(gone), len(come)) <= _LONGEST_REPLACEMENT
+        if change == "replace" and short and lost.intersection(gone) and added.intersection(come):
+            yield _Replacement(
+                " ".join(gone), " ".join(come), _reach(old, at, stop), _reach(new, to, end)
+            )
+
+
+def _reach(tokens: Sequence[Token], start: int, stop: int) -> range:
+    return range(tokens[start].start, tokens[: stop + _FOLLOWING_TOKENS][-1].end)
