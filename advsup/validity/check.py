@@ -118,7 +118,9 @@ def _structure(cases: Sequence[_Case]) -> list[str | None]:
 def _fluency(cases: Sequence[_Case]) -> list[str | None]:
     from advsup.validity.fluency import fluency_faults
 
-    steps = [[step for step in (case.listed, case.rest) if step] for case in cases]
+    steps = [
+        [(step, step is case.listed) for step in (case.listed, case.rest) if step] for case in cases
+    ]
     faults = iter(fluency_faults([step for found in steps for step in found], _TOO_LONG))
     return [next(filter(None, [next(faults) for _ in found]), None) for found in steps]
 

@@ -15,7 +15,9 @@ _SURPRISAL_PER_EXTRA_WORD = 3.5
 # "The capital of Peru is what?" is sound, but rare in the text that the language model read.
 _SURPRISAL_OF_A_FINAL_WH_WORD = 10.0
 _MOST_MISFIT = 5.0
-_MOST_FOR_RARITY = 7.0
+_MOST_FOR_LISTED_RARITY = 7.0
+# A word in the wrong sense is often rare too, so one that nothing vouches for is excused less.
+_MOST_FOR_RARITY = 3.0
 # A word that does not fit also makes the next few less probable.
 _FOLLOWING_TOKENS = 3
 _LONGEST_REPLACEMENT = 4
@@ -33,7 +35,9 @@ class _Replacement:
     new_reach: range
 
 
-def fluency_faults(pairs: Sequence[Comparison], too_long: str) -> list[str | None]:
+def fluency_faults(steps: Sequence[tuple[Comparison, bool]], too_long: str) -> list[str | None]:
+    """Each pair comes with whether the thesaurus lists its replacements."""
+    pairs = [pair for pair, _ in steps]
     replaced = [list(_replacements(pair)) for pair in pairs]
     needed = [
         [*pair.spelt_alike, *(_alone(text) for one in found for text in (one.old, one.new))]
@@ -42,19 +46,22 @@ def fluency_faults(pairs: Sequence[Comparison], too_long: str) -> list[str | Non
     texts = [text for group in needed for text in group]
     scores = {text: one for text, one in zip(texts, surprisal(texts), strict=True) if one}
     return [
-        _fault(pair, found, scores) if all(map(scores.get, group)) else too_long
-        for pair, found, group in zip(pairs, replaced, needed, strict=True)
+        _fault(*step, found, scores) if all(map(scores.get, group)) else too_long
+        for step, found, group in zip(steps, replaced, needed, strict=True)
     ]
 
 
 def _fault(
-    pair: Comparison, replaced: Sequence[_Replacement], scores: Mapping[str, Surprisal]
+    pair: Comparison,
+    listed: bool,
+    replaced: Sequence[_Replacement],
+    scores: Mapping[str, Surprisal],
 ) -> str | None:
     before, after = (scores[text] for text in pair.spelt_alike)
     allowance = _allowance(pair)
     for one in replaced:
         rarer = scores[_alone(one.new)].total - scores[_alone(one.old)].total
-        excused = min(max(rarer, 0), _MOST_FOR_RARITY)
+        excused = min(max(rarer, 0), _MOST_FOR_LISTED_RARITY if listed else _MOST_FOR_RARITY)
         misfit = after.within(one.new_reach) - before.within(one.old_reach) - excused
         if misfit > _MOST_MISFIT:
             return f"'{one.new}' fits much worse than '{one.old}' (by {misfit:.0f} nats)"

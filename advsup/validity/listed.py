@@ -12,13 +12,15 @@ from advsup.text.tokens import Token, plain_words
 from advsup.validity.changes import Words
 from advsup.validity.structure.lexicon import FUNCTION_WORDS
 
+_NEIGHBOURS = 4
+
 
 @dataclass(frozen=True)
 class _Found:
     edit: Edit
     lost: Counter[str]
     gained: Counter[str]
-    # How many of its two neighbours stand beside it in the candidate, then its length.
+    # How many of its neighbours stand beside it in the candidate, then its length.
     support: tuple[int, int]
 
 
@@ -51,11 +53,18 @@ def _find(edit: Edit, text: str, wanted: list[str]) -> _Found | None:
     before, after = _content(plain_words(text[edit.start : edit.end])), _content(new)
     if before == after:
         return None
-    left, right = plain_words(text[: edit.start])[-1:], plain_words(text[edit.end :])[:1]
+    left, right = plain_words(text[: edit.start]), plain_words(text[edit.end :])
     beside = max(
-        (wanted[:at][-1:] == left) + (wanted[at + len(new) :][:1] == right) for at in places
+        _shared(left[::-1], wanted[:at][::-1]) + _shared(right, wanted[at + len(new) :])
+        for at in places
     )
     return _Found(edit, before - after, after - before, (beside, len(new)))
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many of the first few words agree. The edge of a sentence counts as a word."""
+    pairs = zip([*one, ""][:_NEIGHBOURS], [*other, ""], strict=False)
+    return sum(word == rival for word, rival in pairs)
 
 
 def _content(words: list[str]) -> Counter[str]:

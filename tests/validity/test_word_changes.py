@@ -41,6 +41,6 @@ def test_rejects(verdicts, candidate, reason):
 
 def test_only_listed_changes_are_carried_to_the_place_where_they_were_made():
     (tree,) = load_parser().parse([split_words("The film is short, but the film is dull.")])
-    candidate = split_words("Although the film is purple, the movie is boring.")
+    candidate = split_words("The film is purple, but the movie is boring.")
     halfway = " ".join(with_listed_changes(tree, tuple(candidate)))
     assert halfway == "The film is short , but the movie is boring ."
