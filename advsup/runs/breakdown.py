@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from advsup.paraphrase.kinds import KINDS
-from advsup.runs.metrics import rate
+from advsup.runs.metrics import failure_rates
 from advsup.runs.records import Outcome
 
 
@@ -19,10 +19,7 @@ def _kinds(scored: Sequence[Outcome]) -> list[dict[str, Any]]:
         {
             "kind": kind,
             "paraphrases": sum(one.asked_with("kind", kind) for one in scored),
-            "failure": rate(any(flip.kind == kind for flip in one.flips) for one in scored),
-            "verified_failure": rate(
-                any(flip.kind == kind for flip in one.verified_flips) for one in scored
-            ),
+            **failure_rates(scored, "kind", {kind}),
         }
         for kind in KINDS
     ]
@@ -32,12 +29,6 @@ def _curve(scored: Sequence[Outcome], budget: int) -> list[dict[str, Any]]:
     """What had been found after 1, 2, 5, 10, 20, ... queries an example, and at the end."""
     marks = (digit * 10**power for power in range(len(str(budget))) for digit in (1, 2, 5))
     return [
-        {
-            "queries": most,
-            "failure": rate(any((flip.query or 0) <= most for flip in one.flips) for one in scored),
-            "verified_failure": rate(
-                any((flip.query or 0) <= most for flip in one.verified_flips) for one in scored
-            ),
-        }
+        {"queries": most, **failure_rates(scored, "query", range(1, most + 1))}
         for most in [*(mark for mark in marks if mark < budget), budget]
     ]

@@ -1,9 +1,9 @@
 """Rates, computed from outcomes alone. docs/metrics.md defines them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from advsup.runs.records import Outcome
+from advsup.runs.records import Attempt, Outcome
 
 LEAST_COVERAGE = 20
 
@@ -49,6 +49,20 @@ def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
     }
 
 
+def failure_rates(
+    scored: Sequence[Outcome], trait: str, values: Container[object]
+) -> dict[str, Rate]:
+    """Failure and Verified Failure, counting only the flips whose `trait` is among `values`."""
+
+    def any_among(flips: Sequence[Attempt]) -> bool:
+        return any(getattr(flip, trait) in values for flip in flips)
+
+    return {
+        "failure": rate(any_among(one.flips) for one in scored),
+        "verified_failure": rate(any_among(one.verified_flips) for one in scored),
+    }
+
+
 def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> list[dict[str, Any]]:
     """Failure as if each template were the only one, with the number of its paraphrases.
 
@@ -60,10 +74,7 @@ def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> l
         {
             "template": template,
             "paraphrases": sum(one.asked_with("template", template) for one in scored),
-            "failure": rate(any(flip.template == template for flip in one.flips) for one in scored),
-            "verified_failure": rate(
-                any(flip.template == template for flip in one.verified_flips) for one in scored
-            ),
+            **failure_rates(scored, "template", {template}),
         }
         for template in dict.fromkeys([*templates, *used])
     ]
