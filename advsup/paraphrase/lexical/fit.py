@@ -11,6 +11,7 @@ _PARTICLES = {"up", "out", "off", "down", "away", "back", "around", "over", "alo
 _AFTER_ADJECTIVE = {"of", "to", "with", "about", "at", "by", "on", "that", "from", "for"}
 _AFTER_NOUN = {"to", "for", "on", "into"}
 _AFTER_VERB = {"of", "to", "with", "about", "at", "on", "from", "for", "into", "as", "like", "upon"}
+_IRREGULAR_DEGREES = {"better", "best", "worse", "worst", "less", "least", "more", "most"}
 _FRAMES = {"object", "alone", "clause", "infinitive", "before", "linking", "any"}
 
 
@@ -35,6 +36,8 @@ def _adjective_fits(site: Site, entry: Entry) -> bool:
     phrase = site.passage.parent(site.start).label
     participle = site.tag in {"VBG", "VBN"} and (phrase != "VP" or not site.following)
     if not (site.tag.startswith("JJ") or participle or (site.tag == "NN" and phrase == "ADJP")):
+        return False
+    if site.passage.word(site.start) in _IRREGULAR_DEGREES:
         return False
     if site.next_tag.startswith("NNP") or (site.previous == "the" and site.next_tag[:2] == "VB"):
         return False  # perhaps a title, or a noun
@@ -152,6 +155,7 @@ CONDITIONS: Mapping[str, Callable[[Site, Entry, frozenset[str]], bool]] = {
     "not-before": lambda site, _, words: site.next not in words,
     "after": lambda site, _, words: not words.isdisjoint(_previous_forms(site)),
     "not-after": lambda site, _, words: words.isdisjoint(_previous_forms(site)),
+    "not-ahead": lambda site, _, words: words.isdisjoint(site.passage.words[site.stop :][:6]),
     "with": lambda site, entry, words: _partner(site, entry) in words,
     "not-with": lambda site, entry, words: _partner(site, entry) not in words,
 }
