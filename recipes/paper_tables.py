@@ -57,19 +57,21 @@ def evaluated(dataset: str, paraphraser: Path | str, may_decline: bool = False) 
 
 
 def table_1() -> list[Run]:
-    models = ["copy", *map(baseline, BASELINES), stage_one(), *map(stage_two, ABLATIONS)]
-    rows = [*((model, False) for model in models), ("sup", True)]
+    models = [*map(baseline, BASELINES), stage_one(), *map(stage_two, ABLATIONS)]
+    rows = [("copy", False), *((str(model), False) for model in models), ("sup", True)]
     return [evaluated(dataset, *row) for dataset in ("paranmt", "quora") for row in rows]
 
 
 def table_4() -> list[Run]:
-    return [evaluated("quora", model) for model in ("copy", *map(stage_one, KL_WEIGHTS))]
+    models = [stage_one(weight) for weight in KL_WEIGHTS]
+    return [evaluated("quora", "copy"), *(evaluated("quora", model) for model in models)]
 
 
 def table_3() -> list[Run]:
     """The stored labels hold for the shipped weights. For others, fill in a new sheet."""
     run = advsup.evaluate("quora", limit=100)
-    sheet = advsup.rate(run, out=run.folder / "sheet.csv")
+    sheet = run.folder / "sheet.csv"
+    advsup.rate(run, out=sheet)
     with sheet.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     with LABELS.open(encoding="utf-8", newline="") as file:

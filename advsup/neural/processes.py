@@ -23,7 +23,7 @@ def choose_device(name: str) -> torch.device:
         return torch.device("cpu")
     if name not in {"auto", "cuda"} and not (kind == "cuda" and number.isdecimal()):
         raise AdvsupError(f"Unknown --device {name!r}. Choose cpu, cuda, cuda:N or auto.")
-    index = int(number or os.environ.get("LOCAL_RANK", 0))
+    index = int(number or os.environ.get("LOCAL_RANK", "0"))
     if index >= torch.cuda.device_count():
         raise AdvsupError(
             f"--device {name} needs GPU {index}, but torch sees {torch.cuda.device_count()}. "

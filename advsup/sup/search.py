@@ -30,7 +30,8 @@ def search(
     """Every finished hypothesis, likeliest first. Request r writes up to `longest[r]` words."""
     requests = torch.arange(len(draft.cursor))
     history, scores = torch.zeros(len(requests), 1, dtype=torch.long), torch.zeros(len(requests))
-    least, finished = math.log(floor) if floor else -math.inf, []
+    least = math.log(floor) if floor else -math.inf
+    finished: list[Finished] = []
     while len(requests):
         step_scores, draft = decoder.step(draft)
         legal = allowed(draft, requests, history[:, -1])
