@@ -28,6 +28,7 @@ from advsup.runs.metrics import (
 )
 from advsup.runs.records import Outcome
 from advsup.runs.writer import RunWriter, open_run
+from advsup.victims.labels import class_numbers
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.querying import Victim, read_label_map
 
@@ -75,7 +76,7 @@ def attack(
     )  # fmt: skip
     names, data = read_label_map(label_map), options.load_split()
     labels = options.replay.labels if data.source == "replay" else data.labels
-    victim = Victim(load_classifier(model), labels, names or class_numbers(data))
+    victim = Victim(load_classifier(model), labels, names or class_numbers(data.class_names))
     victim = remembering(victim) if budget else victim
     setup = AttackSetup.load(options, data, victim.classifier.name, names)
     settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
@@ -91,13 +92,6 @@ def attack(
         if junit:
             write_junit(junit, f"advsup attack on {data.dataset}", outcomes, results.get("gate"))
         return run.finish(outcomes, results)
-
-
-def class_numbers(data: Split) -> dict[str, str]:
-    """A model that was trained on a data set's class numbers answers with those."""
-    if any(map(str.isdigit, data.class_names)):
-        return {}
-    return {name: str(number) for number, name in enumerate(data.class_names)}
 
 
 def _attack_the_rest(run: RunWriter, setup: AttackSetup, victim: Victim) -> list[Outcome]:

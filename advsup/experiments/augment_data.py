@@ -11,7 +11,6 @@ from advsup.data.examples import Example, sample
 from advsup.data.loading import is_named, split_names
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
-from advsup.experiments.attack import class_numbers
 from advsup.experiments.augmented_file import (
     Added,
     paraphrase_rows,
@@ -27,6 +26,7 @@ from advsup.progress import progress
 from advsup.runs.folder import Run
 from advsup.runs.metrics import rate
 from advsup.runs.writer import open_run
+from advsup.victims.labels import class_numbers
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
 
@@ -70,7 +70,9 @@ def augment_data(
     examples, settings = setup.examples, setup.settings() | {"method": method}
     if target:
         examples = sample(examples, target.rows, options.seed)
-        victim = Victim(target.classifier, split.labels, target.label_map or class_numbers(split))
+        victim = Victim(
+            target.classifier, split.labels, target.label_map or class_numbers(split.class_names)
+        )
         settings |= {"model": target.classifier.name, "label_map": dict(target.label_map)}
         settings["search_rows"] = target.rows
     chunks = [
