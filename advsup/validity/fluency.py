@@ -87,7 +87,8 @@ def _replacements(pair: Comparison) -> Iterator[_Replacement]:
     lost, added = ({word.text for word in words} for words in (pair.lost, pair.added))
     old, new = map(tokenise, pair.spelt_alike)
     keys = [[token.text.lower() for token in side] for side in (old, new)]
-    for change, at, stop, to, end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    matcher = SequenceMatcher(None, keys[0], keys[1], autojunk=False)
+    for change, at, stop, to, end in matcher.get_opcodes():
         gone, come = keys[0][at:stop], keys[1][to:end]
         short = max(len(gone), len(come)) <= _LONGEST_REPLACEMENT
         if change == "replace" and short and lost.intersection(gone) and added.intersection(come):

@@ -15,7 +15,8 @@ SOUND = [
 FAULTY = [
     ("We left early because the film was dull and the acting was terirble.", "misspelling"),
     ("We left early because the film was dull and the acting was terrific.", ""),
-    ("We left early because the membrane was dull and the acting was terrible.", "fits much worse"),
+    ("We left early because the membrane was dull and the acting was terrible.", "entailment"),
+    ("We left ancient because the film was dull and the acting was terrible.", "fits much worse"),
     ("The movie was tedious and the acting was awful because we left early.", "cause"),
     ("We left early because the movie was dull and the acting was a abysmal.", ""),
 ]
