@@ -68,9 +68,9 @@ def measure(name: str, setup: AttackSetup, victim: Victim, budget: int, folder: 
         outcomes, times = writer.saved_outcomes(), folder / "seconds.txt"
         with progress(name, len(setup.examples), len(outcomes)) as advance:
             while chunk := setup.examples[len(outcomes) : len(outcomes) + CHUNK]:
-                started, found = time.monotonic(), attack(chunk)
+                started, found = time.process_time(), attack(chunk)
                 with times.open("a") as file:
-                    print(time.monotonic() - started, file=file)
+                    print(time.process_time() - started, file=file)
                 writer.append(found)
                 outcomes += found
                 advance(len(chunk))
@@ -104,7 +104,7 @@ def table(runs: dict[str, Run]) -> str:
         lines.append(f"| {name} | {' | '.join(map(str, cells))} |")
     note = (
         "Percentages, with 95% intervals. Valid is model-estimated, on one output an example. "
-        "Queries: the mean for an attacked example. Seconds: the attack and the check."
+        "Queries: the mean for an attacked example. Seconds: processor time, with the check."
     )
     return "\n".join([*lines, "", note])
 

@@ -45,7 +45,7 @@ class ValidityCheck:
     """Structure, fluency and entailment, in that order. It sees no label and knows no task."""
 
     # Goes into run signatures: change it whenever a change here can change a verdict.
-    name = "v3"
+    name = "v4"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """A verdict for each (source, candidate). The models load when they are first needed."""

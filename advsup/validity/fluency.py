@@ -14,8 +14,9 @@ _MOST_EXTRA_SURPRISAL = 9.5
 _SURPRISAL_PER_EXTRA_WORD = 3.5
 # "The capital of Peru is what?" is sound, but rare in the text that the language model read.
 _SURPRISAL_OF_A_FINAL_WH_WORD = 10.0
-_MOST_MISFIT = 5.0
-_MOST_FOR_LISTED_RARITY = 7.0
+_MOST_MISFIT = 3.5
+# Over all the replacements. Much rarer wording changes the register, and often the tone.
+_MOST_ADDED_RARITY = 4.0
 # A word in the wrong sense is often rare too, so one that nothing vouches for is excused less.
 _MOST_FOR_RARITY = 3.0
 # A word that does not fit also makes the next few less probable.
@@ -58,14 +59,16 @@ def _fault(
     scores: Mapping[str, Surprisal],
 ) -> str | None:
     before, after = (scores[text] for text in pair.spelt_alike)
-    allowance = _allowance(pair)
+    allowance, added_rarity = _allowance(pair), 0.0
     for one in replaced:
         rarer = scores[_alone(one.new)].total - scores[_alone(one.old)].total
-        excused = min(max(rarer, 0), _MOST_FOR_LISTED_RARITY if listed else _MOST_FOR_RARITY)
+        excused = max(rarer, 0) if listed else min(max(rarer, 0), _MOST_FOR_RARITY)
         misfit = after.within(one.new_reach) - before.within(one.old_reach) - excused
         if misfit > _MOST_MISFIT:
             return f"'{one.new}' fits much worse than '{one.old}' (by {misfit:.0f} nats)"
-        allowance += excused
+        allowance, added_rarity = allowance + excused, added_rarity + max(rarer, 0)
+    if added_rarity > _MOST_ADDED_RARITY:
+        return f"the new wording is much rarer than the old (by {added_rarity:.0f} nats)"
     if (extra := after.total - before.total) > allowance:
         return f"much less fluent than the source (by {extra:.0f} nats)"
     return None

@@ -45,3 +45,9 @@ def test_only_listed_changes_are_carried_to_the_place_where_they_were_made():
     candidate = split_words("The film is purple, but the movie is boring.")
     halfway = " ".join(with_listed_changes(tree, tuple(candidate)))
     assert halfway == "The film is short , but the movie is boring ."
+
+
+def test_much_rarer_wording_is_rejected_although_the_thesaurus_lists_it():
+    source = "It is a loud and mainly unfunny comedy."
+    [verdict] = ValidityCheck().check([(source, source.replace("unfunny", "laugh-free"))])
+    assert "much rarer" in verdict.reason
