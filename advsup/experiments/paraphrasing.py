@@ -39,7 +39,8 @@ def paraphrase(
     for model in models:
         model.decoding = replace(model.decoding, insist=insist)
     if not templates:
-        templates = (
-            stored_templates(models[0].folder, top_k) if models else shipped_templates(top_k)
-        )
+        # A trained model's own come first. A small corpus may have fewer than top-k.
+        own = stored_templates(models[0].folder, top_k) if models else []
+        is_english = not models or models[0].model.architecture.rules
+        templates = list(dict.fromkeys(own + shipped_templates(top_k) * is_english))[:top_k]
     return Pipeline(paraphrasers, templates, threshold)(listed)

@@ -78,7 +78,8 @@ def _decode_batch(
     if not model.architecture.pointer:
         found = batch.write(encoded, wanted, free_licence(), 0, insist=True)
     elif settings.insist or not model.architecture.rules:
-        rest, licence = [one for one in wanted if one not in found], loose_licence(model.vocabulary)
+        rest = [one for one in wanted if one not in found]
+        licence = loose_licence(model.vocabulary, english=model.architecture.rules)
         found |= batch.write(encoded, rest, licence, settings.insistent_floor, insist=True)
     return [
         {one: found[row, one] for one in structures if (row, one) in found}

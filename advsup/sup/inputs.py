@@ -27,8 +27,10 @@ def word_features(tree: Tree, vocabulary: Vocabulary) -> list[list[int]]:
     that it closes, with its depth.
     """
     ids = vocabulary.label_ids
+    if tree.label not in ids:  # a parser for another treebank: its brackets would mislead
+        return [[0] * FEATURES for _ in tree.leaves()]
     rows: list[list[int]] = []
-    top = ids.get(tree.label, 0)
+    top = ids[tree.label]
 
     def visit(node: Tree, parent: int, branch: int, depth: int) -> None:
         label, first = ids.get(node.label, 0), len(rows)

@@ -32,7 +32,7 @@ def careful_licence() -> Licence:
     return Licence(set(FUNCTION_WORDS).__contains__, required_words, bound_words, is_acceptable)
 
 
-def loose_licence(vocabulary: Vocabulary) -> Licence:
+def loose_licence(vocabulary: Vocabulary, english: bool) -> Licence:
     """Any word that the model can add may come or go. The others, and negation, must stay."""
 
     def required(leaves: Sequence[Tree]) -> list[bool]:
@@ -42,7 +42,7 @@ def loose_licence(vocabulary: Vocabulary) -> Licence:
         marks = zip(leaves, bound_words(leaves), strict=True)
         return [mark and leaf.plain not in NEGATION_SPELLINGS for leaf, mark in marks]
 
-    return Licence(lambda _: True, required, bound, _is_loosely_acceptable)
+    return Licence(lambda _: True, required, bound if english else _none, _is_loosely_acceptable)
 
 
 def _is_loosely_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
@@ -66,7 +66,8 @@ def _can_host(left: str, right: str) -> bool:
 def free_licence() -> Licence:
     """The paper's search has no constraints, except that it never writes the unknown word."""
 
-    def none(leaves: Sequence[Tree]) -> list[bool]:
-        return [False] * len(leaves)
+    return Licence(lambda word: word != UNKNOWN, _none, _none, lambda *_: True)
 
-    return Licence(lambda word: word != UNKNOWN, none, none, lambda *_: True)
+
+def _none(leaves: Sequence[Tree]) -> list[bool]:
+    return [False] * len(leaves)
