@@ -14,7 +14,7 @@ import advsup
 
 INSTALLED = Path(advsup.__file__).parent
 # The extras, and a module that only type checkers have.
-OPTIONAL = {"textattack", "stanza", "ray", "pytest", "_typeshed"}
+OPTIONAL = {"textattack", "nltk", "stanza", "ray", "pytest", "_typeshed"}
 
 
 def files(package: Path) -> set[Path]:
