@@ -15,7 +15,7 @@ from typing import Any
 
 from advsup.data.examples import sample
 from advsup.syntax.parse_cache import read_shard
-from advsup.syntax.template import Template
+from advsup.syntax.template import Template, most_frequent
 from advsup.syntax.tree import Tree
 
 _SHARDS_AT_ONCE = 16
@@ -47,7 +47,7 @@ class Census:
         )
 
     def top_templates(self, count: int) -> list[tuple[Template, int]]:
-        return sorted(self.templates.items(), key=lambda item: (-item[1], item[0]))[:count]
+        return most_frequent(self.templates, count)
 
 
 def _prune(counts: Counter[Any]) -> None:

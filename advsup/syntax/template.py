@@ -66,6 +66,9 @@ class Template:
 
 
 def top_templates(trees: Iterable[Tree], k: int) -> list[tuple[Template, int]]:
+    return most_frequent(Counter(map(Template.of, trees)), k)
+
+
+def most_frequent(counts: Counter[Template], k: int) -> list[tuple[Template, int]]:
     """The k most frequent templates with their counts. Ties do not depend on the trees' order."""
-    counts = Counter(map(Template.of, trees))
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:k]

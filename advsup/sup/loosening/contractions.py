@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from advsup.syntax.rules import lexicon
 from advsup.syntax.rules.clause import new_word
 from advsup.syntax.tree import Tree
 
-FULL_FORMS = {"'s": "is", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have", "'d": "would"}
+FULL_FORMS = lexicon.FULL_FORMS_OF_BE | {"'ll": "will", "'ve": "have", "'d": "would"}
 _SHORT = {full: short for short, full in FULL_FORMS.items()}
 _STEMS = {"ca": "can", "wo": "will"}
 _PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "that", "there", "what", "who"}

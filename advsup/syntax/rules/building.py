@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
+from advsup.syntax.rules.lexicon import FULL_FORMS_OF_BE
 from advsup.syntax.tree import Tree, read_tree
 
 _read = cache(read_tree)
-_FULL_FORMS = {"'s": "is", "'re": "are", "'m": "am"}
 
 
 def build(pattern: str, *fillers: Tree | Sequence[Tree]) -> Tree:
@@ -25,7 +25,8 @@ def build(pattern: str, *fillers: Tree | Sequence[Tree]) -> Tree:
 
 def full_form(verb: Tree) -> Tree:
     """A form of "be" that can stand after any word."""
-    return Tree(verb.label, word=_FULL_FORMS[verb.plain]) if verb.plain in _FULL_FORMS else verb
+    word = FULL_FORMS_OF_BE.get(verb.plain)
+    return Tree(verb.label, word=word) if word else verb
 
 
 def copula(*, plural: bool = False, past: bool = False) -> Tree:

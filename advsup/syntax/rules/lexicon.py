@@ -222,3 +222,4 @@ OWNING_VERBS = _words(
     """love loved like liked hate hated enjoy enjoyed recommend buy bought purchased ordered use
     used using own owned returned received installed tried saw watched"""
 )
+FULL_FORMS_OF_BE = {"'s": "is", "'re": "are", "'m": "am"}

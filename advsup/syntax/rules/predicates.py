@@ -23,7 +23,6 @@ from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
 
 _PREDICATIVE = frozenset({"ADJP", "JJ", "JJR", "NP", "VBN", "VP", "PP"})
-_UNCONTRACTED = {"'s": "is", "'re": "are", "'m": "am"}
 
 
 def split_predicate(node: Tree) -> Iterator[Tree]:
@@ -83,9 +82,13 @@ def merge_clauses(node: Tree) -> Iterator[Tree]:
         return
     verb, *rest = second.predicate.children
     if is_clitic(second.verb.word):
-        if verb.plain not in _UNCONTRACTED or not rest or starts_with(rest[-1], {"got", "been"}):
+        if (
+            verb.plain not in lexicon.FULL_FORMS_OF_BE
+            or not rest
+            or starts_with(rest[-1], {"got", "been"})
+        ):
             return
-        verb = new_word(verb.label, _UNCONTRACTED[verb.plain])
+        verb = new_word(verb.label, lexicon.FULL_FORMS_OF_BE[verb.plain])
     long = holds(first.predicate, {"S", "SBAR", "CC", ","})
     comma = node.children[1:2] if long and node.children[1].label == "," else ()
     parts = (
