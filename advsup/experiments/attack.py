@@ -7,10 +7,14 @@ from typing import Any
 
 from advsup.data.examples import Split
 from advsup.data.loading import Dataset
+from advsup.experiments.attacker import Attacker
+from advsup.experiments.chunks import chunks_of
+from advsup.experiments.executor import Executor
 from advsup.experiments.judging import judge_failures
 from advsup.experiments.search.attack import EXAMPLES_AT_ONCE
-from advsup.experiments.search.scores import remembering
 from advsup.experiments.setup import AttackOptions, AttackSetup, choose_threshold
+from advsup.experiments.worker import Job, Target, acquaint
+from advsup.neural.devices import using
 from advsup.progress import progress
 from advsup.runs.breakdown import breakdown
 from advsup.runs.failures import write_failures
@@ -55,6 +59,8 @@ def attack(
     junit: str | Path | None = None,
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
+    device: str = "auto",
+    executor: Executor | None = None,
 ) -> Run:
     """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
 
@@ -64,6 +70,7 @@ def attack(
     The arguments are the options of `advsup attack`. `model` and `judge` may also be Python
     objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
     replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
+    `executor` works on the chunks of examples; by default, this process does.
     """
     started = time.monotonic()
     check_limit(fail_above)
@@ -74,38 +81,45 @@ def attack(
         dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir,
         text_column, label_column, budget,
     )  # fmt: skip
-    names, data = read_label_map(label_map), options.load_split()
-    labels = options.replay.labels if data.source == "replay" else data.labels
-    victim = Victim(load_classifier(model), labels, names or class_numbers(data.class_names))
-    victim = remembering(victim) if budget else victim
-    setup = AttackSetup.load(options, data, victim.classifier.name, names)
-    settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
+    with using(device):
+        names, data = read_label_map(label_map), options.load_split()
+        labels = options.replay.labels if data.source == "replay" else data.labels
+        victim = Victim(load_classifier(model), labels, names or class_numbers(data.class_names))
+        setup = AttackSetup.load(options, data, victim.classifier.name, names)
+        settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
 
-    # A function's name does not say what it computes, so its runs resume only through `out`.
-    with open_run("attack", settings, out, started, isinstance(model, str | Path)) as run:
-        outcomes = _attack_the_rest(run, setup, victim)
-        judge_failures(outcomes, setup.judge, seed)
-        results = _results(outcomes, setup, victim)
-        if fail_above is not None:
-            results["gate"] = apply_gate(outcomes, fail_above, results.get("replay"))
-        write_failures(run.folder, outcomes, labels)
-        if junit:
-            write_junit(junit, f"advsup attack on {data.dataset}", outcomes, results.get("gate"))
-        return run.finish(outcomes, results)
+        # A function's name does not say what it computes, so its runs resume only through `out`.
+        with open_run("attack", settings, out, started, isinstance(model, str | Path)) as run:
+            outcomes = _attack_the_rest(run, setup, Target(victim, model), executor, device)
+            judge_failures(outcomes, setup.judge, seed)
+            results = _results(outcomes, setup, victim)
+            if fail_above is not None:
+                results["gate"] = apply_gate(outcomes, fail_above, results.get("replay"))
+            write_failures(run.folder, outcomes, labels)
+            if junit:
+                title = f"advsup attack on {data.dataset}"
+                write_junit(junit, title, outcomes, results.get("gate"))
+            return run.finish(outcomes, results)
 
 
-def _attack_the_rest(run: RunWriter, setup: AttackSetup, victim: Victim) -> list[Outcome]:
+def _attack_the_rest(
+    run: RunWriter, setup: AttackSetup, target: Target, executor: Executor | None, device: str
+) -> list[Outcome]:
     outcomes = run.saved_outcomes()
-    # A victim learns from its first answers that the model works, and what its labels are.
-    victim.ask(list({one.prediction: one.text for one in outcomes[::-1] if one.is_scored}.values()))
     size = EXAMPLES_AT_ONCE if setup.search else _EXAMPLES_PER_CHUNK
+    # A victim learns from its first answers that the model works, and what its labels are.
+    if answered := {one.prediction: one.text for one in outcomes[::-1] if one.is_scored}:
+        target.victim.ask(list(answered.values()))
+    elif executor:
+        acquaint(target.victim, chunks_of(setup.examples, size))
+    if len(outcomes) == len(setup.examples):
+        return outcomes
+    chunks = chunks_of(setup.examples[len(outcomes) :], size)
     with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
-        for start in range(len(outcomes), len(setup.examples), size):
-            chunk = setup.examples[start : start + size]
-            found = setup.attack(chunk, victim)
+        for found in Job(Attacker.attack, setup, target, device).run(executor, chunks):
             run.append(found)
             outcomes += found
-            advance(len(chunk))
+            advance(len(found))
     return outcomes
 
 

@@ -8,13 +8,15 @@ from typing import Any
 
 from advsup.data.loading import Dataset
 from advsup.errors import AdvsupError
-from advsup.experiments.augment_data import Target, augment_data
+from advsup.experiments.augment_data import Guide, augment_data
 from advsup.experiments.augmented_file import file_name
 from advsup.experiments.before_after import Plan
+from advsup.experiments.executor import Executor
 from advsup.experiments.learner import can_train, check_export
 from advsup.experiments.retraining import choose_method
 from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.experiments.setup import AttackOptions, choose_threshold
+from advsup.neural.devices import using
 from advsup.progress import notify
 from advsup.runs.folder import Run
 from advsup.runs.writer import open_run
@@ -56,12 +58,15 @@ def augment(
     seed: int = 0,
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
+    device: str = "auto",
+    executor: Executor | None = None,
 ) -> AugmentRun:
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
     With `budget`, the attacks search, and so does the paraphrasing of `search_rows` training rows.
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
+    `executor` paraphrases the training rows; training, and the attacks on its models, stay here.
     """
     started = time.monotonic()
     if runs < 1:
@@ -73,28 +78,35 @@ def augment(
     shared = (dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
     options = AttackOptions(*shared, text_column, label_column, budget)
     is_new = isinstance(model, str) and model == "bilstm"
-    original = None if data_only or is_new else load_classifier(model)
-    export_to = Path(save_model).expanduser() if save_model else None
-    if export_to:
-        check_export(original, export_to)
+    with using(device):
+        original = None if data_only or is_new else load_classifier(model)
+        export_to = Path(save_model).expanduser() if save_model else None
+        if export_to:
+            check_export(original, export_to)
 
-    if original and not can_train(original):
-        data_only = True
-        notify(
-            f"{original.name} is not the BiLSTM, a scikit-learn pipeline that can be cloned, or a "
-            "transformers model, so it is not retrained. Train it on the augmented file."
-        )
-    method = choose_method(method, data_only or isinstance(original, ScikitClassifier))
-    has_name = isinstance(model, str | Path)
-    if data_only:
-        target = None
-        if budget:
-            target = Target(original or load_classifier(model), names, search_rows, has_name)
-        run = augment_data(options, method, data_file, out, started, target)
-        return AugmentRun(run.folder, run.summary, run.folder / data_file)
+        if original and not can_train(original):
+            data_only = True
+            notify(
+                f"{original.name} is not the BiLSTM, a scikit-learn pipeline that can be cloned, "
+                "or a transformers model, so it is not retrained. Train it on the augmented file."
+            )
+        method = choose_method(method, data_only or isinstance(original, ScikitClassifier))
+        if data_only:
+            guide = None
+            if budget:
+                guide = Guide(model, original or load_classifier(model), names, search_rows)
+            run = augment_data(options, method, data_file, out, started, guide, executor, device)
+            return AugmentRun(run.folder, run.summary, run.folder / data_file)
 
-    plan = Plan.create(original, options, names, recipe, method, runs, search_rows)
-    # An object's name may not say what it computes, so its runs resume only through `out`.
-    with open_run("augment", plan.settings(), out, started, has_name) as writer:
-        run, retrained = plan.carry_out(writer, data_file, export_to)
-    return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained)
+        if executor and budget:
+            raise AdvsupError(
+                "With --budget, augment searches against a model that it trains in this process, "
+                "so it cannot use a cluster. Add --data-only and give the model to search against."
+            )
+        plan = Plan.create(original, options, names, recipe, method, runs, search_rows)
+        # An object's name may not say what it computes, so its runs resume only through `out`.
+        with open_run(
+            "augment", plan.settings(), out, started, isinstance(model, str | Path)
+        ) as writer:
+            run, retrained = plan.carry_out(writer, data_file, export_to, executor, device)
+        return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained)

@@ -1,9 +1,9 @@
 """Training a model without and with paraphrases, and attacking both."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +12,19 @@ from advsup.data.folders import split_name
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
+from advsup.experiments.added_rows import AddedRows
 from advsup.experiments.augment_data import WORK_FOLDER
 from advsup.experiments.augmented_file import (
     Added,
-    paraphrase_rows,
     require_original,
     write_augmented,
 )
+from advsup.experiments.executor import Executor
 from advsup.experiments.learner import Learner, export
 from advsup.experiments.partition import HELD_OUT, Partition, partition, word_bag
 from advsup.experiments.retraining import METHODS, retrain
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.experiments.trials import Examiner, summarise
-from advsup.experiments.workbench import MAIN, Workbench
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
 from advsup.runs.writer import RunWriter, write_outcomes
 from advsup.victims.huggingface import TransformersClassifier
@@ -89,7 +89,14 @@ class Plan:
             settings["label_map"] = renamed
         return settings
 
-    def carry_out(self, run: RunWriter, data_file: str, export_to: Path | None) -> tuple[Run, Any]:
+    def carry_out(
+        self,
+        run: RunWriter,
+        data_file: str,
+        export_to: Path | None,
+        executor: Executor | None,
+        device: str,
+    ) -> tuple[Run, Any]:
         """The finished run, and the retrained model that it keeps."""
         from advsup.victims.training import Augmentation
 
@@ -102,7 +109,16 @@ class Plan:
         def baseline(seed: int) -> Classifier:
             return trainer.train(examples, Augmentation(), seed, work / f"seed-{seed}" / "baseline")
 
-        added = self._paraphrases(examiner.bench, partial(baseline, first))
+        verified = METHODS[self.method].verified_only
+        made: Iterable[Added]
+        if search := self.setup.search:
+            # A search needs a model to guide it: the first seed's baseline.
+            rows = sample(self.parts.training, self.search_rows, search.seed)
+            made = examiner.bench.search_rows(search, baseline(first), rows, verified)
+        else:
+            made = AddedRows(work, self.parts.training)
+            made.make(self.setup, None, verified, executor, device)
+        added = self._unlike_measured(made)
         if not added:
             shutil.rmtree(work)  # so that it does not block the corrected command
             raise AdvsupError(
@@ -139,17 +155,9 @@ class Plan:
         shutil.rmtree(work)
         return finished, retrained
 
-    def _paraphrases(self, bench: Workbench, baseline: Callable[[], Classifier]) -> list[Added]:
-        """A search needs a model to guide it: the first seed's baseline."""
-        verified = METHODS[self.method].verified_only
-        if search := self.setup.search:
-            rows = sample(self.parts.training, self.search_rows, search.seed)
-            added = bench.search_rows(search, baseline(), rows, verified)
-        else:
-            check = bench.check if verified else None
-            added = paraphrase_rows(self.parts.training, bench.paraphrase[MAIN], check)
+    def _unlike_measured(self, added: Iterable[Added]) -> list[Added]:
         if self.parts.source.rows is None:  # SST is used as it was published
-            return added
+            return list(added)
         parts = self.parts.measured.values()
         measured = {word_bag(example.text) for part in parts for example in part.examples}
         return [one for one in added if word_bag(one.text) not in measured]

@@ -10,26 +10,21 @@ from advsup.data.examples import Example, Split, sample
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
-from advsup.experiments.protocol import attack_examples
+from advsup.experiments.attacker import Attacker, Tactics
 from advsup.experiments.replay import Replay
-from advsup.experiments.search.attack import Search
-from advsup.experiments.search.moves import Mover
 from advsup.experiments.templates import default_templates, training_templates
-from advsup.paraphrase.bleu import Paraphrase, check_threshold
+from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
-from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+from advsup.paraphrase.pipeline import load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.progress import notify
-from advsup.runs.records import Outcome
 from advsup.syntax.frequent import STORED, check_top_k, shipped_templates
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template
-from advsup.validity.check import ValidityCheck, Verdict
 from advsup.validity.judge import Judge, choose_judge
 from advsup.version import __version__
 from advsup.victims.loading import Model
-from advsup.victims.querying import Victim
 
 
 def choose_threshold(threshold: float | None, budget: int | None) -> float:
@@ -120,12 +115,10 @@ def _follow_templates(paraphrasers: Sequence[Paraphraser]) -> bool:
 
 
 @dataclass(frozen=True)
-class AttackSetup:
+class AttackSetup(Attacker):
     options: AttackOptions
     split: Split
     examples: list[Example]
-    pipeline: Pipeline
-    check: ValidityCheck
     judge: Judge | None
 
     @classmethod
@@ -141,29 +134,12 @@ class AttackSetup:
             judge = choose_judge(options.judge, name, split.labels, victim_name, label_map)
         elif options.judge not in (None, "none"):
             notify("The judge is not used: Valid needs labels, and the data has none.")
-        templates = options.templates(options.top_k)
-        pipeline = Pipeline(options.paraphrasers, templates, options.threshold)
+        tactics = Tactics(
+            options.paraphraser, options.parser, options.templates(STORED), options.top_k,
+            options.threshold, options.budget, options.seed,
+        )  # fmt: skip
         examples = sample(split.examples, options.limit, options.seed)
-        return cls(options, split, examples, pipeline, ValidityCheck(), judge)
-
-    @cached_property
-    def search(self) -> Search | None:
-        options = self.options
-        if options.budget is None:
-            return None
-        mover = Mover(options.paraphrasers, options.templates(STORED))
-        return Search(mover, options.budget, options.threshold, options.seed)
-
-    def attack(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
-        if self.search:
-            return self.search.attack(examples, victim, self.verify)
-        return attack_examples(examples, victim, self.paraphrase, self.verify)
-
-    def paraphrase(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
-        return self.options.replay.paraphrase(self.pipeline, texts)
-
-    def verify(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
-        return self.options.replay.check(self.check, pairs)
+        return cls(tactics, options.paraphrasers, options, split, examples, judge)
 
     @property
     def templates(self) -> list[str]:

@@ -18,7 +18,7 @@ from sklearn.svm import LinearSVC
 import advsup
 from advsup import AdvsupError
 from advsup.data.examples import Example
-from advsup.experiments import augment_data
+from advsup.experiments import added_rows
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.validity.check import ValidityCheck, Verdict
 from advsup.victims import finetuning
@@ -229,7 +229,7 @@ def test_writing_the_data_goes_in_chunks_and_resumes(monkeypatch):
             raise KeyboardInterrupt
         return paraphrase(self, texts)
 
-    monkeypatch.setattr(augment_data, "_ROWS_PER_CHUNK", 12)
+    monkeypatch.setattr(added_rows, "_ROWS_PER_CHUNK", 12)
     monkeypatch.setattr(Pipeline, "__call__", dies_once)
     with pytest.raises(KeyboardInterrupt):
         advsup.augment(**options)

@@ -1,0 +1,80 @@
+"""The paraphrases of training rows, saved a chunk at a time so that a run can resume."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from advsup.data.examples import Example
+from advsup.experiments.attacker import Attacker
+from advsup.experiments.augmented_file import Added, paraphrase_rows
+from advsup.experiments.chunks import chunks_of
+from advsup.experiments.executor import Executor
+from advsup.experiments.search.training_rows import searched_rows
+from advsup.experiments.worker import Job, Target, acquaint
+from advsup.files import drop_unfinished_line
+from advsup.progress import progress
+from advsup.victims.querying import Victim
+
+_FORMAT = 2
+_ROWS_PER_CHUNK = 256
+# A line of format 1 is a bare list of paraphrases, of this many rows.
+_ROWS_IN_FORMAT_1 = 256
+
+
+class AddedRows:
+    """The paraphrases of `examples`, in their order. Each pass reads the file again."""
+
+    def __init__(self, folder: Path, examples: Sequence[Example]) -> None:
+        self._path, self._examples = folder / "chunks.jsonl", examples
+
+    def make(
+        self,
+        attacker: Attacker,
+        target: Target | None,
+        verified: bool,
+        executor: Executor | None,
+        device: str,
+    ) -> None:
+        """Those that are not saved yet. `target` guides a search."""
+        self._path.parent.mkdir(exist_ok=True)
+        drop_unfinished_line(self._path)
+        total = len(self._examples)
+        done = min(total, sum(record["rows"] for record in self._records()))
+        if done == total:
+            return
+        if target and (executor or done):
+            acquaint(target.victim, chunks_of(self._examples, _ROWS_PER_CHUNK))
+        job = Job(partial(_paraphrase, verified=verified), attacker, target, device)
+        chunks = chunks_of(islice(self._examples, done, None), _ROWS_PER_CHUNK)
+        with progress("Paraphrasing", total, done) as advance:
+            for record in job.run(executor, chunks):
+                with self._path.open("a", encoding="utf-8") as file:
+                    file.write(json.dumps(record) + "\n")
+                advance(record["rows"])
+
+    def __iter__(self) -> Iterator[Added]:
+        examples = iter(self._examples)
+        for record in self._records():
+            sources = {one.id: one for one in islice(examples, record["rows"])}
+            yield from (Added(sources[at], *rest) for at, *rest in record["added"])
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        with self._path.open("rb") as lines:
+            for record in map(json.loads, lines):
+                is_old = isinstance(record, list)
+                yield {"rows": _ROWS_IN_FORMAT_1, "added": record} if is_old else record
+
+
+def _paraphrase(
+    attacker: Attacker, chunk: Sequence[Example], victim: Victim | None = None, *, verified: bool
+) -> dict[str, Any]:
+    if attacker.search and victim:
+        added = searched_rows(chunk, attacker.search, victim, attacker.verify, verified)
+    else:
+        check = attacker.check.check if verified else None
+        added = paraphrase_rows(chunk, attacker.pipeline, check)
+    cells = [[one.source.id, one.text, one.template] for one in added]
+    return {"format": _FORMAT, "rows": len(chunk), "added": cells}

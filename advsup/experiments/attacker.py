@@ -1,0 +1,70 @@
+"""The parts of an attack that work on texts. They know no data set and no victim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from advsup.data.examples import Example
+from advsup.experiments.protocol import attack_examples
+from advsup.experiments.replay import Replay
+from advsup.experiments.search.attack import Search
+from advsup.experiments.search.moves import Mover
+from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.pipeline import Pipeline
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.runs.records import Outcome
+from advsup.syntax.template import Template
+from advsup.validity.check import ValidityCheck, Verdict
+from advsup.victims.querying import Victim
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """All that another process needs to build the same attacker."""
+
+    paraphraser: str | Path
+    parser: str | Path
+    ranked_templates: Sequence[Template]
+    top_k: int
+    threshold: float
+    budget: int | None
+    seed: int
+
+
+@dataclass(frozen=True)
+class Attacker:
+    tactics: Tactics
+    paraphrasers: Sequence[Paraphraser]
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        templates = self.tactics.ranked_templates[: self.tactics.top_k]
+        return Pipeline(self.paraphrasers, templates, self.tactics.threshold)
+
+    @cached_property
+    def check(self) -> ValidityCheck:
+        return ValidityCheck()
+
+    @cached_property
+    def search(self) -> Search | None:
+        tactics = self.tactics
+        if tactics.budget is None:
+            return None
+        mover = Mover(self.paraphrasers, tactics.ranked_templates)
+        return Search(mover, tactics.budget, tactics.threshold, tactics.seed)
+
+    @cached_property
+    def _replay(self) -> Replay:
+        return Replay.among(self.paraphrasers)
+
+    def attack(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+        if self.search:
+            return self.search.attack(examples, victim, self.verify)
+        return attack_examples(examples, victim, self.paraphrase, self.verify)
+
+    def paraphrase(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
+        return self._replay.paraphrase(self.pipeline, texts)
+
+    def verify(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        return self._replay.check(self.check, pairs)
