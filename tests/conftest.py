@@ -26,6 +26,8 @@ settings.load_profile("quick")
 # Tests change directory, so a relative path must be pinned down before the first one starts.
 if os.environ.get("ADVSUP_DATA"):
     os.environ["ADVSUP_DATA"] = str(Path(os.environ["ADVSUP_DATA"]).expanduser().resolve())
+# A cache would hide the work that a test counts, or repeats to compare. See `cache_folder`.
+os.environ["ADVSUP_CACHE"] = "off"
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +48,13 @@ def data_dir():
 def _own_working_directory(tmp_path, monkeypatch):
     """Commands write to runs/ under the working directory."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cache_folder(tmp_path, monkeypatch):
+    """Turns the cache on, in a new folder."""
+    monkeypatch.setenv("ADVSUP_CACHE", str(tmp_path / "advsup-cache"))
+    return tmp_path / "advsup-cache"
 
 
 @pytest.fixture

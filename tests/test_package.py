@@ -14,6 +14,7 @@ ORDER = [
     "text",
     "files",
     "progress",
+    "cache",
     "hub",
     "neural",
     "data",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from advsup.data.examples import Split, sample
 from advsup.progress import notify
+from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.frequent import STORED, shipped_templates
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template, top_templates
@@ -58,7 +59,7 @@ def _count(texts: Sequence[str], most: int, parser: str | Path) -> list[Template
     drawn = sample(sentences, most, seed=0)
     if len(drawn) > _QUESTIONS_PARSED:
         notify(f"Counting the templates of {len(drawn):,} training sentences")
-    counts = top_templates(load_parser(parser).parse(drawn), STORED)
+    counts = top_templates(CachedParser(load_parser(parser)).parse(drawn), STORED)
     return [template for template, _ in counts if template.children]
 
 

@@ -3,10 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from advsup.cache import code_hash
+from advsup.files import file_hash
+from advsup.paraphrase.caching import cached_candidates
 from advsup.paraphrase.protocol import Candidate
+from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.parsers import Parser
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
@@ -23,7 +28,13 @@ class TemplateParaphraser(ABC):
     kind: str
 
     def __init__(self, parser: Parser, name: str) -> None:
-        self.parser, self.name = parser, name
+        self.parser, self.name = CachedParser(parser), name
+        self._code = code_hash("sup", "paraphrase")
+
+    @property
+    def settings(self) -> tuple[object, ...]:
+        """All that a rewrite depends on but its text and templates, for the cache."""
+        return self.name, self._code, self.parser.settings
 
     @abstractmethod
     def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
@@ -55,6 +66,12 @@ class TemplateParaphraser(ABC):
         return [self.rewrite([tree], [wanted])[0].get(wanted) for tree, wanted in pairs]
 
     def paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
+        settings = "paraphrases", self.settings, list(templates)
+        return cached_candidates(settings, texts, partial(self._paraphrase, templates=templates))
+
+    def _paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
         split = [
@@ -96,13 +113,18 @@ class SupParaphraser(TemplateParaphraser):
     kind = "sup"
 
     def __init__(self, parser: Parser, folder: Path | None = None) -> None:
-        from advsup.neural.saving import fingerprint
+        from advsup.neural.saving import CONFIG_FILE, fingerprint
         from advsup.sup.decoding import Decoding
         from advsup.sup.model import SHIPPED, Sup
 
         self.folder = folder or SHIPPED
         self.model, self.decoding = Sup.load(self.folder), Decoding()
         super().__init__(parser, f"sup@{fingerprint(self.folder)}")
+        self._config = file_hash(self.folder / CONFIG_FILE)
+
+    @property
+    def settings(self) -> tuple[object, ...]:
+        return *super().settings, self._config, self.decoding
 
     @property
     def card(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from advsup.paraphrase.by_template import RuleParaphraser, SupParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import LexicalParaphraser
 from advsup.paraphrase.protocol import Paraphraser
+from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.template import Template
 from advsup.text.sentences import why_unusable
@@ -49,7 +50,7 @@ def _load(name: str, parser: str | Path) -> Paraphraser:
     if name == "rules":
         return RuleParaphraser(load_parser(parser))
     if name == "lexical":
-        return LexicalParaphraser(load_parser(parser))
+        return LexicalParaphraser(CachedParser(load_parser(parser)))
     if name.startswith("file:"):
         return FileParaphraser(Path(name.removeprefix("file:")).expanduser())
     if name and Path(name).is_dir():

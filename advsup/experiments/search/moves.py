@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+from advsup.cache import code_hash
 from advsup.experiments.search.clauses import can_go_back, fits_inside, inner_clauses
 from advsup.paraphrase.by_template import RuleParaphraser, TemplateParaphraser
+from advsup.paraphrase.caching import cached_candidates
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import Edit, LexicalParaphraser
 from advsup.paraphrase.protocol import Candidate, Paraphraser
@@ -38,6 +40,7 @@ class Mover:
         self._followers = [one for one in paraphrasers if isinstance(one, TemplateParaphraser)]
         self._lexical = [one for one in paraphrasers if isinstance(one, LexicalParaphraser)]
         self._files = [one for one in paraphrasers if isinstance(one, FileParaphraser)]
+        self._code = code_hash("experiments/search/moves.py", "experiments/search/clauses.py")
         self._known_rewrites: Recent[list[Candidate]] = Recent(_REMEMBERED)
         self._known_edits: Recent[list[Edit]] = Recent(_REMEMBERED)
 
@@ -62,9 +65,16 @@ class Mover:
         ]
         spelled = {str(one): one for one in chain(*split)}
         known = self._known_rewrites.get(
-            "", list(spelled), lambda new: self._rewrite([spelled[one] for one in new])
+            "", list(spelled), lambda new: self._cached_rewrites([spelled[one] for one in new])
         )
         return [_in_text(group, [known[str(one)] for one in group]) for group in split]
+
+    def _cached_rewrites(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
+        settings = "moves", self._code, [one.settings for one in self._followers], self._templates
+        keyed = {(str(one), *one.words): one for one in sentences}
+        return cached_candidates(
+            settings, list(keyed), lambda new: self._rewrite([keyed[one] for one in new])
+        )
 
     def _rewrite(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
         trees = self._followers[0].parser.parse([one.words for one in sentences])
