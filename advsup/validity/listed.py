@@ -1,14 +1,15 @@
-"""The word changes of a candidate that the thesaurus lists for their context."""
+"""The word changes of a candidate that `lexical` lists for their context."""
 
 from collections import Counter
 from dataclasses import dataclass
 
+from advsup.paraphrase.lexical.constructions import constructions
 from advsup.paraphrase.lexical.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.syntax.tree import Tree
 from advsup.text.sentences import Sentence
-from advsup.text.tokens import Token, plain_words
+from advsup.text.tokens import Token, plain_words, split_words
 from advsup.validity.changes import Words
 from advsup.validity.structure.lexicon import FUNCTION_WORDS
 
@@ -30,35 +31,40 @@ def with_listed_changes(source: Tree, candidate: Words) -> Words:
     It splits a candidate into two steps, word changes and the rest, which are judged apart.
     """
     words, wanted = tuple(source.words()), plain_words(" ".join(candidate))
-    before, after = _content(plain_words(" ".join(words))), _content(wanted)
+    before, after = Counter(plain_words(" ".join(words))), Counter(wanted)
     lost, gained = before - after, after - before
-    if not lost or not gained:
+    if not lost and not gained:
         return words
-    sentence = _spaced_out(words)
-    edits = (edit for _, edit in synonyms(Passage(sentence, source)))
-    found = filter(None, (_find(edit, sentence.text, wanted) for edit in edits))
-    made: list[Edit] = []
-    for one in sorted(found, key=lambda one: one.support, reverse=True):
+    passage = Passage(_spaced_out(words), source)
+    text, made = passage.sentence.text, list[Edit]()
+    found = (_find(edit, text, wanted) for _, edit in (*synonyms(passage), *constructions(passage)))
+    for one in sorted(filter(None, found), key=lambda one: one.support, reverse=True):
         if one.lost <= lost and one.gained <= gained and all(compatible(one.edit, e) for e in made):
             lost, gained = lost - one.lost, gained - one.gained
             made.append(one.edit)
-    return tuple(apply_edits(sentence.text, made).split()) if made else words
+    return tuple(split_words(apply_edits(text, made))) if made else words
 
 
 def _find(edit: Edit, text: str, wanted: list[str]) -> _Found | None:
-    new = edit.replacement.lower().replace("’", "'").split()
+    old, new = plain_words(text[edit.start : edit.end]), plain_words(edit.replacement)
     places = [at for at in range(len(wanted)) if wanted[at : at + len(new)] == new]
-    if not places:
-        return None
-    before, after = _content(plain_words(text[edit.start : edit.end])), _content(new)
-    if before == after:
+    if not places or old == new:
         return None
     left, right = plain_words(text[: edit.start]), plain_words(text[edit.end :])
-    beside = max(
-        _shared(left[::-1], wanted[:at][::-1]) + _shared(right, wanted[at + len(new) :])
-        for at in places
+    sides = max(
+        (
+            (_shared(left[::-1], wanted[:at][::-1]), _shared(right, wanted[at + len(new) :]))
+            for at in places
+        ),
+        key=sum,
     )
-    return _Found(edit, before - after, after - before, (beside, len(new)))
+    before, after = _content(old), _content(new)
+    if before == after:
+        # A rewrite adds and drops function words too, so these count only where they stood.
+        if not all(sides):
+            return None
+        before, after = Counter(old), Counter(new)
+    return _Found(edit, before - after, after - before, (sum(sides), len(new)))
 
 
 def _shared(one: list[str], other: list[str]) -> int:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from advsup.paraphrase.lexical import Edit, apply_edits, compatible
+from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS
 from advsup.syntax.template import Template
 
 _NEIGHBOUR = re.compile(r"\w[\w'’-]*|\S")
@@ -105,7 +106,7 @@ def move_edit(edit: Edit, source: str, rewrite: str) -> Edit | None:
             right != after and not {"'", "’"}.isdisjoint(edit.replacement)
         )
         kept = (left == before) + (right == after)
-        if not clashes and kept >= (1 if only_one else 2):
+        if not clashes and kept >= (1 if only_one and edit.rule not in CONSTRUCTIONS else 2):
             places.append(match)
     if len(places) != 1:
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+DISCOURSE = "discourse"
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -17,8 +18,9 @@ class Edit:
 
 
 def compatible(a: Edit, b: Edit) -> bool:
-    """Whether both can be made: they do not overlap, or bring in one word ("dull and dull")."""
-    return (a.end <= b.start or b.end <= a.start) and _wording(a) != _wording(b)
+    """False if they overlap, bring in one word ("dull and dull") or two discourse words."""
+    apart = a.end <= b.start or b.end <= a.start
+    return apart and _wording(a) != _wording(b) and not a.rule == b.rule == DISCOURSE
 
 
 def _wording(edit: Edit) -> list[str]:

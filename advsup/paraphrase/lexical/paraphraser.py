@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from advsup.paraphrase.lexical.alternations import alternations
+from advsup.paraphrase.lexical.constructions import constructions
 from advsup.paraphrase.lexical.contractions import contractions
-from advsup.paraphrase.lexical.edits import Edit, apply_edits
+from advsup.paraphrase.lexical.edits import DISCOURSE, Edit, apply_edits
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.paraphrase.protocol import Candidate
@@ -46,11 +47,14 @@ class LexicalParaphraser:
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        """A few candidates a text, each with one edit. Templates play no part."""
+        """A few candidates a text, each with one edit. Templates play no part.
+
+        A discourse word fits nearly every sentence, so it would make coverage say nothing.
+        """
         return [
             [
                 Candidate(apply_edits(text, [edit]), None, self.kind)
-                for edit in edits[:_CANDIDATES_PER_TEXT]
+                for edit in [one for one in edits if one.rule != DISCOURSE][:_CANDIDATES_PER_TEXT]
             ]
             for text, edits in zip(texts, self.edits(texts), strict=True)
         ]
@@ -60,3 +64,4 @@ def _ranked(passage: Passage) -> Iterator[tuple[int, Edit]]:
     yield from synonyms(passage)
     yield from ((0, edit) for edit in alternations(passage))
     yield from ((1, edit) for edit in contractions(passage))
+    yield from constructions(passage)
