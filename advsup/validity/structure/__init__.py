@@ -1,6 +1,20 @@
 """The structural checks, which need only the two parses."""
 
-from advsup.validity.structure import grammar, links, order, roles, small_words, spelling, wording
+from advsup.validity.structure import (
+    adverbs,
+    conjuncts,
+    emphasis,
+    fronting,
+    grammar,
+    links,
+    order,
+    punctuation,
+    references,
+    roles,
+    small_words,
+    spelling,
+    wording,
+)
 from advsup.validity.structure.reading import Comparison
 
 # The first to object gives the reason, so the most specific come first.
@@ -18,17 +32,33 @@ _CHECKS = (
     grammar.inflections,
     roles.roles,
     order.torn_phrases,
-    order.fronted_phrase,
-    order.fronted_aside,
-    order.unclosed_aside,
+    fronting.fronted_phrase,
+    fronting.inner_fronting,
+    fronting.fronted_aside,
+    fronting.lost_opener,
+    fronting.unopened_aside,
+    fronting.unclosed_aside,
+    adverbs.detached_adverbs,
+    adverbs.adverb_after_verb,
+    adverbs.moved_interjection,
     order.swapped_events,
+    conjuncts.swapped_conjuncts,
+    conjuncts.split_conjuncts,
+    conjuncts.crossed_link,
+    conjuncts.broken_correlative,
     grammar.stranded_copula,
     grammar.slips,
     grammar.new_subjects,
     grammar.lost_subjects,
-    grammar.early_pronouns,
+    grammar.bare_predicates,
+    references.early_pronouns,
+    references.early_echoes,
     small_words.added_words,
     small_words.dropped_words,
+    emphasis.emphasis,
+    emphasis.which_for_people,
+    punctuation.stray_marks,
+    punctuation.half_set_off,
 )
 
 

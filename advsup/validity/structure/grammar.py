@@ -1,5 +1,6 @@
 """Checks on pronouns, articles and inflections."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from advsup.syntax.rules.clause import head_noun
@@ -7,6 +8,7 @@ from advsup.syntax.rules.lexicon import PEOPLE
 from advsup.syntax.tree import Tree
 from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
+from advsup.validity.structure.references import is_empty_it
 from advsup.validity.structure.small_words import surplus
 
 
@@ -30,16 +32,41 @@ def new_subjects(pair: Comparison) -> str | None:
             continue
         verb = pair.candidate.next_past_adverbs(word)
         if not verb or not (verb.is_finite or verb.tag in {"VB", "VBN"}):
-            if word.after_mark or (verb and verb.is_verb):
+            previous = pair.candidate.before(word)
+            if word.after_mark or (verb and verb.is_verb) or (previous and previous.tag == "CC"):
                 return f"the added {quoted([word])} has no verb"
         elif verb.twin and verb.twin.at > 1 and verb.twin.tag == "NN":
             return f"the added {quoted([word])} makes a verb of {quoted([verb])}"
+        elif verb.twin and _needs_no_subject(verb.twin, pair.source):
+            return f"{quoted([verb])} takes no {quoted([word])}"
         elif verb.twin and (subject := _subject(verb.twin)):
-            if word.text not in _pronouns_for(subject):
+            if not _fits(word, verb, subject, pair.source):
                 return f"{quoted([word])} cannot stand for '{head_noun(subject).word}'"
             if word.after_mark and subject.leaves()[0].plain in {"a", "an"}:
                 return f"{quoted([word])} repeats the subject"
     return None
+
+
+def _fits(pronoun: Word, verb: Word, subject: Tree, source: Reading) -> bool:
+    head = head_noun(subject)
+    if pronoun.text == "it" and head.label.startswith("NNP"):
+        # A lone name that is later "he" or "she" is a person's.
+        kinds = {kind for kind, _ in source.find(lexicon.THIRD_PERSON)}
+        return len(subject.leaves()) > 1 or "it" in kinds or kinds.isdisjoint({"he", "she"})
+    if pronoun.text == "it" and head.word.istitle() and verb.twin and verb.twin.tag == "VBZ":
+        return True  # a title in the plural
+    return pronoun.text in _pronouns_for(subject)
+
+
+def _needs_no_subject(verb: Word, reading: Reading) -> bool:
+    """An imperative, or the auxiliary of "Never does the film drag"."""
+    earlier, following = reading.words[: verb.at], reading.after(verb)
+    if any(word.tag not in {"RB", "UH"} for word in earlier):
+        return False
+    if verb.tag in {"VB", "VBP"}:
+        return True
+    inverts = bool(earlier) and (verb.stem in {"do", "be"} or verb.tag == "MD")
+    return inverts and bool(following and following.tag.startswith(("NN", "PRP", "DT")))
 
 
 def lost_subjects(pair: Comparison) -> str | None:
@@ -47,6 +74,9 @@ def lost_subjects(pair: Comparison) -> str | None:
     for word in surplus(pair.source, pair.candidate):
         verb = pair.source.next_past_adverbs(word)
         if word.text in lexicon.SUBJECT_PRONOUNS and verb and verb.is_finite and verb.twin:
+            previous = pair.candidate.before(verb.twin)
+            if is_empty_it(word, pair.source) and (not previous or previous.tag == "CC"):
+                return f"{quoted([verb])} lost its subject {quoted([word])}"
             subject = _subject(verb.twin)
             if word.at and subject and word.text not in _pronouns_for(subject):
                 return f"{quoted([verb])} lost its subject {quoted([word])}"
@@ -74,29 +104,28 @@ def _pronouns_for(subject: Tree) -> set[str]:
     return {"NN": {"it"}, "NNS": {"they"}}.get(head.label, {"he", "she", "it", "they"})
 
 
-def early_pronouns(pair: Comparison) -> str | None:
-    """In "A and B", B cannot go first if it holds a pronoun that looks back to A."""
-    first = next((word for word in pair.source.words if word.tag.startswith("NN")), None)
-    if not first or not first.twin:
-        return None
-    for word in pair.source.words[first.at :]:
-        if word.text in lexicon.THIRD_PERSON and word.twin and word.twin.at < first.twin.at:
-            was_between = pair.source.words[first.at : word.at]
-            is_between = pair.candidate.words[word.twin.at : first.twin.at]
-            if all(any(map(_joins_clauses, part)) for part in (was_between, is_between)):
-                return f"{quoted([word])} now comes before what it refers to"
+def bare_predicates(pair: Comparison) -> str | None:
+    """A verb that shares a subject needs one to share: not "A fine film, and is short"."""
+    had = {word.twin for word in _bare_verbs(pair.source)}
+    for verb in _bare_verbs(pair.candidate):
+        if verb not in had and (verb.twin or verb.stem == "be"):
+            return f"{quoted([verb])} has no subject"
     return None
 
 
-def _joins_clauses(word: Word) -> bool:
-    return word.tag == "CC" and len(word.path) == 1
+def _bare_verbs(reading: Reading) -> Iterator[Word]:
+    for link, verb in pairwise(reading.words):
+        shares = verb.tag in {"VBZ", "MD"} and link.text in {"and", "but"}
+        if shares and not any(one.is_finite or one.tag == "VB" for one in reading.words[: link.at]):
+            yield verb
 
 
 def stranded_copula(pair: Comparison) -> str | None:
     if pair.reframed and pair.candidate.tree.label == "SQ":
         return None  # "Do you know where Lima is?"
     for word, following in pairwise(pair.source.words):
-        if word.stem == "be" and word.twin and following.twin and not following.after_mark:
+        needs_more = word.stem == "be" or word.text in {"come", "comes", "lie", "lies"}
+        if needs_more and word.twin and following.twin and not following.after_mark:
             now = pair.candidate.after(word.twin)
             if following.twin.at < word.twin.at and (not now or now.after_mark):
                 return f"nothing follows {quoted([word])}"
@@ -112,12 +141,15 @@ def _slips(reading: Reading) -> set[str]:
     found = set()
     for left, right in pairwise(reading.words):
         if left.text == "a" and left.tag == "DT" and right.text.isalpha():
-            # The spelling of the other letters does not settle their sound: "an hour", "a unit".
+            # The spelling of the other letters does not settle their sound: "an MP", "a unit".
             vowel = right.text[0] in "aeio" and not right.text.startswith(("eu", "one", "once"))
+            vowel = vowel or right.text.startswith(("honest", "hono", "hour", "heir"))
             consonant = right.text[0] not in "aeiouh" and not right.written.isupper()
             if consonant if left.written.lower() == "an" else vowel:
                 found.add(f"{quoted([left, right])} has the wrong article")
         if left.text in lexicon.ARTICLES and right.text in lexicon.ARTICLES | lexicon.BE:
+            found.add(f"{quoted([left, right])} is not English")
+        if left.text == "'s" and left.is_verb and right.text in {"and", "or"}:
             found.add(f"{quoted([left, right])} is not English")
     for last in reading.words[-1:]:
         if last.text in {"and", "but", "or", "because", "although", "while", *lexicon.ARTICLES}:

@@ -19,7 +19,7 @@ AUXILIARIES = BE | _words("do does did have has had having 've 'd 'll")
 SUBJECT_PRONOUNS = _words("i you he she it we they")
 PRONOUNS = SUBJECT_PRONOUNS | _words("me him her us them this that these those")
 PERSONS = _classes("i me my mine myself", "we us our ours ourselves", "you your yours yourself")
-THIRD_PERSON = _words("it its they them their he him his she her")
+THIRD_PERSON = _classes("it its", "they them their", "he him his", "she her")
 # Nouns that take either "it" or "they".
 GROUPS = _words(
     """audience band board cast committee company council couple court crew duo family firm
@@ -97,6 +97,32 @@ OPENING_LINKS = _classes(
 # Words that come after that part: "A, but B" concedes A.
 CLOSING_LINKS = {"but": "although", "yet": "although", "so": "because"}
 
+# These build on an earlier clause wherever they stand.
+ECHOES = _classes(
+    """also as_well likewise neither therefore thus hence consequently then otherwise ones
+    the_result the_results the_rest the_latter the_former the_same_is the_same_goes
+    the_other the_others"""
+)
+# An item of a list that has one of these builds on the one before it, or tops it.
+COME_SECOND = _words(
+    """even also then finally ultimately eventually later often sometimes occasionally perhaps
+    other others else more less downright outright plain therefore thus so especially above"""
+)
+DEGREE_ADVERBS = _words(
+    """very quite so too most more less best worst well rather somewhat pretty downright
+    completely totally utterly entirely thoroughly absolutely fully deeply greatly highly badly
+    desperately barely hardly scarcely almost nearly"""
+)
+# Set off by commas, these mean something else or nothing: "it just works", "just, it works".
+CLINGING_ADVERBS = DEGREE_ADVERBS - {"so", "too"} | _words(
+    "even just only merely simply all both ever never always still longer"
+)
+NEED_TWO = _words("between both mix mixture blend combination cross fusion marriage balance parts")
+TAKE_EMPTY_IT = _words(
+    """hard harder easy easier difficult impossible possible tough fun nice good better best
+    important necessary tempting fair safe rare time"""
+)
+
 # A rewrite may add or drop these without adding or dropping content.
 FUNCTION_WORDS = (
     AUXILIARIES
@@ -138,3 +164,20 @@ def stem(word: str) -> str:
     word = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", word)
     word = re.sub(r"(?<=...)e$", "", word)
     return re.sub(r"(.)\1$", r"\1", word).replace("y", "i")
+
+
+# Set pairs and sequences, as stems in their order.
+SERIES = tuple(
+    [stem(word) for word in row.split()]
+    for row in """early middle late|beginning middle end|first second third last|past present future
+    |birth life death|start finish|rise fall|before during after|cause effect|trial error
+    |crime punishment|bits pieces|odds ends|ups downs|ins outs|pros cons|highs lows|twists turns
+    |nuts bolts|bells whistles|smoke mirrors|flesh blood|flesh bone|blood sweat tears|heart soul
+    |body soul|hearts minds|cat mouse|cops robbers|law order|war peace|good bad ugly|good evil
+    |right wrong|black white|tried true|short sweet|plain simple|pure simple|safe sound|sick tired
+    |alive well|loud clear|fast furious|fast loose|rough ready|down dirty|high low|far wide
+    |sound fury|song dance|rock roll|bread butter|salt pepper|meat potatoes|fish chips|fun games
+    |skin bones|time again|now then|here there|back forth|sooner later|more less|hit miss
+    |give take|wear tear|peace quiet|rhyme reason|ladies gentlemen|bow arrow|day age|name address
+    |supply demand|research development|profit loss|question answer|rank file""".split("|")
+)

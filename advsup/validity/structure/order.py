@@ -1,76 +1,13 @@
-"""Checks on where the words went: which phrases moved, and which were torn apart."""
+"""Checks on where the words went: which changed order, and which were torn apart."""
 
 from itertools import pairwise
 
+from advsup.syntax.rules.lexicon import DAYS
 from advsup.syntax.tree import Tree
 from advsup.validity.structure import lexicon
-from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
+from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.recasting import moves_object, recast_phrases
 from advsup.validity.structure.roles import is_passive
-
-
-def fronted_phrase(pair: Comparison) -> str | None:
-    """A phrase that moves to the front must have belonged to the main clause all along."""
-    first = pair.candidate.words[0].twin
-    if _is_pied_piped(pair.source, pair.candidate) or _is_pied_piped(pair.candidate, pair.source):
-        return None
-    if first and first.at and any(word.tag == "WDT" for word in pair.source.words[first.at :][:2]):
-        return "a relative clause was moved away from its noun"
-    if not first or first.after_mark or first.text not in {*lexicon.PREPOSITIONS, "until"}:
-        return None
-    above = [node.label for node in first.path]
-    if above[-1:] != ["PP"]:
-        return None
-    embedded = "VP" in above and not {"S", "SBAR"}.isdisjoint(above[above.index("VP") :])
-    in_fragment = above[0] in {"NP", "FRAG"} and first.text != "with"
-    if embedded or in_fragment or first.text in lexicon.COMPLEMENT_PREPOSITIONS:
-        return f"{quoted(pair.source.under(first.path[-1]))} was moved away from what it modifies"
-    return None
-
-
-def _is_pied_piped(here: Reading, there: Reading) -> bool:
-    """Whether `here` is "In which city do you live?" for "Which city do you live in?"."""
-    first, *rest = here.words
-    if not rest or not asks(here.tree) or first.twin is not there.words[-1]:
-        return False
-    return first.text in lexicon.PREPOSITIONS and rest[0].text in lexicon.QUESTION_WORDS
-
-
-def fronted_aside(pair: Comparison) -> str | None:
-    """A description after a comma leans on what precedes it, and cannot open the sentence."""
-    first = pair.candidate.words[0].twin
-    if not first or not first.at or not first.after_mark:
-        return None
-    previous = pair.source.words[first.at - 1]
-    aside = next((node for node in first.path if not previous.is_under(node)), None)
-    if not aside or aside.label not in {"NP", "ADJP", "FRAG"} or first.is_subject:
-        return None
-    words = pair.source.under(aside)
-    opener = pair.source.words[0].twin
-    if len(words) < 3 or not opener or not opener.after_mark:
-        return None
-    verbs = [word for word in pair.candidate.words if word.is_finite]
-    if verbs and verbs[0].at > opener.at:
-        return f"{quoted(words)} was moved away from what it describes"
-    return None
-
-
-def unclosed_aside(pair: Comparison) -> str | None:
-    """An opening phrase that moves behind the subject needs a comma on both sides."""
-    opener = pair.source.words[0].twin
-    if not opener or not opener.at or not opener.after_mark:
-        return None
-    for last, following in pairwise(pair.source.words):
-        if following.after_mark and following.twin and following.twin.at == 0 and last.twin:
-            verb = pair.candidate.after(last.twin)
-            if (
-                verb
-                and verb.is_finite
-                and verb.twin
-                and not (verb.after_mark or verb.twin.after_mark)
-            ):
-                return f"a comma is missing after {quoted([last])}"
-    return None
 
 
 def swapped_events(pair: Comparison) -> str | None:
@@ -131,6 +68,8 @@ def _belong_together(left: Word, right: Word) -> bool:
         return True
     if right.text in {"of", "than"} or (left.tag.startswith("NN") and right.text == "into"):
         return True
+    if left.at and left.written.istitle() and right.written.istitle() and right.tag == "NNP":
+        return left.text != "i" and not left.is_verb and right.text not in DAYS
     shared = _lowest_shared(left, right)
     if shared.label == "PP":
         return left.tag == "IN"

@@ -46,7 +46,7 @@ class Word:
     @property
     def is_subject(self) -> bool:
         """Whether it lies in the subject of the top clause."""
-        parts = self.path[0].children if self.path else ()
+        parts = [one for top in self.path[:1] for one in top.children if one.label != "ADVP"]
         return any(
             one.label == "NP" and next_one.label == "VP" and self.is_under(one)
             for one, next_one in pairwise(parts)

@@ -54,7 +54,7 @@ def _is_postponed(adjective: Word, noun: Word, here: Reading, there: Reading) ->
 def moves_object(verb: Word, following: Word, here: Reading, there: Reading) -> bool:
     """Whether the word after a verb left it and kept its role."""
     assert verb.twin and following.twin
-    if following.text in DAYS:
+    if following.text in DAYS or _texts(here.words[following.at :][:3]) == "all the same":
         return True  # never an object, though parsed as one
     between = there.words[verb.twin.at + 1 : following.twin.at]
     if _texts(between) in _PARTICLES:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import MASS_NOUNS
+from advsup.syntax.rules.lexicon import MASS_NOUNS, NOT_DESCRIPTIONS, WORKS
 from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.recasting import compound_links, is_object_topic
@@ -18,9 +18,14 @@ _RELATIVES = frozenset({"that", "which", "who"})
 
 def added_words(pair: Comparison) -> str | None:
     links = list(compound_links(pair.source, pair.candidate))
+    # An "and" between two swapped words loses its twin, but it is not the one that was added.
+    moved = sum(word.text == "and" and not word.twin for word in pair.source.words)
     for word in surplus(pair.candidate, pair.source):
         for words, has_a_job in _JOBS:
             if word.text in words and word not in links and not has_a_job(word, pair):
+                if word.text == "and" and moved:
+                    moved -= 1
+                    continue
                 return f"the added {quoted([word])} does not fit"
     return None
 
@@ -114,9 +119,20 @@ def _is_spare_pronoun(word: Word, pair: Comparison) -> bool:
 
 def _article_fits(word: Word, pair: Comparison) -> bool:
     previous = pair.candidate.before(word)
-    if word.text == "a" and previous and previous.stem == "be" and not previous.twin:
-        return True  # "Fine film" -> "It's a fine film"
+    if word.text == "a" and (not previous or (previous.stem == "be" and not previous.twin)):
+        rest = pair.candidate.words[word.at + 1 :]
+        head = next((one for one in rest if one.tag.startswith(("NN", "DT"))), None)
+        if previous:  # "Fine film" -> "It's a fine film"
+            return bool(head and head.tag != "DT")
+        if head and head.text in WORKS - MASS_NOUNS and _is_bare_opening(head, pair.source):
+            return True  # -> "A fine film"
     return _trades_determiner(pair.source)
+
+
+def _is_bare_opening(noun: Word, source: Reading) -> bool:
+    earlier = source.words[: noun.twin.at] if noun.twin else []
+    described = all(one.tag in {"JJ", "RB", "VBN", "VBG", "CC"} for one in earlier)
+    return bool(earlier) and described and not _is_clause(source)
 
 
 def _preposition_fits(word: Word, pair: Comparison) -> bool:
@@ -164,6 +180,8 @@ def _be_fits(word: Word, pair: Comparison) -> bool:
     """As an auxiliary, in a cleft, or before what described something without a verb."""
     previous, following = pair.candidate.before(word), pair.candidate.after(word)
     verb = pair.candidate.next_past_adverbs(word)
+    if previous and following and _misleads(word, previous, following, pair.candidate):
+        return False
     if word.tag == "POS" or (verb and verb.tag in {"VBN", "VBG"}):
         return True
     if not previous or not following or (verb and verb.is_finite and verb.tag != "VBD"):
@@ -178,6 +196,28 @@ def _be_fits(word: Word, pair: Comparison) -> bool:
             following
         )
     return any(one.stem == "be" for one in pair.source.words[: described.at])
+
+
+def _misleads(copula: Word, previous: Word, following: Word, reading: Reading) -> bool:
+    """Whether it disagrees with its noun, or makes a description of what was none."""
+    was = following.twin
+    if not was:
+        return False
+    if previous.text not in _RELATIVES or previous.twin:
+        # "Seen in that light, it works", "Other than that, it works"
+        opens = not was.at and was.path and any(node.label == "NP" for node in was.path[0].children)
+        return bool(opens) and was.text in NOT_DESCRIPTIONS | {"other"}
+    noun = reading.before(previous)
+    if noun and noun.tag == "NNS" and copula.text in {"is", "was"}:
+        return True
+    if noun and noun.text == "nothing" and was.text in {"more", "less", "short", "but"}:
+        return True
+    # "a dish that is no one ordered"
+    return not was.after_mark and was.tag.startswith(("DT", "PRP", "NN")) and _opens_clause(was)
+
+
+def _opens_clause(word: Word) -> bool:
+    return any(node.label == "SBAR" and node.leaves()[0].word == word.written for node in word.path)
 
 
 def _is_clause(reading: Reading) -> bool:
@@ -205,7 +245,9 @@ def _lacks_article(first: Word) -> bool:
 def _relative_fits(word: Word, pair: Comparison) -> bool:
     """Put before the main verb, it needs a cleft; otherwise no main clause is left."""
     verb = pair.candidate.next_past_adverbs(word)
-    if not verb or not verb.twin or not verb.twin.is_finite or len(verb.twin.path) != 2:
+    if not verb or not verb.twin or not verb.twin.is_finite:
+        return True
+    if [node.label for node in verb.twin.path[1:]] not in (["VP"], ["VP", "VP"]):
         return True
     return not lexicon.BE.isdisjoint(_texts(pair.candidate, pair.source))
 
