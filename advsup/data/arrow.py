@@ -1,49 +1,60 @@
 """Parquet, Feather and the tables behind `datasets`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from advsup.data.content import opening
 from advsup.data.grid import Table
-from advsup.data.limits import check_size
+from advsup.data.spool import spooled
 from advsup.errors import AdvsupError
 
 MAGIC = (b"PAR1", b"ARROW1", b"\xff\xff\xff\xff")
+_ROWS_AT_ONCE = 1024
 
 
-def read_arrow(path: Path, data: bytes) -> Table:
+def read_arrow(path: Path, file: IO[bytes]) -> Table:
     import pyarrow
     import pyarrow.parquet
 
-    source = pyarrow.BufferReader(data)
+    start = opening(file)
     try:
-        if data.startswith(b"PAR1"):
-            file = pyarrow.parquet.ParquetFile(source)
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            check_size(path, sum(one.total_byte_size for one in groups), file.metadata.num_rows)
-            table = file.read()
+        if start.startswith(b"PAR1"):
+            # With a buffer, a row group is read a page at a time, however large it is.
+            reader = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+            schema = reader.schema_arrow
+            parts = reader.iter_batches(_ROWS_AT_ONCE, use_threads=False)
+        elif start.startswith(b"ARROW1"):
+            reader = pyarrow.ipc.open_file(file)
+            schema, parts = reader.schema, map(reader.get_batch, range(reader.num_record_batches))
         else:
-            opener = (
-                pyarrow.ipc.open_file if data.startswith(b"ARROW1") else pyarrow.ipc.open_stream
-            )
-            table = opener(source).read_all()
+            parts = pyarrow.ipc.open_stream(file)
+            schema = parts.schema
+        rows = spooled(_rows(parts))
     except (pyarrow.ArrowException, OSError) as error:
         raise AdvsupError(f"{path} is damaged ({error}). Get a sound copy.") from error
     # `datasets` keeps its class names in the files that it writes.
-    stored = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
+    stored = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
     features = stored.get("info", {}).get("features", {})
     names = {key: one["names"] for key, one in features.items() if "names" in one}
-    return from_arrow(path, table, names)
+    return Table(path, schema.names, rows, names)
 
 
 def from_arrow(origin: Path | str, table: Any, class_names: Mapping[str, list[str]]) -> Table:
-    check_size(origin, table.nbytes, table.num_rows)
-    rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
-    return Table(origin, table.column_names, rows, class_names)
+    return Table(origin, table.column_names, spooled(_rows([table])), class_names)
 
 
 def from_dataset(origin: str, dataset: Any) -> Table:
-    check_size(origin, rows=len(dataset))
     names = {key: one.names for key, one in dataset.features.items() if hasattr(one, "names")}
-    return from_arrow(origin, dataset.with_format("arrow")[:], names)
+    tables = dataset.with_format("arrow")
+    parts = (tables[at : at + _ROWS_AT_ONCE] for at in range(0, len(dataset), _ROWS_AT_ONCE))
+    return Table(origin, tables[:1].column_names, spooled(_rows(parts)), names)
+
+
+def _rows(parts: Iterable[Any]) -> Iterator[Sequence[Any]]:
+    """Of tables or record batches."""
+    for part in parts:
+        for at in range(0, part.num_rows, _ROWS_AT_ONCE):
+            columns = part.slice(at, _ROWS_AT_ONCE).columns
+            yield from zip(*(column.to_pylist() for column in columns), strict=True)

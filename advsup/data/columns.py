@@ -1,10 +1,12 @@
 """Which column holds the texts, and which the labels."""
 
 from dataclasses import replace
+from itertools import chain
 from statistics import fmean
 
 from advsup.data.grid import Table, cell_text, column_key, is_nested, listed
 from advsup.data.labels import clean_label
+from advsup.data.spool import spooled
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 
@@ -32,7 +34,7 @@ def with_header(table: Table) -> Table:
         return table
     notify(f"{table.path} has no header, so its first row is read as an example.")
     numbers = [str(at + 1) for at in range(len(table.names))]
-    return replace(table, names=numbers, rows=[table.names, *table.rows])
+    return replace(table, names=numbers, rows=spooled(chain([table.names], table.rows)))
 
 
 def find_columns(table: Table, text: str | None, label: str | None) -> tuple[int, int | None]:

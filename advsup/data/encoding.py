@@ -1,20 +1,18 @@
-"""A user's file as bytes and as text, however it was packed and encoded."""
+"""A user's file as lines of text, however it was encoded."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import zipfile
-import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from advsup.data import limits
+from advsup.data.content import REMEDY, opening, read_whole
+from advsup.data.spool import spooled
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 
-_PACKINGS = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 # What editors and spreadsheets save English text in, the likeliest first.
 _ENCODINGS = {
     "cp1252": "Windows-1252",
@@ -28,46 +26,33 @@ _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 # A few accents fit many code pages about equally well. Within this margin, the likeliest wins;
 # it is wider for a short file, where one symbol can sway the score.
 _TIE = 0.02
-_REMEDY = "Save it as CSV UTF-8, xlsx, JSON Lines or Parquet."
 
 
-def read_bytes(path: Path) -> bytes:
-    """The content, unpacked if it is gzip, bzip2, xz or a zip of one file."""
-    most = limits.LARGEST_FILE_MB * 2**20 + 1
+def read_lines(path: Path, file: IO[bytes]) -> Sequence[str]:
+    """Each with its line ending. Any encoding but UTF-8 is told from the whole file, in memory."""
+    if b"\0" not in opening(file):
+        with suppress(UnicodeDecodeError):
+            return spooled(_utf_8_lines(path, file))
+    return split_lines(_decode(path, read_whole(path, file)))
+
+
+def split_lines(text: str) -> list[str]:
+    return io.StringIO(text, newline="").readlines()
+
+
+def _utf_8_lines(path: Path, file: IO[bytes]) -> Iterator[str]:
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     try:
-        limits.check_size(path, path.stat().st_size)
-        with path.open("rb") as file:
-            data = file.read(most)  # a pipe has no size
-    except OSError as error:
-        raise AdvsupError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    try:
-        for magic, packing in _PACKINGS.items():
-            if re.match(magic, data):
-                data = packing.open(io.BytesIO(data)).read(most)
-        if data.startswith(b"PK\x03\x04"):
-            data = _unzipped(path, data)
-    except _DAMAGE as error:
-        raise AdvsupError(f"Cannot unpack {path} ({error}). Get a sound copy.") from error
-    limits.check_size(path, len(data))
-    return data
+        while line := text.readline(limits.LARGEST_FILE_MB * 2**20 + 1):
+            limits.check_size(f"A line of {path}", len(line))
+            if line := line.removesuffix("\x1a"):
+                yield line
+    finally:
+        if not file.closed:
+            text.detach()  # or it would close the file
 
 
-def _unzipped(path: Path, data: bytes) -> bytes:
-    """A workbook is a zip too, and stays one."""
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    limits.check_size(path, sum(member.file_size for member in archive.infolist()))
-    names = [name for name in archive.namelist() if not re.match("__MACOSX/|.*/$", name)]
-    if "xl/workbook.xml" in names:
-        return data
-    if len(names) != 1:
-        raise AdvsupError(
-            f"{path} is neither an xlsx workbook nor a zip of one file. {_REMEDY} "
-            "If it is a zip of splits, unpack it and give the folder."
-        )
-    return archive.read(names[0])
-
-
-def decode(path: Path, data: bytes) -> str:
+def _decode(path: Path, data: bytes) -> str:
     data = data.removesuffix(b"\x1a")  # the end mark that `copy` adds on Windows
     is_wide = b"\0" in data[:64]
     if not is_wide:
@@ -87,7 +72,7 @@ def decode(path: Path, data: bytes) -> str:
         ("", "\0"),
     )
     if "\0" in text or (is_wide and not re.search("[\r\n]", text)):
-        raise AdvsupError(f"{path} is not a text file. {_REMEDY}")
+        raise AdvsupError(f"{path} is not a text file. {REMEDY}")
     if not is_wide and (word := re.search(r"\b\w{0,15}[^\0-\x7f]\w{0,15}|[^\0-\x7f]", text)):
         notify(f"{path} is not UTF-8. It is read as {_ENCODINGS[name]}, which gives {word[0]!r}.")
     return text.removeprefix("\ufeff")
@@ -99,4 +84,4 @@ def _refuse_damaged_utf_8(path: Path, data: bytes, error: UnicodeDecodeError) ->
     broken = text.count("\ufffd")
     if len(text) - len(text.encode("ascii", errors="ignore")) >= 2 * broken:
         line = data.count(b"\n", 0, error.start) + 1
-        raise AdvsupError(f"{path}, line {line} is not UTF-8 text, unlike the rest. {_REMEDY}")
+        raise AdvsupError(f"{path}, line {line} is not UTF-8 text, unlike the rest. {REMEDY}")

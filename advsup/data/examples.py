@@ -5,7 +5,10 @@ import json
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
+
+from advsup.data.spool import spooled
 
 Item = TypeVar("Item")
 
@@ -21,7 +24,10 @@ class Example:
 
 @dataclass(frozen=True)
 class Split:
-    """`rows[example.id]` is the example's row as it was given; SST has no rows or columns."""
+    """`rows[example.id]` is the example's row as it was given; SST has no rows or columns.
+
+    Both sequences may be on disk: they are quick to read in order, and slow to jump about in.
+    """
 
     dataset: str
     name: str
@@ -33,18 +39,32 @@ class Split:
     # Where the rows hold class numbers and the data set names them: the labels, in that order.
     class_names: Sequence[str] = ()
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return sorted({example.label for example in self.examples if example.label})
 
     def fingerprint(self) -> str:
         """A short hash of the rows, so that runs on different data never look alike."""
-        rows = json.dumps([(example.text, example.label) for example in self.examples])
-        return hashlib.sha256(rows.encode()).hexdigest()[:12]
+        digest = hashlib.sha256(b"[")  # of one JSON list of [text, label]
+        for at, example in enumerate(self.examples):
+            digest.update(b", " * (at > 0) + json.dumps([example.text, example.label]).encode())
+        digest.update(b"]")
+        return digest.hexdigest()[:12]
 
 
 def sample(items: Sequence[Item], size: int | None, seed: int) -> list[Item]:
     """A seeded sample in the original order. Files are often sorted by label."""
-    if size is None or size >= len(items):
-        return list(items)
-    return [items[at] for at in sorted(random.Random(seed).sample(range(len(items)), size))]
+    return [items[at] for at in sample_positions(len(items), size, seed)]
+
+
+def sample_examples(examples: Sequence[Example], size: int | None, seed: int) -> Sequence[Example]:
+    """As `sample`, but a large one stays on disk."""
+    if size is None or size >= len(examples):
+        return examples
+    return spooled(examples[at] for at in sample_positions(len(examples), size, seed))
+
+
+def sample_positions(total: int, size: int | None, seed: int) -> Sequence[int]:
+    if size is None or size >= total:
+        return range(total)
+    return sorted(random.Random(seed).sample(range(total), size))

@@ -1,11 +1,11 @@
 """A folder of splits."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from advsup.data.grid import Table, listed
-from advsup.data.limits import check_size
+from advsup.data.grid import Row, Table, listed
+from advsup.data.spool import spooled
 from advsup.data.tables import read_table
 from advsup.errors import AdvsupError
 
@@ -57,13 +57,19 @@ def read_shards(paths: Sequence[Path], expected: Collection[str]) -> Table:
             f"{paths[0].parent} has several files for one split: "
             f"{listed([path.name for path in paths])}. Give --dataset one of them."
         )
-    origin = paths[0] if len(paths) == 1 else f"{paths[0]} with its other parts"
-    check_size(origin, sum(path.stat().st_size for path in paths))
-    first, *others = (read_table(path, expected) for path in paths)
-    if odd := next((table for table in others if table.names != first.names), None):
-        raise AdvsupError(f"{odd.path} has other columns than {first.path}. Make them the same.")
-    rows = [row for table in (first, *others) for row in table.rows]
-    check_size(origin, rows=len(rows))
+    first = read_table(paths[0], expected)
+    if len(paths) == 1:
+        return first
+
+    def joined() -> Iterator[Row]:
+        yield from first.rows
+        for path in paths[1:]:
+            table = read_table(path, expected)
+            if table.names != first.names:
+                raise AdvsupError(f"{path} has other columns than {paths[0]}. Make them the same.")
+            yield from table.rows
+
+    origin, rows = f"{paths[0]} with its other parts", spooled(joined())
     return Table(origin, first.names, rows, first.class_names, first.header_is_assumed)
 
 

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 ROWS_SNIFFED = 50
@@ -34,7 +36,7 @@ class Table:
                 f"{listed(self.names)}. "
                 f"Start the file with a header that names a {wanted[0]!r} column."
             )
-        return self.texts(at)
+        return [self.text(row, at) for row in self.rows]
 
     def find(self, *wanted: str) -> int | None:
         keys = list(map(column_key, self.names))
@@ -45,14 +47,14 @@ class Table:
             raise AdvsupError(f"{self.path} has two columns named {name!r}. Rename one.")
         return keys.index(column_key(name))
 
-    def texts(self, at: int) -> list[str]:
-        cells = [row[at] if at < len(row) else "" for row in self.rows]
-        if any(map(is_nested, cells)):
+    def text(self, row: Row, at: int) -> str:
+        cell = row[at] if at < len(row) else ""
+        if is_nested(cell):
             raise AdvsupError(
                 f"{self.path} has a list or an object under {self.names[at]!r}. "
                 "Give one string or number."
             )
-        return list(map(cell_text, cells))
+        return cell_text(cell)
 
     def unique_names(self) -> list[str]:
         """A repeated name is numbered as pandas does it: note, note.1."""
@@ -65,10 +67,10 @@ class Table:
             names[unique] = None
         return list(names)
 
-    def records(self) -> list[dict[str, Any]]:
+    def records(self) -> Sequence[dict[str, Any]]:
         names = self.unique_names()
         padding = [""] * len(names)
-        return [dict(zip(names, (*row, *padding), strict=False)) for row in self.rows]
+        return mapped(lambda row: dict(zip(names, (*row, *padding), strict=False)), self.rows)
 
 
 def column_key(name: str) -> str:
@@ -101,15 +103,15 @@ def known_names(row: Row, expected: Collection[str]) -> int:
 
 def table_under_header(path: Path | str, rows: Sequence[Row], expected: Collection[str]) -> Table:
     """Leaves out blank rows, titles above the header, and the header where it is repeated."""
-    rows = [row for row in rows if filled(row)]
-    if not rows:
+    remaining = filter(filled, rows)
+    first = list(islice(remaining, ROWS_SNIFFED))
+    if not first:
         return Table(path, [], [])
-    at = _header_position(rows[:ROWS_SNIFFED], expected)
-    names, body = list(map(cell_text, rows[at])), rows[at + 1 :]
+    at = _header_position(first, expected)
+    names = list(map(cell_text, first[at]))
     is_known = bool(known_names(names, expected))
-    if is_known:
-        repeats = (names, ["\ufeff" + names[0], *names[1:]])  # of files that were joined
-        body = [row for row in body if list(row) not in repeats]
+    repeats = (names, ["\ufeff" + names[0], *names[1:]]) if is_known else ()  # of joined files
+    body = spooled(row for row in chain(first[at + 1 :], remaining) if list(row) not in repeats)
     while not names[-1].strip() and not any(filled(row[len(names) - 1 :]) for row in body):
         names.pop()
     return Table(path, names, body, header_is_assumed=not is_known)

@@ -1,14 +1,17 @@
 """Data sets as labelled examples."""
 
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from advsup.data import sst
 from advsup.data.columns import KNOWN_NAMES, find_columns, with_header
 from advsup.data.examples import Example, Split
 from advsup.data.folders import split_name
-from advsup.data.grid import Table, column_key
+from advsup.data.grid import Row, Table, column_key
 from advsup.data.labels import clean_label, label_name
 from advsup.data.sources import WHOLE, Dataset, Source, open_source
+from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 __all__ = ["Dataset", "clean_label", "is_named", "label_name", "load_split", "split_names"]
@@ -35,11 +38,8 @@ def load_split(
     if not table.rows:
         raise AdvsupError(f"There are no rows in {table.path}. Give at least one text.")
     text_at, label_at = find_columns(table, *given)
-    labels, class_names = _labels(table, label_at)
-    texts = table.texts(text_at)
-    if column_key(texts[-1]) in {"total", "grand total"} and labels.count(labels[-1]) == 1:
-        labels[-1] = None  # a spreadsheet's sum is no class
-    examples = [Example(at, text, labels[at]) for at, text in enumerate(texts)]
+    label_of, class_names = _labelling(table, label_at)
+    examples = _examples(table, text_at, label_of)
     names = table.unique_names()
     columns = names[text_at], None if label_at is None else names[label_at]
     return Split(source.name, name, source.kind, examples, table.records(), *columns, class_names)
@@ -70,12 +70,31 @@ def _choose_split(source: Source, wanted: str | None) -> str:
     raise AdvsupError(f"{source.name} has {problem}. Give --split one of: {', '.join(names)}.")
 
 
-def _labels(table: Table, at: int | None) -> tuple[list[str | None], list[str]]:
-    """Each row's label, and the names of the classes if the column numbers them."""
+def _examples(
+    table: Table, text_at: int, label_of: Callable[[Row], str | None]
+) -> Sequence[Example]:
+    rows = table.rows
+    # A spreadsheet's sum is no class.
+    is_total = column_key(table.text(rows[-1], text_at)) in {"total", "grand total"}
+    is_total = is_total and label_of(rows[-1]) not in map(label_of, rows[:-1])
+    labelled = len(rows) - is_total
+    cells = spooled(
+        (at, table.text(row, text_at), label_of(row) if at < labelled else None)
+        for at, row in enumerate(rows)
+    )
+    return mapped(lambda one: Example(*one), cells)
+
+
+def _labelling(table: Table, at: int | None) -> tuple[Callable[[Row], str | None], list[str]]:
+    """What gives a row's label, and the names of the classes if the column numbers them."""
     if at is None:
-        return [None] * len(table.rows), []
-    cells = table.texts(at)
+        return lambda row: None, []
     declared = [label_name(name) for name in table.class_names.get(table.names[at], ())]
     by_number: dict[str | None, str] = {str(number): name for number, name in enumerate(declared)}
-    cleaned = {cell: clean_label(cell) for cell in set(cells)}
-    return [by_number.get(cleaned[cell], cleaned[cell]) for cell in cells], declared
+
+    @lru_cache(10_000)
+    def named(cell: str) -> str | None:
+        label = clean_label(cell)
+        return by_number.get(label, label)
+
+    return lambda row: named(table.text(row, at)), declared

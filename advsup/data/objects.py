@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,38 @@ from typing import Any
 from advsup.data import limits
 from advsup.data.arrow import from_arrow, from_dataset
 from advsup.data.grid import Table, is_nested, known_names
+from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+
+
+def read_json_lines(path: Path, lines: Sequence[str], size: int) -> Table | None:
+    """Without holding the rows in memory. None unless there are several, each on its own line."""
+    decoder, number, found = json.JSONDecoder(strict=False), 0, 0
+
+    def values() -> Iterator[Any]:
+        nonlocal number, found
+        for line in lines:
+            number += 1
+            if line := line.strip(" \t\r\n,\ufeff"):
+                yield decoder.decode(line)
+                found += 1
+
+    try:
+        rows = spooled(values()) if len(lines) > 1 else []
+    except (ValueError, RecursionError) as error:
+        if found > 1 and size > limits.LARGEST_FILE_MB * 2**20:  # too large for a second try
+            raise _not_json(path, number, error) from error
+        return None
+    return _from_rows(path, rows) if len(rows) > 1 else None
+
+
+def _not_json(path: Path, line: int, error: Exception) -> AdvsupError:
+    return AdvsupError(
+        f"{path}, line {line} is not a JSON object ({getattr(error, 'msg', 'too big')}). "
+        "Write one whole object on each line, or one array of objects."
+    )
 
 
 def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
@@ -24,10 +53,7 @@ def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Tab
             value, at = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, at if values else getattr(error, "pos", at)) + 1
-            raise AdvsupError(
-                f"{path}, line {line} is not a JSON object ({getattr(error, 'msg', 'too big')}). "
-                "Write one whole object on each line, or one array of objects."
-            ) from error
+            raise _not_json(path, line, error) from error
         values.append(value)
         limits.check_size(path, rows=len(values))
     if len(values) != 1 or not is_nested(values[0]):
@@ -75,16 +101,19 @@ def to_table(origin: Path | str, data: Any) -> Table:
         )
     if isinstance(data, tuple) and len(data) == 2 and all(map(_is_long_column, data)):
         return _from_mapping(origin, {"text": data[0], "label": data[1]})
-    return _from_rows(origin, list(islice(data, limits.MOST_ROWS + 1)))
+    rows = list(islice(data, limits.MOST_ROWS + 1))
+    limits.check_size(origin, rows=len(rows))
+    return _from_rows(origin, rows)
 
 
 def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
-    limits.check_size(origin, rows=len(rows))
     if all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
-        return Table(origin, list(map(str, names)), [list(map(row.get, names)) for row in rows])
+        return Table(
+            origin, list(map(str, names)), mapped(lambda row: [*map(row.get, names)], rows)
+        )
     if not any(map(is_nested, rows)):
-        return Table(origin, ["text"], [[row] for row in rows])
+        return Table(origin, ["text"], mapped(lambda row: [row], rows))
     for number, row in enumerate(rows, 1):
         if _form(row) != _form(rows[0]):
             raise AdvsupError(

@@ -1,14 +1,15 @@
 """A user's file as named columns. Its content gives the format, whatever its extension."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from advsup.data import arrow
+from advsup.data import arrow, limits
+from advsup.data.content import ZIP, open_content, opening, read_whole, size_of
 from advsup.data.delimited import read_delimited
-from advsup.data.encoding import decode, read_bytes
+from advsup.data.encoding import read_lines, split_lines
 from advsup.data.grid import Table
-from advsup.data.objects import read_json
+from advsup.data.objects import read_json, read_json_lines
 from advsup.data.workbook import read_workbook
 from advsup.errors import AdvsupError
 
@@ -17,6 +18,7 @@ _JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*["}]|\[\s*["\d]|\]\s*$)|\s*\[\s*
 _FENCED = re.compile(r"\s*```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
 _OPENING_COMMENTS = re.compile(r"(?:\s*(?://|#).*\n)*")
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_LINES_SNIFFED = 1000
 
 
 def read_table(path: Path, expected: Collection[str] = ()) -> Table:
@@ -26,29 +28,46 @@ def read_table(path: Path, expected: Collection[str] = ()) -> Table:
 
 def read_tables(path: Path, expected: Collection[str] = ()) -> dict[str, Table]:
     """A workbook's sheets and a JSON file's lists of rows by name; otherwise one table."""
-    data = read_bytes(path)
-    if data.startswith(_OLD_EXCEL):
-        raise AdvsupError(
-            f"{path} is an xls workbook, or has a password. Save it as xlsx or CSV, without one."
-        )
-    if data.startswith(b"PK\x03\x04"):
-        tables = read_workbook(path, data, expected)
-    elif data.startswith(arrow.MAGIC):
-        tables = {"": arrow.read_arrow(path, data)}
-    else:
-        tables = _read_text(path, decode(path, data), expected)
+    with open_content(path) as file:
+        start = opening(file)
+        if start.startswith(_OLD_EXCEL):
+            raise AdvsupError(
+                f"{path} is an xls workbook, or has a password. "
+                "Save it as xlsx or CSV, without one."
+            )
+        if start.startswith(ZIP):
+            tables = read_workbook(path, read_whole(path, file), expected)
+        elif start.startswith(arrow.MAGIC):
+            tables = {"": arrow.read_arrow(path, file)}
+        else:
+            tables = _read_text(path, read_lines(path, file), size_of(file), expected)
     if not tables:
         raise AdvsupError(f"{path} is empty. Give a file with a header and at least one row.")
     return tables
 
 
-def _read_text(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
-    if fenced := _FENCED.fullmatch(text):  # as pasted from a chat
-        text = fenced[1]
-    if not text.strip():
+def _read_text(
+    path: Path, lines: Sequence[str], size: int, expected: Collection[str]
+) -> dict[str, Table]:
+    """`size` is the file's, in bytes."""
+
+    def whole() -> str:
+        limits.check_size(path, size)
+        return "".join(lines)
+
+    is_fenced = next(filter(str.strip, lines), "").lstrip().startswith("```")
+    if is_fenced and (fenced := _FENCED.fullmatch(whole())):  # as pasted from a chat
+        lines = split_lines(fenced[1])
+    if not any(map(str.strip, lines)):
         return {}
-    bare = _OPENING_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)
-    is_named_json = path.suffix.lower() in _JSON_SUFFIXES and re.match(r'\s*[\[{"]', bare)
-    if is_named_json or _JSON_START.match(bare):
-        return read_json(path, bare, expected)
-    return {"": read_delimited(path, text, expected)}
+    start = _without_comments("".join(lines[:_LINES_SNIFFED]))
+    is_named_json = path.suffix.lower() in _JSON_SUFFIXES and re.match(r'\s*[\[{"]', start)
+    if not is_named_json and not _JSON_START.match(start):
+        return {"": read_delimited(path, lines, expected)}
+    if table := read_json_lines(path, lines, size):
+        return {"": table}
+    return read_json(path, _without_comments(whole()), expected)
+
+
+def _without_comments(text: str) -> str:
+    return _OPENING_COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), text, count=1)

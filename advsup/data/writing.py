@@ -3,22 +3,22 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from advsup.data.grid import cell_text, is_nested
+from advsup.data.spool import Item, batches
 from advsup.errors import AdvsupError
 from advsup.files import replacing
 from advsup.progress import notify
 
 FORMATS = ("csv", "jsonl", "parquet", "xlsx")
 Row = Mapping[str, Any]
-# For each column, in order: values that show what it holds.
+# For each column, in order: values that show what it holds. They may be read twice.
 Columns = Mapping[str, Iterable[Any]]
-_ROWS_PER_GROUP = 50_000
+_ROWS_PER_GROUP, _CHARACTERS_PER_GROUP = 10_000, 2**24
 _FORMULA = re.compile(r"\s*(=|[-+@]\s*[\w.]+[(|])")
 _EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
@@ -73,17 +73,30 @@ def _parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     kinds, mixed = {}, set()
     for name, values in columns.items():
         try:
-            kinds[name] = pyarrow.array(list(values)).type
+            kinds[name] = _arrow_type(values)
         except (pyarrow.ArrowException, OverflowError, UnicodeError):
             kinds[name] = pyarrow.string()  # a Parquet column has one type
             mixed.add(name)
     schema = pyarrow.schema(kinds)
     with pyarrow.parquet.ParquetWriter(path, schema) as writer:
-        for group in _groups(rows):
+        for group in _groups(rows, lambda row: sum(map(_characters, row.values()))):
             cells = {name: [row[name] for row in group] for name in columns}
             for name in mixed:
                 cells[name] = [None if one is None else _as_text(one) for one in cells[name]]
             writer.write_table(pyarrow.Table.from_pydict(cells, schema))
+
+
+def _arrow_type(values: Iterable[Any]) -> Any:
+    """The one that holds every value, found a group at a time. Raises if there is none."""
+    import pyarrow
+
+    kinds = dict.fromkeys(pyarrow.array(group).type for group in _groups(values, _characters))
+    schemas = [pyarrow.schema({"": kind}) for kind in (pyarrow.null(), *kinds)]
+    [kind] = pyarrow.unify_schemas(schemas, promote_options="permissive").types
+    if len(kinds) > 1:
+        for group in _groups(values, _characters):
+            pyarrow.array(group, kind)  # a float cannot hold every integer
+    return kind
 
 
 def _xlsx(path: Path, rows: Iterable[Row], columns: Columns) -> None:
@@ -124,10 +137,12 @@ def _too_large(limit: str) -> AdvsupError:
     return AdvsupError(f"An xlsx file holds at most {limit}. Choose another --data-format.")
 
 
-def _groups(rows: Iterable[Row]) -> Iterator[Sequence[Row]]:
-    remaining = iter(rows)
-    while group := list(islice(remaining, _ROWS_PER_GROUP)):
-        yield group
+def _groups(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    return batches(items, size, _CHARACTERS_PER_GROUP, _ROWS_PER_GROUP)
+
+
+def _characters(value: Any) -> int:
+    return len(value) if isinstance(value, str | bytes) else 0
 
 
 def _or_null(value: Any) -> Any:

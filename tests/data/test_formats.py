@@ -11,6 +11,7 @@ from advsup import AdvsupError
 from advsup.data import limits
 from advsup.data.loading import load_split, split_names
 
+pytestmark = pytest.mark.usefixtures("wherever_rows_are_kept")
 ORIENTS = ["records", "columns", "index", "split", "table", "values"]
 WRITERS = {
     "index.csv": lambda frame, name: frame.to_csv(name),
@@ -216,8 +217,8 @@ def test_the_named_sets(data_dir, name, size, classes):
     assert [one.text for one in split.examples] == [line.split("\t")[0] for line in lines[1:]]
 
 
-@pytest.mark.parametrize("name", ["index.csv", "rows.parquet", "records.json", "rows.xlsx"])
-def test_too_many_rows_are_refused(frame, name, monkeypatch):
+@pytest.mark.parametrize("name", ["records.json", "rows.xlsx"])
+def test_too_many_rows_to_hold_in_memory_are_refused(frame, name, monkeypatch):
     monkeypatch.setattr(limits, "MOST_ROWS", 5)
     WRITERS[name](frame, name)
     for dataset in (name, frame, iter(lambda: "An endless stream.", None)):
@@ -227,9 +228,12 @@ def test_too_many_rows_are_refused(frame, name, monkeypatch):
 
 def test_the_size_limit_counts_what_a_file_unpacks_to(monkeypatch):
     monkeypatch.setattr(limits, "LARGEST_FILE_MB", 1)
-    Path("rows.csv.gz").write_bytes(gzip.compress(b"text\n" + b"Good.\n" * 2**18))
-    with pytest.raises(AdvsupError, match="over the limit of 1 MB"):
-        load_split("rows.csv.gz")
+    Path("rows.json.gz").write_bytes(gzip.compress(b"[\n" + b'"Good."\n,'.ljust(2**10) * 1100 + b'"Bad."]'))
+    with pytest.raises(AdvsupError, match="over the limit of 1 MB.*JSON Lines or Parquet"):
+        load_split("rows.json.gz")
+    monkeypatch.setattr(limits, "LARGEST_COPY_GB", 0.001)
+    with pytest.raises(AdvsupError, match="over the limit of 0.001 GB for a packed file"):
+        load_split("rows.json.gz")
 
 
 @pytest.mark.parametrize("name", ["rows.parquet", "rows.xlsx", "rows.csv.gz", "records.json"])

@@ -2,13 +2,14 @@ import csv
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from advsup import AdvsupError
 from advsup.data import limits
 from advsup.data.tables import read_table
 
+pytestmark = pytest.mark.usefixtures("wherever_rows_are_kept")
 CELLS = st.text("aé ,;|\"'\n", max_size=8).map("x{}".format)
 
 
@@ -45,6 +46,7 @@ def test_reads_the_forms_that_people_save(read, content):
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6), st.sampled_from(",;|"))
+@example(rows=[("x", "x;,,"), ("x\n,,", "x\n,,")], separator=";")
 def test_reads_back_what_a_csv_writer_wrote(tmp_path, rows, separator):
     path = tmp_path / "rows.csv"
     with path.open("w", newline="", encoding="utf-8") as file:
