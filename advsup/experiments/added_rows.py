@@ -14,8 +14,8 @@ from advsup.experiments.chunks import chunks_of
 from advsup.experiments.executor import Executor
 from advsup.experiments.search.training_rows import searched_rows
 from advsup.experiments.worker import Job, Target, acquaint
-from advsup.files import drop_unfinished_line
 from advsup.progress import progress
+from advsup.runs.lines import LineFile
 from advsup.victims.querying import Victim
 
 _FORMAT = 2
@@ -28,7 +28,7 @@ class AddedRows:
     """The paraphrases of `examples`, in their order. Each pass reads the file again."""
 
     def __init__(self, folder: Path, examples: Sequence[Example]) -> None:
-        self._path, self._examples = folder / "chunks.jsonl", examples
+        self._file, self._examples = LineFile(folder / "chunks.jsonl", _read), examples
 
     def make(
         self,
@@ -39,10 +39,10 @@ class AddedRows:
         device: str,
     ) -> None:
         """Those that are not saved yet. `target` guides a search."""
-        self._path.parent.mkdir(exist_ok=True)
-        drop_unfinished_line(self._path)
+        self._file.path.parent.mkdir(exist_ok=True)
+        self._file.mend()
         total = len(self._examples)
-        done = min(total, sum(record["rows"] for record in self._records()))
+        done = min(total, sum(record["rows"] for record in self._file))
         if done == total:
             return
         if target and (executor or done):
@@ -51,21 +51,19 @@ class AddedRows:
         chunks = chunks_of(islice(self._examples, done, None), _ROWS_PER_CHUNK)
         with progress("Paraphrasing", total, done) as advance:
             for record in job.run(executor, chunks):
-                with self._path.open("a", encoding="utf-8") as file:
-                    file.write(json.dumps(record) + "\n")
+                self._file.append([json.dumps(record)])
                 advance(record["rows"])
 
     def __iter__(self) -> Iterator[Added]:
         examples = iter(self._examples)
-        for record in self._records():
+        for record in self._file:
             sources = {one.id: one for one in islice(examples, record["rows"])}
             yield from (Added(sources[at], *rest) for at, *rest in record["added"])
 
-    def _records(self) -> Iterator[dict[str, Any]]:
-        with self._path.open("rb") as lines:
-            for record in map(json.loads, lines):
-                is_old = isinstance(record, list)
-                yield {"rows": _ROWS_IN_FORMAT_1, "added": record} if is_old else record
+
+def _read(line: str) -> dict[str, Any]:
+    record = json.loads(line)
+    return {"rows": _ROWS_IN_FORMAT_1, "added": record} if isinstance(record, list) else record
 
 
 def _paraphrase(

@@ -1,7 +1,7 @@
 """`advsup attack`."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ from advsup.runs.metrics import (
     rate,
     template_metrics,
 )
-from advsup.runs.records import Outcome
+from advsup.runs.tally import Tally
 from advsup.runs.writer import RunWriter, open_run
 from advsup.victims.labels import class_numbers
 from advsup.victims.loading import Model, load_classifier
@@ -90,43 +90,54 @@ def attack(
 
         # A function's name does not say what it computes, so its runs resume only through `out`.
         with open_run("attack", settings, out, started, isinstance(model, str | Path)) as run:
-            outcomes = _attack_the_rest(run, setup, Target(victim, model), executor, device)
-            judge_failures(outcomes, setup.judge, seed)
-            results = _results(outcomes, setup, victim)
+            _attack_the_rest(run, setup, Target(victim, model), executor, device)
+            outcomes = run.outcomes
+            judged = judge_failures(outcomes, setup.judge, seed)
+            outcomes.replace({at: outcome.to_json() for at, outcome in judged.items()})
+            tally = Tally.of(outcomes)
+            replay = options.replay.counts(outcomes) if options.replay.files else None
+            results = _results(tally, replay, setup, victim)
             if fail_above is not None:
-                results["gate"] = apply_gate(outcomes, fail_above, results.get("replay"))
+                results["gate"] = apply_gate(tally, fail_above, replay)
             write_failures(run.folder, outcomes, labels)
             if junit:
                 title = f"advsup attack on {data.dataset}"
                 write_junit(junit, title, outcomes, results.get("gate"))
-            return run.finish(outcomes, results)
+            return run.finish(None, results)
 
 
 def _attack_the_rest(
     run: RunWriter, setup: AttackSetup, target: Target, executor: Executor | None, device: str
-) -> list[Outcome]:
-    outcomes = run.saved_outcomes()
+) -> None:
+    run.outcomes.mend()
+    done, last_id = 0, -1
+    answered: dict[str | None, str] = {}
+    for outcome in run.outcomes:
+        done, last_id = done + 1, outcome.id
+        if outcome.is_scored:
+            answered.setdefault(outcome.prediction, outcome.text)
     size = EXAMPLES_AT_ONCE if setup.search else _EXAMPLES_PER_CHUNK
     # A victim learns from its first answers that the model works, and what its labels are.
-    if answered := {one.prediction: one.text for one in outcomes[::-1] if one.is_scored}:
+    if answered:
         target.victim.ask(list(answered.values()))
     elif executor:
         acquaint(target.victim, chunks_of(setup.examples, size))
-    if len(outcomes) == len(setup.examples):
-        return outcomes
-    chunks = chunks_of(setup.examples[len(outcomes) :], size)
-    with progress("Attacking", len(setup.examples), len(outcomes)) as advance:
+    if done == len(setup.examples):
+        return
+    # A chunk that was saved in part is worked on whole, as it would have been.
+    chunks = (chunk for chunk in chunks_of(setup.examples, size) if chunk[-1].id > last_id)
+    with progress("Attacking", len(setup.examples), done) as advance:
         for found in Job(Attacker.attack, setup, target, device).run(executor, chunks):
-            run.append(found)
-            outcomes += found
-            advance(len(found))
-    return outcomes
+            new = [outcome for outcome in found if outcome.id > last_id]
+            run.append(new)
+            advance(len(new))
 
 
-def _results(outcomes: Sequence[Outcome], setup: AttackSetup, victim: Victim) -> dict[str, Any]:
-    options, metrics = setup.options, attack_metrics(outcomes)
-    replay = options.replay.counts(outcomes) if options.replay.files else None
-    warnings = attack_warnings(outcomes, replay) + label_warnings(outcomes, victim.labels)
+def _results(
+    tally: Tally, replay: dict[str, int] | None, setup: AttackSetup, victim: Victim
+) -> dict[str, Any]:
+    options, metrics = setup.options, attack_metrics(tally)
+    warnings = attack_warnings(tally, replay) + label_warnings(tally, victim.labels)
     if options.limit is None and victim.labels:
         if setup.split.name == "test":
             metrics["test_accuracy"] = metrics["accuracy"]
@@ -135,15 +146,19 @@ def _results(outcomes: Sequence[Outcome], setup: AttackSetup, victim: Victim) ->
     if unmatched := setup.unmatched_rows():
         warnings.append(f"Rows of the paraphrase file that match no example: {unmatched}.")
     return {
-        "counts": attack_counts(outcomes) | {"unmatched": unmatched},
+        "counts": attack_counts(tally) | {"unmatched": unmatched},
         "metrics": metrics,
-        "templates": template_metrics(outcomes, setup.templates),
-        **breakdown(outcomes, options.budget),
+        "templates": template_metrics(tally, setup.templates),
+        **breakdown(tally, options.budget),
         "warnings": warnings,
     } | ({"replay": replay} if replay else {})
 
 
 def accuracy(victim: Victim, split: Split) -> Rate:
-    examples = [example for example in split.examples if example.label and example.text.strip()]
-    pairs = zip(victim.ask([example.text for example in examples]), examples, strict=True)
-    return rate(answer == example.label for answer, example in pairs if isinstance(answer, str))
+    examples = (example for example in split.examples if example.label and example.text.strip())
+    return rate(
+        answer == example.label
+        for chunk in chunks_of(examples, _EXAMPLES_PER_CHUNK)
+        for answer, example in zip(victim.ask([one.text for one in chunk]), chunk, strict=True)
+        if isinstance(answer, str)
+    )

@@ -1,17 +1,19 @@
 """`advsup augment --data-only`."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from advsup.data.examples import Example, sample
+from advsup.data.examples import Example, sample_examples
 from advsup.data.loading import is_named, split_names
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
 from advsup.experiments.added_rows import AddedRows
 from advsup.experiments.augmented_file import (
+    Added,
     require_original,
     why_left_alone,
     write_augmented,
@@ -21,7 +23,7 @@ from advsup.experiments.retraining import METHODS
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.experiments.worker import Target
 from advsup.runs.folder import Run
-from advsup.runs.metrics import rate
+from advsup.runs.metrics import rate_of
 from advsup.runs.writer import open_run
 from advsup.victims.labels import class_numbers
 from advsup.victims.loading import Model
@@ -67,7 +69,7 @@ def augment_data(
     examples, settings = setup.examples, setup.settings() | {"method": method}
     target = None
     if guide:
-        examples = sample(examples, guide.rows, options.seed)
+        examples = sample_examples(examples, guide.rows, options.seed)
         names = guide.label_map or class_numbers(split.class_names)
         target = Target(Victim(guide.classifier, split.labels, names), guide.model)
         settings |= {"model": guide.classifier.name, "label_map": dict(guide.label_map)}
@@ -79,27 +81,28 @@ def augment_data(
         added = AddedRows(run.folder / WORK_FOLDER, examples)
         added.make(setup, target, METHODS[method].verified_only, executor, device)
         write_augmented(run.folder / file_name, split, originals, added)
-        sources = [one.source.id for one in added]
-        finished = run.finish([], _results(examples, sources, len(originals)))
+        finished = run.finish([], _results(examples, added, len(originals)))
         shutil.rmtree(run.folder / WORK_FOLDER)
         return finished
 
 
-def _results(examples: Sequence[Example], sources: Sequence[int], originals: int) -> dict[str, Any]:
-    reasons = {one.id: reason for one in examples if (reason := why_left_alone(one.text))}
-    covered, warnings = set(sources), []
-    if reasons:
-        at, reason = next(iter(reasons.items()))
+def _results(examples: Sequence[Example], added: Iterable[Added], originals: int) -> dict[str, Any]:
+    covered = paraphrases = 0
+    for _, group in groupby(added, lambda one: one.source.id):
+        covered += 1
+        paraphrases += len(list(group))
+    left_alone = ((one.id, reason) for one in examples if (reason := why_left_alone(one.text)))
+    skipped, warnings = 0, []
+    if first := next(left_alone, None):
+        skipped, (at, reason) = 1 + sum(1 for _ in left_alone), first
         warnings.append(
-            f"Kept without paraphrases: {len(reasons)}. The first is id {at}: {reason.rstrip('.')}."
+            f"Kept without paraphrases: {skipped}. The first is id {at}: {reason.rstrip('.')}."
         )
-    if not sources:
+    if not paraphrases:
         warnings.append("No paraphrase was kept. Lower --threshold, or try another --paraphraser.")
-    counts = {"total": len(examples), "skipped": len(reasons), "errors": 0, "queries": 0}
+    counts = {"total": len(examples), "skipped": skipped, "errors": 0, "queries": 0}
     return {
-        "counts": counts | {"training_rows": originals, "augmented_rows": len(sources)},
-        "metrics": {
-            "coverage": rate(one.id in covered for one in examples if one.id not in reasons)
-        },
+        "counts": counts | {"training_rows": originals, "augmented_rows": paraphrases},
+        "metrics": {"coverage": rate_of(covered, len(examples) - skipped)},
         "warnings": warnings,
     }

@@ -1,6 +1,7 @@
 """The augmented file: every original row, and then the paraphrases."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -77,8 +78,8 @@ def write_augmented(
         _write_sst(path, originals, added)
         return
     rows, text_column = split.rows, str(split.text_column)
-    columns: dict[str, Iterable[Any]] = {name: _column(rows, name) for name in rows[0]}
-    columns[text_column] = chain(columns[text_column], [""])
+    columns: dict[str, Iterable[Any]] = {name: _Column(rows, name) for name in rows[0]}
+    columns[text_column] = _Column(rows, text_column, [""])
     columns |= {SOURCE_COLUMN: [0], TEMPLATE_COLUMN: [""]}
     if held_out:
         columns[HELD_OUT_COLUMN] = [False]
@@ -94,8 +95,14 @@ def write_augmented(
     write_rows(path, chain(kept, made), columns)
 
 
-def _column(rows: Sequence[Row], name: str) -> Iterator[Any]:
-    return (row[name] for row in rows)
+@dataclass(frozen=True)
+class _Column:
+    rows: Sequence[Row]
+    name: str
+    further_values: Sequence[Any] = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain((row[self.name] for row in self.rows), self.further_values)
 
 
 def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> None:

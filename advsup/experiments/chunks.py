@@ -3,19 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from advsup.data.examples import Example
+from advsup.data.spool import batches
 
 MOST_CHARACTERS = 100_000
 
 
 def chunks_of(examples: Iterable[Example], most_rows: int) -> Iterator[list[Example]]:
     """Long texts go in smaller chunks, so that a chunk's memory does not grow with them."""
-    chunk: list[Example] = []
-    characters = 0
-    for example in examples:
-        if len(chunk) == most_rows or (chunk and characters + len(example.text) > MOST_CHARACTERS):
-            yield chunk
-            chunk, characters = [], 0
-        chunk.append(example)
-        characters += len(example.text)
-    if chunk:
-        yield chunk
+    return batches(examples, lambda example: len(example.text), MOST_CHARACTERS, most_rows)

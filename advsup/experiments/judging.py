@@ -1,28 +1,43 @@
 """Showing a run's adversarial examples to the judge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from advsup.data.examples import sample
+from advsup.data.examples import sample_positions
 from advsup.progress import notify
 from advsup.runs.records import Attempt, Outcome
 from advsup.validity.judge import Judge
 
 MOST_JUDGED = 300
-Flip = tuple[Outcome, Attempt]
+# An outcome's position in the run, and a flip's among that outcome's flips.
+Place = tuple[int, int]
 
 
-def judge_failures(outcomes: Sequence[Outcome], judge: Judge | None, seed: int) -> None:
+def judge_failures(
+    outcomes: Iterable[Outcome], judge: Judge | None, seed: int
+) -> dict[int, Outcome]:
     """Record the judge's label for a seeded sample of the flips, and for their sources.
 
     Few of a search's flips are checked, so its verified ones get a sample of their own.
+    `outcomes` are read several times. Returns those that changed, by their position.
     """
-    flips = [(outcome, flip) for outcome in outcomes for flip in outcome.flips]
-    seen = sample(flips, MOST_JUDGED, seed)
-    if not judge or not seen:
-        return
-    if any(outcome.queries for outcome in outcomes):
-        seen += _more_verified(flips, seen, seed)
-    notify(f"Judging {len(seen)} of {len(flips)} adversarial paraphrases with {judge.name}")
+    if not judge:
+        return {}
+    flips, verified, is_search = 0, 0, False
+    for outcome in outcomes:
+        flips += len(outcome.flips)
+        verified += len(outcome.verified_flips)
+        is_search = is_search or bool(outcome.queries)
+    if not flips:
+        return {}
+    sample = _Sample(outcomes)
+    seen = sample.draw(sample_positions(flips, MOST_JUDGED, seed), verified_only=False)
+    taken = sum(bool(flip.verified) for _, flip in seen)
+    if is_search and taken < MOST_JUDGED:
+        positions = sample_positions(verified - taken, MOST_JUDGED - taken, seed)
+        for outcome, flip in sample.draw(positions, verified_only=True):
+            flip.beyond_sample = True
+            seen.append((outcome, flip))
+    notify(f"Judging {len(seen)} of {flips} adversarial paraphrases with {judge.name}")
     labels = judge.label([one.text for pair in seen for one in pair])
     left_out = 0
     for (outcome, flip), of_source, of_flip in zip(seen, labels[::2], labels[1::2], strict=True):
@@ -36,12 +51,29 @@ def judge_failures(outcomes: Sequence[Outcome], judge: Judge | None, seed: int) 
             f"Valid leaves out {left_out} of them: the judge failed on the paraphrase or its "
             "source, or found it too long."
         )
+    return sample.outcomes
 
 
-def _more_verified(flips: Sequence[Flip], seen: Sequence[Flip], seed: int) -> list[Flip]:
-    taken = {id(flip) for _, flip in seen if flip.verified}
-    rest = [(outcome, flip) for outcome, flip in flips if flip.verified and id(flip) not in taken]
-    more = sample(rest, MOST_JUDGED - len(taken), seed) if len(taken) < MOST_JUDGED else []
-    for _, flip in more:
-        flip.beyond_sample = True
-    return more
+class _Sample:
+    """Holds only the outcomes that it drew from."""
+
+    def __init__(self, population: Iterable[Outcome]) -> None:
+        self._population = population
+        self._drawn: set[Place] = set()
+        self.outcomes: dict[int, Outcome] = {}
+
+    def draw(self, positions: Sequence[int], verified_only: bool) -> list[tuple[Outcome, Attempt]]:
+        """`positions` count the flips that have not been drawn yet."""
+        waiting = (
+            (at, number, outcome)
+            for at, outcome in enumerate(self._population)
+            for number, flip in enumerate(outcome.flips)
+            if (flip.verified or not verified_only) and (at, number) not in self._drawn
+        )
+        wanted, found = set(positions), []
+        for position, (at, number, outcome) in enumerate(waiting):
+            if position in wanted:
+                self._drawn.add((at, number))
+                kept = self.outcomes.setdefault(at, outcome)
+                found.append((kept, kept.flips[number]))
+        return found

@@ -1,6 +1,6 @@
 """Trying the failures of earlier runs on another model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from advsup.data.examples import Example, Split
@@ -65,17 +65,20 @@ class Replay:
         known.update(zip(new, check.check(new) if new else [], strict=True))
         return [known[pair] for pair in pairs]
 
-    def counts(self, outcomes: Sequence[Outcome]) -> dict[str, int]:
+    def counts(self, outcomes: Iterable[Outcome]) -> dict[str, int]:
         """Of the examples with a saved failure: how many were tried again, and how many of those
         with a verified one could not be, because the model now gets the source wrong."""
-        saved = [(one, found) for one in outcomes if (found := self._saved_for(one.text))]
+        replayed, misclassified = set(), 0
+        for outcome in outcomes:
+            if found := self._saved_for(outcome.text):
+                if outcome.is_correct:
+                    replayed.add(source_key(outcome.text))
+                elif outcome.status == "misclassified":
+                    misclassified += any(failure.verified for failure in found)
         return {
             "saved": len({source_key(one.source) for one in self._failures()}),
-            "replayed": len({source_key(one.text) for one, _ in saved if one.is_correct}),
-            "misclassified": sum(
-                one.status == "misclassified" and any(failure.verified for failure in found)
-                for one, found in saved
-            ),
+            "replayed": len(replayed),
+            "misclassified": misclassified,
             "alone": self.is_alone,
         }
 

@@ -1,18 +1,18 @@
 """From a command's options to the parts of an attack, and to the settings that record them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from advsup.data.examples import Example, Split, sample
+from advsup.data.examples import Example, Split, sample, sample_examples
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.experiments.attacker import Attacker, Tactics
 from advsup.experiments.replay import Replay
-from advsup.experiments.templates import default_templates, training_templates
+from advsup.experiments.templates import MOST_PARSED, default_templates, training_templates
 from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
@@ -106,7 +106,8 @@ class AttackOptions:
         if is_stored or not _follow_templates(self.paraphrasers):
             return shipped_templates(STORED)
         if train := self.other_split("train"):
-            return training_templates(train, self.parser)
+            counted = sample(train.examples, MOST_PARSED, seed=0)  # the rest may stay on disk
+            return training_templates(replace(train, examples=counted), self.parser)
         return default_templates(self._attacked, self.parser)
 
 
@@ -118,7 +119,7 @@ def _follow_templates(paraphrasers: Sequence[Paraphraser]) -> bool:
 class AttackSetup(Attacker):
     options: AttackOptions
     split: Split
-    examples: list[Example]
+    examples: Sequence[Example]
     judge: Judge | None
 
     @classmethod
@@ -138,7 +139,7 @@ class AttackSetup(Attacker):
             options.paraphraser, options.parser, options.templates(STORED), options.top_k,
             options.threshold, options.budget, options.seed,
         )  # fmt: skip
-        examples = sample(split.examples, options.limit, options.seed)
+        examples = sample_examples(split.examples, options.limit, options.seed)
         return cls(tactics, options.paraphrasers, options, split, examples, judge)
 
     @property
@@ -168,6 +169,8 @@ class AttackSetup(Attacker):
 
     def unmatched_rows(self) -> int:
         """Rows of `file:` paraphrasers whose source is not in the split."""
-        texts = [example.text for example in self.split.examples]
-        files = (one for one in self.pipeline.paraphrasers if isinstance(one, FileParaphraser))
-        return sum(file.unmatched_rows(texts) for file in files)
+        return sum(
+            file.unmatched_rows(example.text for example in self.split.examples)
+            for file in self.pipeline.paraphrasers
+            if isinstance(file, FileParaphraser)
+        )

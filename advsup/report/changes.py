@@ -1,7 +1,7 @@
 """Which words a paraphrase moved, added and dropped."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 from advsup.text.tokens import Token, is_word, tokenise
 
 Kind = Literal["same", "moved", "added", "dropped"]
+# Matching takes quadratic time, so a long text is matched a stretch at a time.
+_WORDS_AT_ONCE = 300
 
 
 class Piece(NamedTuple):
@@ -19,17 +21,34 @@ class Piece(NamedTuple):
 def mark_changes(source: str, paraphrase: str) -> tuple[list[Piece], list[Piece]]:
     """Each text in pieces that join to give it back. Capitals and punctuation are no change."""
     old, new = _words(source), _words(paraphrase)
-    matcher = SequenceMatcher(None, [*map(_key, old)], [*map(_key, new)], autojunk=False)
-    old_changed: list[Token] = []
-    new_changed: list[Token] = []
-    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if operation != "equal":
-            old_changed += old[old_start:old_end]
-            new_changed += new[new_start:new_end]
+    old_kept, new_kept = set(), set()
+    for at, to in _matches([*map(_key, old)], [*map(_key, new)]):
+        old_kept.add(at)
+        new_kept.add(to)
+    old_changed = [word for at, word in enumerate(old) if at not in old_kept]
+    new_changed = [word for at, word in enumerate(new) if at not in new_kept]
     return (
         _pieces(source, old, _kinds(old_changed, new_changed, "dropped")),
         _pieces(paraphrase, new, _kinds(new_changed, old_changed, "added")),
     )
+
+
+def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The positions, in each text, of the words that stayed in order."""
+    at = to = 0
+    while at < len(old) and to < len(new):
+        stretches = old[at : at + _WORDS_AT_ONCE], new[to : to + _WORDS_AT_ONCE]
+        blocks = SequenceMatcher(None, *stretches, autojunk=False).get_matching_blocks()
+        pairs = [(at + a + step, to + b + step) for a, b, size in blocks for step in range(size)]
+        if max(len(old) - at, len(new) - to) <= _WORDS_AT_ONCE:
+            yield from pairs
+            return
+        # Near its end, a stretch cuts through a sentence, so that part is matched again.
+        sure = 3 * _WORDS_AT_ONCE // 4
+        pairs = [pair for pair in pairs if max(pair[0] - at, pair[1] - to) < sure]
+        yield from pairs
+        last = pairs[-1] if pairs else (at + sure, to + sure)
+        at, to = last[0] + 1, last[1] + 1
 
 
 def _words(text: str) -> list[Token]:

@@ -10,7 +10,7 @@ from advsup.report.evaluations import evaluation_section
 from advsup.report.failures import Failure, list_failures
 from advsup.report.overview import overview, run_label
 from advsup.report.tables import number
-from advsup.runs.folder import BEFORE_FILE, Run, read_outcomes
+from advsup.runs.folder import BEFORE_FILE, Run, outcome_file
 from advsup.text.printable import printable
 from advsup.version import __version__
 
@@ -56,10 +56,10 @@ def as_html(runs: Sequence[Run]) -> str:
 def _failures(label: str, run: Run) -> dict[str, list[Failure]]:
     """By the model that failed: an augment run attacked two."""
     if not is_augment(run):
-        return {label: list_failures(run.examples)}
+        return {label: list_failures(run.each_example())}
     return {
-        f"{label}: before": list_failures(read_outcomes(run.folder / BEFORE_FILE)),
-        f"{label}: after": list_failures(run.examples),
+        f"{label}: before": list_failures(outcome_file(run.folder / BEFORE_FILE)),
+        f"{label}: after": list_failures(run.each_example()),
     }
 
 

@@ -13,7 +13,7 @@ from advsup.report.changes import Kind, Piece
 from advsup.report.details import attacks_among, is_augment, is_evaluation, run_section
 from advsup.report.evaluation_run import evaluation_run_section, shown_outputs
 from advsup.report.evaluations import evaluation_section
-from advsup.report.failures import Failure, choose_failures, list_failures
+from advsup.report.failures import Failure, pick_failures
 from advsup.report.overview import overview
 from advsup.report.tables import Section
 from advsup.report.terminal_table import draw_table, plain
@@ -72,9 +72,10 @@ def _draw_rule(console: Console, title: str) -> None:
 
 
 def _draw_run(console: Console, run: Run) -> None:
-    section, failures = run_section(run), list_failures(run.examples)
+    section = run_section(run)
+    chosen, total = pick_failures(run.each_example(), _FAILURES_SHOWN)
     with _framed(console, section):
-        _draw_failures(console, failures, " after retraining" if is_augment(run) else "")
+        _draw_failures(console, chosen, total, " after retraining" if is_augment(run) else "")
 
 
 def _draw_evaluation(console: Console, run: Run) -> None:
@@ -107,12 +108,11 @@ def _draw_signatures(console: Console, section: Section) -> None:
         console.print(plain(f"{caption}: {signature}", "dim"), soft_wrap=True)
 
 
-def _draw_failures(console: Console, failures: Sequence[Failure], when: str) -> None:
-    if not failures:
+def _draw_failures(console: Console, chosen: Sequence[Failure], total: int, when: str) -> None:
+    if not chosen:
         console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")
         return
-    chosen = choose_failures(failures, _FAILURES_SHOWN)
-    heading = f"Adversarial paraphrases{when}, {len(chosen)} of {len(failures):,}"
+    heading = f"Adversarial paraphrases{when}, {len(chosen)} of {total:,}"
     legend = _marked([Piece("moved", "moved"), Piece(" ", "same"), Piece("added", "added")])
     console.print(Text.assemble((heading, "bold"), "   ", legend), end="\n\n")
     for failure in chosen:

@@ -1,34 +1,27 @@
 """Failure by the kind of paraphrase, and over a search's budget."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from advsup.paraphrase.kinds import KINDS
-from advsup.runs.metrics import failure_rates
-from advsup.runs.records import Outcome
+from advsup.runs.metrics import failure_rates, trait_row
+from advsup.runs.tally import Flipped, Outcomes, Tally
 
 
-def breakdown(outcomes: Sequence[Outcome], budget: int | None) -> dict[str, list[dict[str, Any]]]:
+def breakdown(outcomes: Outcomes, budget: int | None) -> dict[str, list[dict[str, Any]]]:
     """The summary's `kinds` and, for a search, its `curve`."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    return {"kinds": _kinds(scored)} | ({"curve": _curve(scored, budget)} if budget else {})
+    tally = Tally.of(outcomes)
+    kinds = [trait_row(tally, "kind", kind) for kind in KINDS]
+    return {"kinds": kinds} | ({"curve": _curve(tally, budget)} if budget else {})
 
 
-def _kinds(scored: Sequence[Outcome]) -> list[dict[str, Any]]:
-    return [
-        {
-            "kind": kind,
-            "paraphrases": sum(one.asked_with("kind", kind) for one in scored),
-            **failure_rates(scored, "kind", {kind}),
-        }
-        for kind in KINDS
-    ]
-
-
-def _curve(scored: Sequence[Outcome], budget: int) -> list[dict[str, Any]]:
+def _curve(tally: Tally, budget: int) -> list[dict[str, Any]]:
     """What had been found after 1, 2, 5, 10, 20, ... queries an example, and at the end."""
     marks = (digit * 10**power for power in range(len(str(budget))) for digit in (1, 2, 5))
-    return [
-        {"queries": most, **failure_rates(scored, "query", range(1, most + 1))}
-        for most in [*(mark for mark in marks if mark < budget), budget]
-    ]
+    return [_within(tally, most) for most in [*(mark for mark in marks if mark < budget), budget]]
+
+
+def _within(tally: Tally, most: int) -> dict[str, Any]:
+    def found(flipped: Flipped) -> int:
+        return sum(count for query, count in flipped.by_first_query.items() if query <= most)
+
+    return {"queries": most, **failure_rates(tally, found)}

@@ -1,16 +1,16 @@
 """A run's failures, as a file to replay and as lines to read."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from advsup.files import write_text
 from advsup.paraphrase.saved_failures import FAILURES_FILE, FAILURES_FORMAT
+from advsup.runs.lines import write_lines
 from advsup.runs.records import Outcome
 from advsup.text.printable import printable
 
 
-def write_failures(folder: Path, outcomes: Sequence[Outcome], labels: Sequence[str]) -> None:
+def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[str]) -> None:
     """Each line stands alone, so that files can be joined and lines deleted."""
     records = (
         {
@@ -28,7 +28,7 @@ def write_failures(folder: Path, outcomes: Sequence[Outcome], labels: Sequence[s
         for outcome in outcomes
         for flip in outcome.flips
     )
-    write_text(folder / FAILURES_FILE, "".join(json.dumps(one) + "\n" for one in records))
+    write_lines(folder / FAILURES_FILE, map(json.dumps, records))
 
 
 def describe_failure(outcome: Outcome) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.runs.evaluation import ScoredPair
+from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
 
 FORMAT = 1
@@ -65,16 +67,19 @@ class Run:
     @cached_property
     def examples(self) -> list[Any]:
         """An `Outcome` for each example or, in an evaluate run, a `ScoredPair`."""
-        return read_outcomes(self.folder / EXAMPLES_FILE, self.summary["command"])
+        return list(self.each_example())
+
+    def each_example(self) -> Iterator[Any]:
+        """As `examples`, but read one at a time: for a run that is too large for memory."""
+        return iter(outcome_file(self.folder / EXAMPLES_FILE, self.summary["command"]))
+
+
+def outcome_file(path: Path, command: str = "attack") -> LineFile[Any]:
+    return LineFile(path, ScoredPair.from_json if command == "evaluate" else Outcome.from_json)
 
 
 def read_outcomes(path: Path, command: str = "attack") -> list[Any]:
-    read = ScoredPair.from_json if command == "evaluate" else Outcome.from_json
-    try:
-        with path.open(encoding="utf-8") as lines:
-            return [read(line) for line in lines if line.strip()]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise AdvsupError(f"{path} is missing or damaged. Restore it, or run again.") from error
+    return list(outcome_file(path, command))
 
 
 def finished_runs(parent: Path = DEFAULT_PARENT) -> list[Path]:

@@ -1,11 +1,11 @@
 """Whether a run passes `--fail-above`. docs/gate.md gives the conditions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from advsup.errors import AdvsupError
 from advsup.runs.metrics import LEAST_COVERAGE, predicts_one_class
-from advsup.runs.records import Outcome
+from advsup.runs.tally import Outcomes, Tally
 
 MOST_ERRORS = 1
 
@@ -24,49 +24,48 @@ def check_limit(fail_above: object) -> None:
 
 
 def apply_gate(
-    outcomes: Sequence[Outcome], fail_above: float, replay: Mapping[str, Any] | None = None
+    outcomes: Outcomes, fail_above: float, replay: Mapping[str, Any] | None = None
 ) -> Gate:
     """`replay` is the summary's record of saved failures, if any were tried again."""
+    tally = Tally.of(outcomes)
     found = [
-        _too_many_failures(outcomes, fail_above, replay["misclassified"] if replay else 0),
-        _too_many_errors(outcomes),
-        _too_few_replayed(replay) if replay and replay["alone"] else _low_coverage(outcomes),
-        "The model predicts a single class." if predicts_one_class(outcomes) else None,
+        _too_many_failures(tally, fail_above, replay["misclassified"] if replay else 0),
+        _too_many_errors(tally),
+        _too_few_replayed(replay) if replay and replay["alone"] else _low_coverage(tally),
+        "The model predicts a single class." if predicts_one_class(tally) else None,
     ]
     reasons = [reason for reason in found if reason]
     return Gate(fail_above=float(fail_above), passed=not reasons, reasons=reasons)
 
 
-def _too_many_failures(outcomes: Sequence[Outcome], limit: float, lost: int) -> str | None:
+def _too_many_failures(tally: Tally, limit: float, lost: int) -> str | None:
     """A model must not pass a replay by getting the saved failures' sources wrong as well."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    failed = sum(bool(outcome.verified_flips) for outcome in scored)
-    if not scored or round(100 * (failed + lost) / len(scored), 9) <= limit:
+    failed, scored = tally.verified.examples, tally.scored
+    if not scored or round(100 * (failed + lost) / scored, 9) <= limit:
         return None
-    measured = f"Verified Failure is {_share(failed, len(scored))}"
+    measured = f"Verified Failure is {_share(failed, scored)}"
     if lost:
         measured += (
             f", and the model is now wrong on the source of {lost} saved failure{'s' * (lost > 1)}"
-            f", which makes {_share(failed + lost, len(scored))}"
+            f", which makes {_share(failed + lost, scored)}"
         )
     return f"{measured}, above the limit of {limit:g}%."
 
 
-def _too_many_errors(outcomes: Sequence[Outcome]) -> str | None:
-    errors = sum(outcome.status == "error" for outcome in outcomes)
-    if 100 * errors <= MOST_ERRORS * len(outcomes):
+def _too_many_errors(tally: Tally) -> str | None:
+    errors = tally.statuses["error"]
+    if 100 * errors <= MOST_ERRORS * tally.total:
         return None
-    return f"The model gave errors on {_share(errors, len(outcomes))}, over {MOST_ERRORS}%."
+    return f"The model gave errors on {_share(errors, tally.total)}, over {MOST_ERRORS}%."
 
 
-def _low_coverage(outcomes: Sequence[Outcome]) -> str | None:
-    correct = [outcome for outcome in outcomes if outcome.is_correct]
-    covered = sum(bool(outcome.paraphrases) for outcome in correct)
+def _low_coverage(tally: Tally) -> str | None:
+    covered, correct = tally.shares["coverage"].count, tally.shares["coverage"].total
     if not correct:
         return "Coverage is undefined: the model got no example right, so none was attacked."
-    if 100 * covered >= LEAST_COVERAGE * len(correct):
+    if 100 * covered >= LEAST_COVERAGE * correct:
         return None
-    return f"Coverage is {_share(covered, len(correct))}, under {LEAST_COVERAGE}%."
+    return f"Coverage is {_share(covered, correct)}, under {LEAST_COVERAGE}%."
 
 
 def _too_few_replayed(replay: Mapping[str, Any]) -> str | None:

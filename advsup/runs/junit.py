@@ -1,21 +1,25 @@
 """A run as JUnit XML, which CI services show as tests."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from advsup.data.spool import spooled
 from advsup.errors import AdvsupError
-from advsup.files import write_text
 from advsup.runs.failures import describe_failure
 from advsup.runs.gate import Gate
+from advsup.runs.lines import write_lines
 from advsup.runs.records import Outcome
 from advsup.text.printable import printable
 
-_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>\n'
-_OPENING = f'{_DECLARATION}<testsuites name="advsup"'
+_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
+_OPENING = f'{_DECLARATION}\n<testsuites name="advsup"'
 _NOT_XML = re.compile("[\ufffe\uffff]")
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 _NOT_ATTACKED = {
     "misclassified": "The model is wrong on the source.",
     "no_paraphrase": "The source has no paraphrase.",
@@ -45,31 +49,46 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def write_junit(
-    junit: str | Path, name: str, outcomes: Sequence[Outcome], gate: Gate | None
+    junit: str | Path, name: str, outcomes: Iterable[Outcome], gate: Gate | None
 ) -> None:
     """A test for the gate and one for each example. What a gate tolerates is not marked failed,
     or the CI service would fail a build that the exit status passes."""
-    suite = Element("testsuite", name=_plain(name))
-    if gate:
-        title = f"Verified Failure is at most {gate['fail_above']:g}%"
-        case = SubElement(suite, "testcase", classname="advsup.gate", name=title)
-        if reasons := gate["reasons"]:
-            SubElement(case, "failure", message=" ".join(reasons)).text = "\n".join(reasons)
-    for outcome in outcomes:
-        title = _plain(f"id {outcome.id}: {' '.join(outcome.text.split())[:100]}")
-        case = SubElement(suite, "testcase", classname="advsup.examples", name=title)
-        _describe(case, outcome, is_tolerated=bool(gate and gate["passed"]))
-    counts = {"tests": str(len(suite))} | {
-        key: str(len(suite.findall(f"*/{tag}")))
-        for key, tag in {"failures": "failure", "errors": "error", "skipped": "skipped"}.items()
-    }
-    suite.attrib |= counts
-    root = Element("testsuites", {"name": "advsup"} | counts)
-    root.append(suite)
-    ElementTree.indent(root)
+    tags: Counter[str] = Counter()
+
+    def spelled(case: Element) -> str:
+        tags.update(element.tag for element in case.iter())
+        ElementTree.indent(case, level=2)
+        return f"    {ElementTree.tostring(case, encoding='unicode')}"
+
+    # The counts come first in the file, so the cases wait on disk.
+    cases = spooled(map(spelled, _cases(outcomes, gate)))
+    counts = {key: str(tags[tag]) for key, tag in _COUNTED.items()}
+    opening = [
+        _start_tag("testsuites", "advsup", counts),
+        f"  {_start_tag('testsuite', name, counts)}",
+    ]
     path = junit_path(junit)  # again: the run may have taken hours
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_text(path, f"{_DECLARATION}{ElementTree.tostring(root, encoding='unicode')}\n")
+    write_lines(path, chain([_DECLARATION], opening, cases, ["  </testsuite>", "</testsuites>"]))
+
+
+def _start_tag(tag: str, name: str, counts: dict[str, str]) -> str:
+    element = Element(tag, {"name": _plain(name)} | counts)
+    return ElementTree.tostring(element, encoding="unicode").removesuffix(" />") + ">"
+
+
+def _cases(outcomes: Iterable[Outcome], gate: Gate | None) -> Iterator[Element]:
+    if gate:
+        title = f"Verified Failure is at most {gate['fail_above']:g}%"
+        case = Element("testcase", classname="advsup.gate", name=title)
+        if reasons := gate["reasons"]:
+            SubElement(case, "failure", message=" ".join(reasons)).text = "\n".join(reasons)
+        yield case
+    for outcome in outcomes:
+        title = _plain(f"id {outcome.id}: {' '.join(outcome.text.split())[:100]}")
+        case = Element("testcase", classname="advsup.examples", name=title)
+        _describe(case, outcome, is_tolerated=bool(gate and gate["passed"]))
+        yield case
 
 
 def _describe(case: Element, outcome: Outcome, is_tolerated: bool) -> None:

@@ -1,11 +1,13 @@
 """Rates, computed from outcomes alone. docs/metrics.md defines them."""
 
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Status
+from advsup.runs.tally import Flipped, Outcomes, Share, Tally, Trait
 
 LEAST_COVERAGE = 20
+_UNSCORED: dict[Status, str] = {"skipped": "Skipped", "error": "Model errors"}
 
 
 class Rate(TypedDict):
@@ -22,10 +24,15 @@ class Rate(TypedDict):
 
 def rate(events: Iterable[object]) -> Rate:
     """The share of true events, with Wilson's interval."""
+    share = Share()
+    for event in events:
+        share.add(event)
+    return rate_of(share.count, share.total)
+
+
+def rate_of(count: int, total: int) -> Rate:
     from scipy.stats import binomtest
 
-    happened = [bool(event) for event in events]
-    count, total = sum(happened), len(happened)
     if not total:
         return Rate(value=None, low=None, high=None, count=0, total=0)
     interval = binomtest(count, total).proportion_ci(method="wilson")
@@ -33,123 +40,97 @@ def rate(events: Iterable[object]) -> Rate:
     return Rate(value=value, low=low, high=high, count=count, total=total)
 
 
-def attack_metrics(outcomes: Sequence[Outcome]) -> dict[str, Rate]:
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    judged = [(one, flip) for one in scored for flip in one.flips if flip.judge is not None]
-    verified = [(one, flip) for one, flip in judged if flip.verified]
+def attack_metrics(outcomes: Outcomes) -> dict[str, Rate]:
+    tally = Tally.of(outcomes)
+
+    def rates(*names: str) -> dict[str, Rate]:
+        return {name: rate_of(tally.shares[name].count, tally.shares[name].total) for name in names}
+
+    return (
+        rates("accuracy", "coverage")
+        | failure_rates(tally, lambda flipped: flipped.examples)
+        | rates("valid", "verified_valid", "valid_ceiling")
+    )
+
+
+def failure_rates(tally: Tally, count: Callable[[Flipped], int]) -> dict[str, Rate]:
+    """Failure and Verified Failure, of the examples that `count` counts."""
     return {
-        "accuracy": rate(one.is_correct for one in scored if one.label),
-        "coverage": rate(one.paraphrases for one in scored if one.is_correct),
-        "failure": rate(one.flips for one in scored),
-        "verified_failure": rate(one.verified_flips for one in scored),
-        "valid": rate(flip.judge == one.label for one, flip in judged if not flip.beyond_sample),
-        "verified_valid": rate(flip.judge == one.label for one, flip in verified),
-        # A source counts once for each of its paraphrases, so that the two rates compare.
-        "valid_ceiling": rate(one.judge == one.label for one, _ in verified),
+        "failure": rate_of(count(tally.flipped), tally.scored),
+        "verified_failure": rate_of(count(tally.verified), tally.scored),
     }
 
 
-def failure_rates(
-    scored: Sequence[Outcome], trait: str, values: Container[object]
-) -> dict[str, Rate]:
-    """Failure and Verified Failure, counting only the flips whose `trait` is among `values`."""
+def trait_row(tally: Tally, trait: Trait, value: str | None) -> dict[str, Any]:
+    """Failure as if this kind or template were the only one, with the number of its paraphrases."""
+    rates = failure_rates(tally, lambda flipped: flipped.by_trait[trait, value])
+    return {trait: value, "paraphrases": tally.asked[trait, value], **rates}
 
-    def any_among(flips: Sequence[Attempt]) -> bool:
-        return any(getattr(flip, trait) in values for flip in flips)
 
+def template_metrics(outcomes: Outcomes, templates: Sequence[str]) -> list[dict[str, Any]]:
+    """A search reaches hundreds of templates, so for it only `templates` are listed."""
+    tally = Tally.of(outcomes)
+    listed = dict.fromkeys([*templates, *tally.templates])
+    return [trait_row(tally, "template", template) for template in listed]
+
+
+def attack_counts(outcomes: Outcomes) -> dict[str, int]:
+    tally = Tally.of(outcomes)
     return {
-        "failure": rate(any_among(one.flips) for one in scored),
-        "verified_failure": rate(any_among(one.verified_flips) for one in scored),
+        "total": tally.total,
+        "skipped": tally.statuses["skipped"],
+        "errors": tally.statuses["error"],
+        "queries": tally.total - tally.statuses["skipped"] + tally.paraphrases,
+        "paraphrases": tally.paraphrases,
     }
 
 
-def template_metrics(outcomes: Sequence[Outcome], templates: Sequence[str]) -> list[dict[str, Any]]:
-    """Failure as if each template were the only one, with the number of its paraphrases.
-
-    A search reaches hundreds of templates, so for it only `templates` are listed.
-    """
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    used = (attempt.template for one in scored if not one.tried for attempt in one.paraphrases)
-    return [
-        {
-            "template": template,
-            "paraphrases": sum(one.asked_with("template", template) for one in scored),
-            **failure_rates(scored, "template", {template}),
-        }
-        for template in dict.fromkeys([*templates, *used])
-    ]
-
-
-def attack_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
-    asked = [outcome for outcome in outcomes if outcome.status != "skipped"]
-    paraphrases = sum(outcome.asked for outcome in outcomes)
-    return {
-        "total": len(outcomes),
-        "skipped": len(outcomes) - len(asked),
-        "errors": sum(outcome.status == "error" for outcome in outcomes),
-        "queries": len(asked) + paraphrases,
-        "paraphrases": paraphrases,
-    }
-
-
-def predicts_one_class(outcomes: Sequence[Outcome]) -> bool:
+def predicts_one_class(tally: Tally) -> bool:
     """Not where every example has that label: the model is then simply right."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    answers = _answers(scored)
-    return len(answers) == 1 and {outcome.label for outcome in scored} != answers
+    return len(tally.answers) == 1 and tally.labels != tally.answers
 
 
-def _answers(scored: Sequence[Outcome]) -> set[str]:
-    to_paraphrases = {attempt.prediction for one in scored for attempt in one.paraphrases}
-    return {str(one.prediction) for one in scored} | to_paraphrases
-
-
-def attack_warnings(
-    outcomes: Sequence[Outcome], replay: Mapping[str, Any] | None = None
-) -> list[str]:
+def attack_warnings(outcomes: Outcomes, replay: Mapping[str, Any] | None = None) -> list[str]:
     """Reasons not to take the rates at face value."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    correct = [outcome for outcome in scored if outcome.is_correct]
-    labels = {outcome.label for outcome in scored}
-    warnings = []
-    if labels == {None}:
+    tally, warnings = Tally.of(outcomes), []
+    covered, correct = tally.shares["coverage"].count, tally.shares["coverage"].total
+    if tally.labels == {None}:
         warnings.append(
             "The data has no labels, so Failure is how often a paraphrase changes the model's "
             "prediction. Accuracy and Valid are undefined."
         )
-    if predicts_one_class(outcomes):
+    if predicts_one_class(tally):
         warnings.append(
             "The model predicts one class for everything: 0% Failure does not mean robust."
         )
-    elif len(scored) >= 10 and len(correct) / len(scored) < 0.6 / max(2, len(labels)):
+    elif tally.scored >= 10 and correct / tally.scored < 0.6 / max(2, len(tally.labels)):
         warnings.append("Accuracy is far under chance. If the labels are swapped, use --label-map.")
-    covered = sum(bool(one.paraphrases) for one in correct)
     if replay and replay["alone"]:
         warnings.append(
             f"This is a replay: it tried {replay['replayed']:,} of the {replay['saved']:,} "
             "examples with a saved failure again, and looked for no new failures."
         )
-    elif 100 * covered < LEAST_COVERAGE * len(correct):
+    elif 100 * covered < LEAST_COVERAGE * correct:
         warnings.append(
             f"Coverage is under {LEAST_COVERAGE}%, so a low Failure says little about the model."
         )
-    for status, heading in (("skipped", "Skipped"), ("error", "Model errors")):
-        if rows := [outcome for outcome in outcomes if outcome.status == status]:
-            reason = str(rows[0].reason).rstrip(".")
-            warnings.append(f"{heading}: {len(rows)}. The first is id {rows[0].id}: {reason}.")
+    for status, heading in _UNSCORED.items():
+        if first := tally.first.get(status):
+            count, reason = tally.statuses[status], str(first.reason).rstrip(".")
+            warnings.append(f"{heading}: {count}. The first is id {first.id}: {reason}.")
     return warnings
 
 
-def label_warnings(outcomes: Sequence[Outcome], labels: Collection[str]) -> list[str]:
+def label_warnings(outcomes: Outcomes, labels: Collection[str]) -> list[str]:
     """A model that names its labels only by giving them may match the data's in part."""
-    scored = [outcome for outcome in outcomes if outcome.is_scored]
-    given = _answers(scored)
+    tally = Tally.of(outcomes)
+    given = tally.answers
     if len(labels) > 1 and (unknown := given.difference(labels)):
         return [
             f"The model's answer {min(unknown)[:30]!r} is no label of the data, so it counts as "
             "wrong. If it is another name for one, use --label-map."
         ]
-    if len(given) > 1 and (unused := {row.label for row in scored if row.label} - given):
+    if len(given) > 1 and (unused := {label for label in tally.labels if label} - given):
         return [
             f"The model never answers {min(unused)[:30]!r}, so the rows with that label count as "
             "misclassified. Check its spelling."

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Literal
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
@@ -53,12 +55,6 @@ class Outcome:
         """How many paraphrases the model was asked about."""
         return len(self.paraphrases) if self.queries is None else self.queries
 
-    def asked_with(self, trait: Literal["kind", "template"], value: str | None) -> int:
-        if self.tried is None:
-            return sum(getattr(attempt, trait) == value for attempt in self.paraphrases)
-        counts = self.tried[trait]
-        return counts.get(value, 0) if value else self.asked - sum(counts.values())
-
     @property
     def is_scored(self) -> bool:
         return self.status not in {"skipped", "error"}
@@ -82,7 +78,7 @@ class Outcome:
         return [attempt for attempt in self.flips if attempt.verified]
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self, dict_factory=_without_unused))
+        return json.dumps(self, default=_without_unused)
 
     @classmethod
     def from_json(cls, line: str) -> Outcome:
@@ -91,10 +87,14 @@ class Outcome:
         return cls(**_known(cls, record))
 
 
-def _without_unused(items: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: value for key, value in items if value is not None or key not in _SEARCH_ONLY}
+def _without_unused(record: Outcome | Attempt) -> dict[str, Any]:
+    values = ((name, getattr(record, name)) for name in _names(type(record)))
+    return {name: value for name, value in values if value is not None or name not in _SEARCH_ONLY}
 
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:
     """A later release may add fields without changing the format's version."""
-    return {one.name: record[one.name] for one in fields(kind) if one.name in record}
+    return {name: record[name] for name in _names(kind) if name in record}
+
+
+_names: Callable[[type], list[str]] = cache(lambda kind: [one.name for one in fields(kind)])

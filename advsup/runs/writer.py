@@ -15,7 +15,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from advsup.errors import AdvsupError
-from advsup.files import drop_unfinished_line, is_scratch, write_text
+from advsup.files import is_scratch, write_text
 from advsup.progress import notify
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import (
@@ -24,8 +24,9 @@ from advsup.runs.folder import (
     FORMAT,
     SUMMARY_FILE,
     Run,
-    read_outcomes,
+    outcome_file,
 )
+from advsup.runs.lines import LineFile, write_lines
 from advsup.runs.records import Outcome
 
 _STARTED_FILE = "settings.json"
@@ -52,7 +53,7 @@ def signature(settings: dict[str, Any]) -> str:
 
 
 def write_outcomes(path: Path, outcomes: Sequence[Outcome | ScoredPair]) -> None:
-    write_text(path, "".join(f"{outcome.to_json()}\n" for outcome in outcomes))
+    write_lines(path, (outcome.to_json() for outcome in outcomes))
 
 
 @dataclass(frozen=True)
@@ -62,18 +63,26 @@ class RunWriter:
     settings: dict[str, Any]
     started: float = field(default_factory=time.monotonic)
 
+    @property
+    def outcomes(self) -> LineFile[Any]:
+        """Those that were appended, read from the file at each pass."""
+        return outcome_file(self.folder / EXAMPLES_FILE, self.command)
+
     def saved_outcomes(self) -> list[Any]:
         """What an earlier try appended, less a last line that it left unfinished."""
-        path = self.folder / EXAMPLES_FILE
-        drop_unfinished_line(path)
-        return read_outcomes(path, self.command)
+        self.outcomes.mend()
+        return list(self.outcomes)
 
     def append(self, outcomes: Sequence[Outcome | ScoredPair]) -> None:
-        with (self.folder / EXAMPLES_FILE).open("a", encoding="utf-8") as file:
-            file.write("".join(f"{outcome.to_json()}\n" for outcome in outcomes))
+        self.outcomes.append(outcome.to_json() for outcome in outcomes)
 
-    def finish(self, outcomes: Sequence[Outcome | ScoredPair], results: dict[str, Any]) -> Run:
-        """The summary is written last: it marks the run as finished."""
+    def finish(
+        self, outcomes: Sequence[Outcome | ScoredPair] | None, results: dict[str, Any]
+    ) -> Run:
+        """`outcomes` replace those that were appended; None keeps them.
+
+        The summary is written last: it marks the run as finished.
+        """
         summary = {
             "format": FORMAT,
             "command": self.command,
@@ -82,7 +91,10 @@ class RunWriter:
             "seconds": round(time.monotonic() - self.started, 1),
             **results,
         }
-        write_outcomes(self.folder / EXAMPLES_FILE, outcomes)
+        if outcomes is None:
+            self.outcomes.sync()
+        else:
+            write_outcomes(self.folder / EXAMPLES_FILE, outcomes)
         write_text(self.folder / SUMMARY_FILE, json.dumps(summary, indent=1) + "\n")
         (self.folder / _STARTED_FILE).unlink()
         return Run.read(self.folder)

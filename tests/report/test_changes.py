@@ -44,3 +44,12 @@ def test_a_long_text_has_only_its_changed_sentence_marked():
 def test_the_pieces_join_to_give_both_texts_back(source, paraphrase):
     joined = ["".join(piece.text for piece in one) for one in mark_changes(source, paraphrase)]
     assert joined == [source, paraphrase]
+
+
+def test_a_long_text_is_marked_as_each_of_its_sentences_would_be():
+    source = " ".join(f"Train {at} left station s{at} on day d{at}." for at in range(300))
+    paraphrase = " ".join(f"On day d{at}, train {at} left station s{at}." for at in range(300))
+    _, pieces = mark_changes(source, paraphrase)
+    assert "".join(piece.text for piece in pieces) == paraphrase
+    assert {piece.kind for piece in pieces} == {"same", "moved"}
+    assert sum(len(piece.text.split()) for piece in pieces if piece.kind == "moved") <= 3 * 300
