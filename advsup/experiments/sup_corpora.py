@@ -66,10 +66,7 @@ class Corpora:
 
     @cached_property
     def _parser(self) -> Parser:
-        from advsup.syntax.builtin_parser import BuiltinParser
-
-        parser = load_parser(self.parser_name)
-        return parser.in_low_precision() if isinstance(parser, BuiltinParser) else parser
+        return load_parser(self.parser_name)
 
     @cached_property
     def _held_out(self) -> HeldOut:

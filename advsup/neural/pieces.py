@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import torch
-from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from advsup.hub import hub_file
+from advsup.neural.pretrained import Weights, read_tokenizer
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+CPU = torch.device("cpu")
 WIDTH = 384
 PAD, UNKNOWN, START, END, MASK = 0, 100, 101, 102, 103
 _MOST_PIECES_IN_A_WORD = 6
@@ -18,23 +18,23 @@ _MOST_PIECES_IN_A_WORD = 6
 
 @cache
 def tokenizer() -> Tokenizer:
-    loaded = Tokenizer.from_file(str(hub_file(MINILM, "tokenizer.json")))
-    loaded.no_padding()
-    loaded.no_truncation()
-    return loaded
+    return read_tokenizer(MINILM)
 
 
 @cache
-def vectors() -> Tensor:
+def vectors(device: torch.device = CPU) -> Tensor:
     """The piece vectors as MiniLM has them: (pieces, WIDTH)."""
-    with safe_open(hub_file(MINILM, "model.safetensors"), "pt") as weights:
-        return weights.get_tensor("embeddings.word_embeddings.weight")
+    # Training must be able to use a table that was first asked for in inference mode.
+    with torch.inference_mode(False):
+        return Weights(MINILM, device)["embeddings.word_embeddings.weight"]
 
 
 @cache
-def standard_vectors() -> Tensor:
+def standard_vectors(device: torch.device = CPU) -> Tensor:
     """The piece vectors with zero mean and unit variance in each dimension: (pieces, WIDTH)."""
-    return (vectors() - vectors().mean(0)) / vectors().std(0)
+    with torch.inference_mode(False):
+        raw = vectors(CPU)
+        return (raw - raw.mean(0)).div_(raw.std(0)).to(device)
 
 
 @lru_cache(maxsize=200_000)
@@ -46,15 +46,18 @@ def word_pieces(word: str) -> tuple[int, ...]:
     return tuple(ids)
 
 
-def pad(rows: Sequence[Sequence[int]], value: int = PAD) -> Tensor:
+def pad(
+    rows: Sequence[Sequence[int]], value: int = PAD, device: torch.device | None = None
+) -> Tensor:
     """Rows of unequal length as one tensor: (rows, longest)."""
     longest = max(map(len, rows))
-    return torch.tensor([[*row, *[value] * (longest - len(row))] for row in rows], dtype=torch.long)
+    padded = [[*row, *[value] * (longest - len(row))] for row in rows]
+    return torch.tensor(padded, dtype=torch.long, device=device)
 
 
 def reverse_padded(states: Tensor, padding: Tensor) -> Tensor:
     """Reverse each row of (batch, positions, width), leaving its padding on the right."""
-    positions = torch.arange(states.size(1))
+    positions = torch.arange(states.size(1), device=states.device)
     mirrored = (~padding).sum(1, keepdim=True) - 1 - positions
     order = torch.where(padding, positions, mirrored)
     return states.gather(1, order[..., None].expand_as(states))

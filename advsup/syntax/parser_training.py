@@ -117,7 +117,7 @@ def _loss(
         else tree.words()
         for tree in trees
     ]
-    batch = WordBatch.of(sentences)
+    batch = WordBatch.of(sentences, parser.device)
     dropped = (torch.rand(batch.ids.shape) < settings.piece_dropout) & (batch.shapes > 0)
     batch = replace(batch, ids=batch.ids.masked_fill(dropped, pieces.MASK))
 

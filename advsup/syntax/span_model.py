@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -38,14 +38,16 @@ class WordBatch:
     lengths: Tensor  # (batch,) in words
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]]) -> WordBatch:
-        ids, shapes, first, last = zip(*map(_encode, sentences), strict=True)
-        lengths = torch.tensor([len(words) for words in sentences])
-        return cls(*map(pieces.pad, (ids, shapes, first, last)), lengths)  # type: ignore[call-arg]
+    def of(cls, sentences: Sequence[Sequence[str]], device: torch.device) -> WordBatch:
+        ids, shapes, first, last = (
+            pieces.pad(rows, device=device) for rows in zip(*map(_encode, sentences), strict=True)
+        )
+        lengths = torch.tensor([len(words) for words in sentences], device=device)
+        return cls(ids, shapes, first, last, lengths)
 
     def spans(self) -> tuple[Tensor, Tensor, Tensor]:
         """Sentence, start and (exclusive) end of every span: three of (spans,)."""
-        posts = torch.arange(int(self.lengths.max()) + 1)
+        posts = torch.arange(self.first.size(1) - 1, device=self.ids.device)
         inside = (posts[:, None] < posts) & (posts <= self.lengths[:, None, None])
         sentence, start, end = inside.nonzero(as_tuple=True)
         return sentence, start, end
@@ -99,15 +101,23 @@ class SpanModel(nn.Module):
                     state[f"{ours}.{name}.{part}"] = source[f"{theirs}.{minilm_name}.{part}"]
         self.load_state_dict(self.state_dict() | state)
 
-    def forward(self, batch: WordBatch) -> tuple[Tensor, Tensor]:
-        """Logits of tags, (batch, words, tags), and of `batch.spans()`, (spans, labels)."""
-        states = self.shapes(batch.shapes)
-        states = states + pieces.vectors()[batch.ids].to(states.dtype)
-        states = self.input_norm(states + self.positions.weight[: batch.ids.size(1)])
-        padding = batch.ids == pieces.PAD
+    def encode(self, states: Tensor, padding: Tensor) -> Tensor:
+        """`states` and the result are (batch, pieces, width); `padding` is (batch, pieces)."""
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=padding)
-        rows = torch.arange(len(states))[:, None]
+        return states
+
+    def forward(
+        self, batch: WordBatch, encode: Callable[[Tensor, Tensor], Tensor] | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Logits of tags, (batch, words, tags), and of `batch.spans()`, (spans, labels).
+
+        `encode` takes the place of the model's own.
+        """
+        states = self.shapes(batch.shapes) + pieces.vectors(batch.ids.device)[batch.ids]
+        states = self.input_norm(states + self.positions.weight[: batch.ids.size(1)])
+        states = (encode or self.encode)(states, batch.ids == pieces.PAD)
+        rows = torch.arange(len(states), device=states.device)[:, None]
         words = self.dropout(states[rows, batch.first] + states[rows, batch.last])
 
         # A gap between two words can open a span or close one: (batch, words + 1, 4 * span width).

@@ -1,38 +1,31 @@
 """The two pretrained models behind the check: entailment and fluency."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from itertools import islice
 
 import torch
 
-from advsup.hub import load_pretrained
+from advsup.neural import devices, int8
 from advsup.neural.batching import map_by_length
-from advsup.neural.training import has_bfloat16
+from advsup.neural.deberta import Deberta
+from advsup.neural.gpt2 import Gpt2
+from advsup.neural.pretrained import Weights, read_tokenizer
 
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 FLUENCY_MODEL = "distilbert/distilgpt2"
-_PIECES_PER_BATCH = 800
+_ENTAILMENT_CLASS = 1
+_START_OF_TEXT = 50256
+_PIECES_PER_BATCH = 600
 _MOST_PIECES = 512
+# A search brings the same source back with each new candidate.
+_TEXTS_REMEMBERED = 5000
 
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> list[float | None]:
     """The probability that each first text entails the second; None if they are too long."""
-    if not pairs:
-        return []
-    tokenizer, model = _load("AutoModelForSequenceClassification", ENTAILMENT_MODEL)
-
-    @torch.inference_mode()
-    def score(batch: list[list[int]]) -> Sequence[float | None]:
-        if max(map(len, batch)) > _MOST_PIECES:
-            return [None] * len(batch)
-        logits = model(**_padded(batch, tokenizer.pad_token_id)).logits.float()
-        return logits.softmax(-1)[:, model.config.label2id["entailment"]].tolist()
-
-    premises, hypotheses = map(list, zip(*pairs, strict=True))
-    rows = tokenizer(premises, hypotheses, verbose=False)["input_ids"]
-    return map_by_length(score, rows, list(map(len, rows)), _PIECES_PER_BATCH)
+    return _entailment(devices.current())(pairs) if pairs else []
 
 
 @dataclass(frozen=True)
@@ -52,47 +45,72 @@ class Surprisal:
 
 
 def surprisal(texts: Sequence[str]) -> list[Surprisal | None]:
-    """None for a text that is too long."""
-    if not texts:
-        return []
-    tokenizer, model = _load("AutoModelForCausalLM", FLUENCY_MODEL)
+    """None for a text that is empty or too long."""
+    return _fluency(devices.current())(texts) if texts else []
 
-    @torch.inference_mode()
-    def score(batch: list[list[int]]) -> Sequence[list[float] | None]:
-        if max(map(len, batch)) > _MOST_PIECES:
-            return [None] * len(batch)
-        inputs = _padded([row[:-1] for row in batch], tokenizer.eos_token_id)
-        logits = model(**inputs, use_cache=False).logits
-        return [
-            torch.nn.functional.cross_entropy(
-                scores[: len(row) - 1].float(), torch.tensor(row[1:]), reduction="none"
-            ).tolist()
-            for scores, row in zip(logits, batch, strict=True)
-        ]
 
-    distinct = list(dict.fromkeys(texts))
-    pieces = tokenizer(distinct, verbose=False, return_offsets_mapping=True)
-    rows = [[tokenizer.bos_token_id, *row] for row in pieces.input_ids]
-    scores = map_by_length(score, rows, list(map(len, rows)), _PIECES_PER_BATCH)
-    by_text = {
-        text: Surprisal(nats, [end - 1 for _, end in spans]) if nats else None
-        for text, nats, spans in zip(distinct, scores, pieces.offset_mapping, strict=True)
-    }
-    return [by_text[text] for text in texts]
+class EntailmentScorer:
+    def __init__(self, device: torch.device) -> None:
+        self._tokenizer = read_tokenizer(ENTAILMENT_MODEL)
+        self._model = Deberta(Weights(ENTAILMENT_MODEL, device))
+
+    def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
+        rows = [pieces.ids for pieces in self._tokenizer.encode_batch(list(pairs))]
+        return map_by_length(self._score, rows, list(map(len, rows)), _PIECES_PER_BATCH)
+
+    def _score(self, rows: list[list[int]]) -> Sequence[float | None]:
+        # A row this long is alone in its batch.
+        if len(rows[0]) > _MOST_PIECES:
+            return [None]
+        return self._model(rows).softmax(-1)[:, _ENTAILMENT_CLASS].tolist()
+
+
+class FluencyScorer:
+    def __init__(self, device: torch.device, in_int8: bool) -> None:
+        self._tokenizer = read_tokenizer(FLUENCY_MODEL)
+        self._model = Gpt2(Weights(FLUENCY_MODEL, device), in_int8)
+        self._recent: dict[str, Surprisal] = {}
+        if in_int8:
+            self._score(int8.SAMPLE)
+
+    def __call__(self, texts: Sequence[str]) -> list[Surprisal | None]:
+        found = {text: one for text in texts if (one := self._recent.pop(text, None))}
+        found |= self._score(sorted(set(texts) - found.keys()))
+        self._recent |= found
+        for text in list(islice(self._recent, max(0, len(self._recent) - _TEXTS_REMEMBERED))):
+            del self._recent[text]
+        return [found.get(text) for text in texts]
+
+    def _score(self, texts: Sequence[str]) -> dict[str, Surprisal]:
+        """In alphabetical order, texts that begin alike fall in one batch."""
+        pieces = dict(zip(texts, self._tokenizer.encode_batch(list(texts)), strict=True))
+        lengths = {text: len(one) for text, one in pieces.items() if 0 < len(one) < _MOST_PIECES}
+        scores = {}
+        for batch in _consecutive_batches(lengths):
+            rows = [[_START_OF_TEXT, *pieces[text].ids] for text in batch]
+            for text, nats in zip(batch, self._model(rows), strict=True):
+                scores[text] = Surprisal(nats, [end - 1 for _, end in pieces[text].offsets])
+        return scores
+
+
+def _consecutive_batches(lengths: dict[str, int]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text, length in lengths.items():
+        if size + length > _PIECES_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += length
+    if batch:
+        yield batch
 
 
 @cache
-def _load(kind: str, name: str) -> tuple[Any, Any]:
-    import transformers
-
-    tokenizer = load_pretrained(transformers.AutoTokenizer, name)
-    model = load_pretrained(getattr(transformers, kind), name).eval()
-    return tokenizer, model.bfloat16() if has_bfloat16() else model
+def _entailment(device: torch.device) -> EntailmentScorer:
+    return EntailmentScorer(device)
 
 
-def _padded(rows: Sequence[Sequence[int]], filler: int) -> dict[str, torch.Tensor]:
-    width = max(map(len, rows))
-    return {
-        "input_ids": torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows]),
-        "attention_mask": torch.tensor([[1] * len(row) + [0] * (width - len(row)) for row in rows]),
-    }
+@cache
+def _fluency(device: torch.device) -> FluencyScorer:
+    return FluencyScorer(device, int8.is_faster_on(device))

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
@@ -72,6 +72,12 @@ def test_any_words_come_back_as_the_leaves(sentences):
     for words, tree in zip(sentences, load_parser().parse(sentences), strict=True):
         assert [(leaf.index, leaf.word) for leaf in tree.leaves()] == list(enumerate(words))
         assert tree.children
+
+
+def test_a_tree_does_not_depend_on_its_batch(data_dir):
+    gold = islice(read_treebank(data_dir / "treebanks" / "masc.dev.mrg"), 60)
+    sentences, parser = [tree.words() for tree in gold], load_parser()
+    assert parser.parse(sentences) == [parser.parse([words])[0] for words in sentences]
 
 
 def test_the_shipped_parser_reaches_its_floor_on_masc(data_dir):

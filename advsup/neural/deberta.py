@@ -1,0 +1,104 @@
+"""DeBERTa-v3-xsmall as a classifier, without the work that transformers repeats or throws away.
+
+Rows are laid end to end, with no padding. Relative positions are projected once, only those
+that a row can reach are attended to, and the last layer finishes only each row's first piece.
+It stays in floats: int8 was a quarter faster, and moved probabilities by up to 0.07.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from advsup.neural.int8 import Layer, linear
+from advsup.neural.pretrained import Weights
+
+MOST_PIECES = 512
+_LAYERS, _HEADS, _EPSILON = 12, 6, 1e-7
+_BUCKETS = 256
+
+
+def _buckets(device: torch.device) -> Tensor:
+    """The relative position's row for each distance from 511 down to -511: (1023,)."""
+    distance = torch.arange(MOST_PIECES - 1, -MOST_PIECES, -1, device="cpu")
+    exact = _BUCKETS // 2
+    beyond = (distance.abs() / exact).log() / math.log((MOST_PIECES - 1) / exact)
+    far = distance.sign() * ((beyond * (exact - 1)).ceil() + exact)
+    bucket = torch.where(distance.abs() <= exact, distance, far).long()
+    return (bucket + _BUCKETS).clamp(0, 2 * _BUCKETS - 1).to(device)
+
+
+def _by_distance(scores: Tensor) -> Tensor:
+    """From (heads, n, 2n - 1) to (heads, n, n), where [i, j] is [i, n - 1 - i + j]."""
+    heads, length, distances = scores.shape
+    strides = (length * distances, distances - 1, 1)
+    return scores.as_strided((heads, length, length), strides, length - 1)
+
+
+class _Block:
+    def __init__(self, weights: Weights, name: str, positions: Tensor) -> None:
+        def dense(part: str) -> Layer:
+            return linear(*weights.pair(f"{name}.{part}.dense"))
+
+        def projected(weight: Tensor, bias: Tensor) -> Tensor:
+            rows = functional.linear(positions, weight, bias)
+            return rows[_buckets(rows.device)].unflatten(1, (_HEADS, -1)).transpose(0, 1)
+
+        query, key, value = (
+            weights.pair(f"{name}.attention.self.{role}_proj") for role in ("query", "key", "value")
+        )
+        scale = (3 * positions.size(1) / _HEADS) ** -0.5
+        query = (query[0] * scale, query[1] * scale)
+        self._roles = linear(*map(torch.cat, zip(query, key, value, strict=True)))
+        # Each is (heads, 1023, head width).
+        self._position_keys = projected(*key).contiguous()
+        self._position_queries = projected(*query).flip(1).contiguous()
+        self._merge = dense("attention.output")
+        self._widen, self._narrow = dense("intermediate"), dense("output")
+        self._norms = [
+            weights.layer_norm(f"{name}.{part}.LayerNorm", _EPSILON)
+            for part in ("attention.output", "output")
+        ]
+
+    def __call__(self, states: Tensor, lengths: list[int], kept: Tensor | slice) -> Tensor:
+        """From (pieces, width) to the new states of the `kept` pieces."""
+        roles = self._roles(states).unflatten(1, (3, _HEADS, -1)).permute(1, 2, 0, 3)
+        attended = torch.cat([self._attend(*row) for row in roles.split(lengths, 2)]).flatten(1)
+        states = self._norms[0](self._merge(attended[kept]).add_(states[kept]))
+        return self._norms[1](self._narrow(functional.gelu(self._widen(states))).add_(states))
+
+    def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        """One row: from (heads, n, _) to (n, heads, _)."""
+        reach = slice(MOST_PIECES - query.size(1), MOST_PIECES + query.size(1) - 1)
+        scores = torch.bmm(query, key.mT)
+        scores += _by_distance(torch.bmm(query, self._position_keys[:, reach].mT))
+        scores += _by_distance(torch.bmm(key, self._position_queries[:, reach].mT)).mT
+        return torch.bmm(scores.softmax(-1), value).transpose(0, 1)
+
+
+class Deberta:
+    def __init__(self, weights: Weights) -> None:
+        self._words = weights["deberta.embeddings.word_embeddings.weight"]
+        self._norm = weights.layer_norm("deberta.embeddings.LayerNorm", _EPSILON)
+        positions = weights["deberta.encoder.rel_embeddings.weight"]
+        positions = weights.layer_norm("deberta.encoder.LayerNorm", _EPSILON)(positions)
+        self._blocks = [
+            _Block(weights, f"deberta.encoder.layer.{at}", positions) for at in range(_LAYERS)
+        ]
+        self._pool = linear(*weights.pair("pooler.dense"))
+        self._classify = linear(*weights.pair("classifier"))
+
+    @torch.inference_mode()
+    def __call__(self, rows: Sequence[Sequence[int]]) -> Tensor:
+        """Logits: (rows, classes)."""
+        device, lengths = self._words.device, list(map(len, rows))
+        ids = torch.tensor([piece for row in rows for piece in row], device=device)
+        states = self._norm(self._words[ids])
+        for block in self._blocks[:-1]:
+            states = block(states, lengths, slice(None))
+        firsts = torch.tensor([0, *accumulate(lengths[:-1])], device=device)
+        states = self._blocks[-1](states, lengths, firsts)
+        return self._classify(functional.gelu(self._pool(states)))

@@ -1,0 +1,108 @@
+"""Linear layers in 8-bit integers, which an x86 processor multiplies twice as fast as floats.
+
+Each token has its own scale and the sums are exact, so a token's output does not depend on its
+batch. Rounding magnifies float noise, though: what feeds a layer must not depend on it either.
+"""
+
+import platform
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+Layer = Callable[[Tensor], Tensor]
+
+# What the layers are fitted to. A change here changes scores a little.
+SAMPLE = (
+    "The view is lovely, but the food is bland and overpriced.",
+    "Although the room was small, we slept well and would stay there again.",
+    "it's a slow, clumsy film that never earns its sentimental ending",
+    "Why did the council close the old library on Baker Street in 1998?",
+    "Shares fell 4% on Tuesday after the company (a maker of batteries) cut its forecast.",
+    '"Don\'t buy this phone," she wrote; nobody at the shop could make it work!',
+    "What makes the story so moving is how little the two brothers say to each other.",
+    "A warm and funny debut.",
+)
+
+# AVX2 adds two products in 16 bits, and 2 * 181 * 90 just fits.
+_LARGEST_INPUT, _LARGEST_WEIGHT = 181, 90
+_MIXED_INPUTS = 32
+
+
+def is_faster_on(device: torch.device) -> bool:
+    return device.type == "cpu" and _has_kernel()
+
+
+@cache
+def _has_kernel() -> bool:
+    """The kernel is no public part of torch, so try it before relying on it."""
+    if platform.machine().lower() not in {"x86_64", "amd64"}:
+        return False
+    matrix = torch.arange(64.0 * 64, device="cpu").sin().view(64, 64)
+    try:
+        found = Int8Linear(matrix, matrix[0])(matrix)
+    except (AttributeError, RuntimeError):
+        return False
+    return torch.allclose(found, functional.linear(matrix, matrix, matrix[0]), atol=1)
+
+
+def linear(weight: Tensor, bias: Tensor, int8: bool = False) -> Layer:
+    """From (tokens, inputs) to (tokens, outputs). `weight` is (outputs, inputs)."""
+    if int8:
+        return Int8Linear(weight, bias)
+    return lambda states: functional.linear(states, weight, bias)
+
+
+class Int8Linear:
+    """It fits itself to its first input, so run SAMPLE through a model before anything else.
+
+    A few inputs of a transformer's layer are far larger than the rest, and would leave the rest no
+    precision. So each is centred, part of its size is moved into the weights, and a rotation
+    spreads what is left over its neighbours. None of this changes the product.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        self._floats: tuple[Tensor, Tensor] | None = (weight, bias)
+        self._rotation = _hadamard(_MIXED_INPUTS, weight)
+
+    def __call__(self, states: Tensor) -> Tensor:
+        if self._floats:
+            self._fit(*self._floats, states)
+            self._floats = None
+        states = self._rotate(torch.addcmul(self._shift, states, self._evening))
+        low = states.amin(1, keepdim=True)
+        step = (states.amax(1, keepdim=True) - low).div_(_LARGEST_INPUT).clamp_(min=1e-12)
+        # Torch converts floats to bytes slowly, and to and from int32 quickly.
+        rounded = states.sub_(low).div_(step).round_().to(torch.int32).to(torch.uint8)
+        sums = torch.ops.onednn.qlinear_pointwise(
+            rounded, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self._bias, sums, step, out=sums).addcmul_(low, self._row_sums)
+
+    def _rotate(self, rows: Tensor) -> Tensor:
+        return (rows.reshape(-1, _MIXED_INPUTS) @ self._rotation).view(rows.shape)
+
+    def _fit(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
+        # Sums along rows come out the same with any number of threads.
+        weight, inputs = weight.contiguous(), sample.T.contiguous()
+        centre = inputs.mean(1)
+        spread = (inputs - centre[:, None]).square().mean(1).sqrt()
+        spread = spread.clamp(min=spread.median() / 2 + 1e-6)
+        size = (spread / weight.abs().amax(0).clamp(min=1e-6)).sqrt()
+        self._evening, self._shift = 1 / size, -centre / size
+        self._bias = bias + (weight * centre).sum(1)
+        evened = self._rotate(weight * size)
+        steps = evened.abs().amax(1).clamp(min=1e-12) / _LARGEST_WEIGHT
+        rounded = evened.div_(steps[:, None]).round_()
+        self._row_sums = rounded.sum(1) * steps
+        packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
+        self._weight = packed, steps, torch.zeros_like(steps, dtype=torch.long)
+
+
+def _hadamard(size: int, like: Tensor) -> Tensor:
+    matrix, doubling = like.new_ones(1, 1), like.new_tensor([[1, 1], [1, -1]])
+    while len(matrix) < size:
+        matrix = torch.kron(matrix, doubling)
+    return matrix / size**0.5
