@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no
 	-c constraints.txt
 METADATA := setup.cfg pyproject.toml constraints.txt
 
-.PHONY: demo test lint wheel-check
+.PHONY: demo test lint wheel-check benchmark
 
 demo: .venv/core.stamp
 	$(BIN)/advsup attack --dataset demo
@@ -23,6 +23,10 @@ lint: .venv/all.stamp
 wheel-check:
 	PYTHON="$(PYTHON)" .ci/install-check
 
+# Only the Markdown goes to standard output: make -s benchmark > reports/benchmark.md
+benchmark: .venv/all.stamp
+	@$(BIN)/python recipes/benchmark.py $(OPTIONS)
+
 # pip comes last in a new environment, so a half-made one is made again.
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
@@ -30,11 +34,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/core.stamp: $(METADATA) | $(BIN)/pip
-	@echo "Installing advsup into .venv. The first time takes a few minutes."
+	@echo "Installing advsup into .venv. The first time takes a few minutes." >&2
 	@$(INSTALL) -e .
 	@touch $@
 
 .venv/all.stamp: $(METADATA) | $(BIN)/pip
-	@echo "Installing advsup with every extra into .venv. The first time takes a few minutes."
+	@echo "Installing advsup with every extra into .venv. The first time takes a few minutes." >&2
 	@$(INSTALL) -e '.[all,dev]'
 	@touch $@ .venv/core.stamp
