@@ -105,6 +105,17 @@ FAULTY = [
         "She makes sure keeping it simple, the plan works.",
         "comma is missing",
     ),
+    ("Ms. Marlowe sings well.", "As for Ms. Marlowe, it sings well.", "cannot stand"),
+    (
+        "It has no aim other than profit.",
+        "It has no aim that is other than profit.",
+        "does not fit",
+    ),
+    (
+        "As a guide, the book works, although the maps are poor.",
+        "The book works, although the maps are poor, as a guide.",
+        "another clause",
+    ),
     ("Yes, the room is small.", "The room, yes, is small.", "no longer opens"),
     ("It has some strong songs.", "It has some songs that is strong.", "does not fit"),
     (

@@ -8,7 +8,7 @@ from advsup.text.tokens import is_word
 from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
-_ATTACH_NEARBY = frozenset({"in", "at", "on", "when", "after", "like"})
+_ATTACH_NEARBY = frozenset({"in", "at", "on", "when", "after", "like", "as"})
 _BOUND_PREPOSITIONS = lexicon.COMPLEMENT_PREPOSITIONS | {"with", "without", "in", "on", "by"}
 
 

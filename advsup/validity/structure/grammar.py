@@ -49,6 +49,8 @@ def new_subjects(pair: Comparison) -> str | None:
 
 def _fits(pronoun: Word, verb: Word, subject: Tree, source: Reading) -> bool:
     head = head_noun(subject)
+    if len(subject.leaves()) <= 3 and subject.leaves()[0].plain.rstrip(".") in lexicon.TITLES:
+        return pronoun.text in {"he", "she"}
     if pronoun.text == "it" and head.label.startswith("NNP"):
         # A lone name that is later "he" or "she" is a person's.
         kinds = {kind for kind, _ in source.find(lexicon.THIRD_PERSON)}

@@ -25,6 +25,7 @@ GROUPS = _words(
     """audience band board cast committee company council couple court crew duo family firm
     government group one pair party police staff team union"""
 )
+TITLES = _words("mr mrs ms dr")
 ARTICLES = _words("a an the")
 POSSESSIVES = _words("my your his her its our their")
 PREPOSITIONS = _words(

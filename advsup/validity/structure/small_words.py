@@ -208,6 +208,8 @@ def _misleads(copula: Word, previous: Word, following: Word, reading: Reading) -
         opens = not was.at and was.path and any(node.label == "NP" for node in was.path[0].children)
         return bool(opens) and was.text in NOT_DESCRIPTIONS | {"other"}
     noun = reading.before(previous)
+    if was.text == "other":
+        return True  # "no reason that is other than money"
     if noun and noun.tag == "NNS" and copula.text in {"is", "was"}:
         return True
     if noun and noun.text == "nothing" and was.text in {"more", "less", "short", "but"}:
