@@ -21,6 +21,8 @@ MADE = [
     ("We left because of the rain.", "We left due to the rain."),
     ("They finally made a decision.", "They finally decided."),
     ("She decided to leave.", "She made the decision to leave."),
+    ("The sequel fails to surprise us.", "The sequel doesn't manage to surprise us."),
+    ("You don't need to book.", "You don't have to book."),
     ("I can't stay.", "I cannot stay."),
     ("It’s late and we do not care.", "It’s late and we don’t care."),
     ("It's been a long day.", "It has been a long day."),
@@ -35,6 +37,8 @@ KEPT = [
     ("We saw A Beautiful Mind on Friday.", "A Beautiful Mind"),
     ("It is no big deal.", "big deal"),
     ("We ate fast food.", "fast food"),
+    ("He paid in small change.", "small change"),
+    ("It is a children's book.", "children's"),
     ("The soup is pretty hot.", "hot"),
     ("They shot it on film.", "on film"),
     ("I know what it is.", "it is"),
@@ -97,6 +101,8 @@ def test_every_entry_is_usable():
     for entry in (one for group in entries().values() for one in group):
         assert entry.substitutes, entry
         assert entry.conditions.keys() <= CONDITIONS.keys(), entry
+        # A head is matched as tokens ("do n't"), but a substitute is written out.
+        assert not any(" n't" in one or " '" in one for one in entry.substitutes), entry
         if entry.word_class == "verb":
             assert all(inflect(one, "VBD") for one in entry.substitutes), entry
 
