@@ -3,9 +3,8 @@
 Each command of `advsup` is one function here, with the same names for its options.
 """
 
+from advsup.api import attack, augment
 from advsup.errors import AdvsupError
-from advsup.experiments.attack import attack
-from advsup.experiments.augment import augment
 from advsup.experiments.evaluate import evaluate
 from advsup.experiments.paraphrasing import paraphrase
 from advsup.experiments.rate import rate

@@ -27,9 +27,11 @@ ORDER = [
     "experiments",
     "report",
     "integrations",
+    "api",
     "cli",
 ]
 HEAVY = {"torch", "transformers", "datasets", "scipy", "sklearn", "numpy", "textattack", "stanza"}
+HEAVY |= {"ray"}
 
 
 def imports():

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from advsup.api import attack as run_attack
 from advsup.cli import options
 from advsup.errors import AdvsupError
-from advsup.experiments.attack import attack as run_attack
 from advsup.experiments.replay import names_a_replay
 from advsup.progress import notify
 from advsup.report.terminal import print_run
@@ -54,6 +54,8 @@ def attack(
     junit: Annotated[Path | None, Option(help="Also write the results as JUnit XML.")] = None,
     data_dir: options.DataDir = None,
     out: options.RunOut = None,
+    device: options.Device = "auto",
+    ray: options.Ray = None,
 ) -> None:
     """Attack a model with paraphrases, and report how often it fails."""
     if dataset is None and not names_a_replay(paraphraser):
@@ -77,6 +79,8 @@ def attack(
         junit=junit,
         data_dir=data_dir,
         out=out,
+        device=device,
+        ray=ray,
     )
     print_run(run)
     notify(f"Saved in {run.folder}")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option, echo
 
+from advsup.api import augment as run_augment
 from advsup.cli import options
 from advsup.experiments.augment import AugmentRun
-from advsup.experiments.augment import augment as run_augment
 from advsup.experiments.retraining import DEFAULT_METHOD, METHODS
 from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.progress import notify
@@ -68,6 +68,8 @@ def augment(
     seed: options.Seed = 0,
     data_dir: options.DataDir = None,
     out: options.RunOut = None,
+    device: options.Device = "auto",
+    ray: options.Ray = None,
 ) -> None:
     """Retrain the model on paraphrases, and attack it before and after."""
     run = run_augment(
@@ -94,6 +96,8 @@ def augment(
         seed=seed,
         data_dir=data_dir,
         out=out,
+        device=device,
+        ray=ray,
     )
     if run.model is None:
         _print_data(run)

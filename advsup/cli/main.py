@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from advsup.cli import attack, augment, evaluate, paraphrase, rate, report, train
+from advsup.cli.options import CommandWithRay
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.version import __version__
@@ -20,8 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(attack.attack)
-app.command()(augment.augment)
+app.command(cls=CommandWithRay)(attack.attack)
+app.command(cls=CommandWithRay)(augment.augment)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)
 app.command()(evaluate.evaluate)

@@ -1,9 +1,10 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
 DATASETS = (
     "A CSV, TSV, JSON, Parquet or xlsx file, a folder of splits, hf:NAME, "
@@ -49,3 +50,24 @@ RunOut = Annotated[
     Path | None,
     Option(help="The run folder. Default: a new one under runs/. Resumes if unfinished."),
 ]
+Device = Annotated[
+    str, Option(help="auto (a CUDA GPU if there is one, else the CPU), cpu, cuda, cuda:N or mps.")
+]
+Ray = Annotated[
+    str | None,
+    Option(
+        metavar="[ADDRESS]",
+        help="Work on a Ray cluster: the one at HOST:PORT, auto for this machine's, or, with no "
+        "address, a new local one.",
+    ),
+]
+
+
+class CommandWithRay(TyperCommand):
+    """Typer has no option whose value is optional, so a bare --ray is given one here."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        is_bare = [following.startswith("-") for following in [*args, "-"][1:]]
+        words = zip(args, is_bare, strict=True)
+        filled = ["--ray=local" if word == "--ray" and bare else word for word, bare in words]
+        return super().parse_args(ctx, filled)

@@ -1,1 +1,1 @@
-"""The only package that imports TextAttack."""
+"""The only package that imports TextAttack, Ray and pytest."""

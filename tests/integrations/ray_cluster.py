@@ -1,0 +1,176 @@
+"""Tests on a real cluster of two nodes. test_ray.py runs them in a namespace with only loopback.
+
+They share the cluster, and the last one removes a node.
+"""
+
+import fcntl
+import json
+import os
+import signal
+import socket
+import struct
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import ray
+from ray.cluster_utils import Cluster
+
+from advsup import AdvsupError
+from advsup.experiments import chunks
+from advsup.integrations.ray import RayExecutor
+
+ROWS, KILLED_AT = 48, 24
+MODEL = f"""
+import json, os, signal, time
+from pathlib import Path
+import ray
+
+NODE = os.getpid() != int(os.environ["ADVSUP_TEST_PID"]) and ray.get_runtime_context().get_node_id()
+
+def log(event):
+    if NODE:
+        with open("events.jsonl", "a") as file:
+            file.write(json.dumps([event, NODE, os.getpid()]) + "\\n")
+
+def events(name):
+    lines = Path("events.jsonl").read_text().split("\\n")[:-1]
+    return [row for row in map(json.loads, lines) if row[0] == name]
+
+def saved():
+    return sum(len(path.read_text().splitlines()) for path in Path("there").glob("*.jsonl"))
+
+def predict(texts):
+    log("asked")
+    if NODE:
+        print("A worker's remark.")
+        while len({{node for _, node, _ in events("asked")}}) < 2:
+            time.sleep(0.1)  # or the first worker to load would do everything
+        if any(" {KILLED_AT} " in text for text in texts) and not Path("killed").exists():
+            while not saved():
+                time.sleep(0.1)
+            Path("killed").write_text(json.dumps([os.getpid(), saved()]))
+            os.kill(os.getpid(), signal.SIGKILL)
+    return ["positive" if "3" in text else "negative" for text in texts]
+
+log("loaded")
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    assert [name for _, name in socket.if_nameindex()] == ["lo"], "run test_ray.py instead"
+    with socket.socket() as any_socket:
+        set_flags, up = 0x8914, 1
+        fcntl.ioctl(any_socket, set_flags, struct.pack("16sH22x", b"lo", up))
+    os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "HF_HUB_OFFLINE": "1"}
+    # A lost node is noticed sooner.
+    checks = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
+    node = {"num_cpus": 1, "object_store_memory": 100 * 2**20}
+    cluster = Cluster(enable_token_auth=False)  # which would leave a token in the home folder
+    try:
+        cluster.add_node(**node, include_dashboard=False, _system_config=checks)
+        # Ray only counts GPUs, so it can be told of one that is not there.
+        cluster.add_node(**node, num_gpus=1)
+        yield cluster
+    finally:
+        ray.shutdown()
+        cluster.shutdown()
+
+
+@pytest.fixture(scope="module")
+def own_session(cluster):
+    ray.init(cluster.address, log_to_driver=False)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
+    monkeypatch.setattr(chunks, "MOST_CHARACTERS", 160)
+    monkeypatch.setenv("ADVSUP_TEST_PID", str(os.getpid()))
+    table = {
+        f"We waited {n} hours despite our booking.": f"Despite our booking, we waited {n} hours."
+        for n in range(2, ROWS + 2)
+    }
+    Path("rows.tsv").write_text("text\tlabel\n" + "".join(f"{text}\tnegative\n" for text in table))
+    Path("made.tsv").write_text("source\tparaphrase\n" + "\n".join(map("\t".join, table.items())))
+    Path("model.py").write_text(MODEL)
+    attack = "attack --dataset rows.tsv --model model.py:predict --paraphraser file:made.tsv"
+    attack += " --threshold 0 --device cpu"
+    handler = signal.getsignal(signal.SIGTERM)
+
+    here = command(*attack.split(), "--out", "here")
+    there = command(*attack.split(), "--out", "there", "--ray", cluster.address)
+
+    assert (here.status, there.status) == (0, 0), there.err
+    outcomes = Path("there/examples.jsonl").read_text()
+    assert outcomes == Path("here/examples.jsonl").read_text()
+    statuses = Counter(json.loads(line)["status"] for line in outcomes.splitlines())
+    assert statuses == {"survived": 34, "misclassified": 14}
+    events = list(map(json.loads, Path("events.jsonl").read_text().splitlines()))
+    assert len({node for event, node, _ in events if event == "asked"}) == 2
+    killed, saved = json.loads(Path("killed").read_text())
+    assert 0 < saved < ROWS
+    loads = Counter(pid for event, _, pid in events if event == "loaded")
+    assert killed in loads
+    assert list(loads.values()) == [1, 1, 1]  # two workers, and the killed one's successor
+    assert "A worker's remark." in there.err
+    assert "Ray" not in there.out and "remark" not in there.out
+    assert not ray.is_initialized() and signal.getsignal(signal.SIGTERM) == handler
+
+
+def test_a_worker_gets_the_gpu_and_its_error_comes_back(own_session):
+    def make_worker():
+        def work(number):
+            if number == 2:
+                raise AdvsupError("Row 2 is bad. Mend it.")
+            return ray.get_gpu_ids()
+
+        return work
+
+    results = RayExecutor().map(make_worker, range(100))
+    assert [len(next(results)), len(next(results))] == [1, 1]
+    with pytest.raises(AdvsupError, match=r"^Row 2 is bad\. Mend it\."):
+        next(results)
+    assert ray.is_initialized()
+    wait_until(lambda: ray.available_resources().get("CPU") == 2)
+
+
+def test_a_lost_nodes_chunks_are_sent_again(cluster, own_session, tmp_path, capsys):
+    (doomed,) = cluster.worker_nodes
+    doomed_id, holding, read = doomed.node_id, tmp_path / "holding", []
+
+    def make_worker():
+        def work(number):
+            if ray.get_runtime_context().get_node_id() == doomed_id:
+                holding.touch()
+                time.sleep(600)
+            while not holding.exists():
+                time.sleep(0.1)
+            return -number
+
+        return work
+
+    def numbers():
+        for number in range(60):
+            read.append(number)
+            yield number
+
+    def lose_the_node():
+        wait_until(holding.exists)
+        cluster.remove_node(doomed, allow_graceful=False)
+
+    threading.Thread(target=lose_the_node, daemon=True).start()
+    results = []
+    for result in RayExecutor(device="cpu").map(make_worker, numbers()):
+        assert len(read) - len(results) <= 16
+        results.append(result)
+    assert results == [-number for number in range(60)]
+    assert "The unfinished rows are sent again" in capsys.readouterr().err

@@ -1,0 +1,52 @@
+import inspect
+import sys
+
+import pytest
+
+import advsup
+from advsup.experiments.attack import attack
+from advsup.experiments.augment import augment
+from advsup.experiments.executor import InProcess
+
+
+@pytest.mark.parametrize("experiment", [attack, augment])
+def test_a_call_has_its_experiments_parameters_and_ray(experiment):
+    public = dict(inspect.signature(getattr(advsup, experiment.__name__)).parameters)
+    assert public.pop("ray").default is False
+    assert list(public.values()) == list(inspect.signature(experiment).parameters.values())
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [({"ray": 2}, "True, False or"), ({"ray": True, "executor": InProcess()}, "not both")],
+)
+def test_a_wrong_ray_is_refused(options, remedy):
+    with pytest.raises(advsup.AdvsupError, match=remedy):
+        advsup.attack(**options)
+
+
+def test_without_the_extra_ray_says_what_to_install(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray.data", None)
+    monkeypatch.delitem(sys.modules, "advsup.integrations.ray", raising=False)
+    status, out, err = command("attack", "--dataset", "demo", "--ray")
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert "pip install '.[ray]'" in err
+
+
+@pytest.mark.parametrize("name", ["attack", "augment"])
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("--dataset demo", None),
+        ("--dataset demo --ray", "local"),
+        ("--ray --dataset demo", "local"),
+        ("--ray head:6379 --dataset demo", "head:6379"),
+        ("--dataset demo --ray=auto", "auto"),
+    ],
+)
+def test_the_address_after_ray_is_optional(command, monkeypatch, name, arguments, expected):
+    def refuse(*_, ray, **__):
+        raise advsup.AdvsupError(f"ray={ray}")
+
+    monkeypatch.setattr(f"advsup.cli.{name}.run_{name}", refuse)
+    assert command(name, *arguments.split()).err == f"Error: ray={expected}\n"
