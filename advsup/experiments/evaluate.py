@@ -10,6 +10,7 @@ from advsup.data.references import Pair, fingerprint, load_pairs, why_unparsable
 from advsup.errors import AdvsupError
 from advsup.experiments.imitation import Imitator, load_imitator
 from advsup.experiments.similarity import S_BERT_MODEL, embed
+from advsup.neural.devices import using
 from advsup.progress import progress
 from advsup.runs.evaluation import (
     DEFAULT_I_BLEU_WEIGHT,
@@ -46,6 +47,7 @@ def evaluate(
     may_decline: bool = False,
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
+    device: str = "auto",
 ) -> Run:
     """Rewrite each source in the structure of its reference, score the outputs, and save the run.
 
@@ -54,41 +56,42 @@ def evaluate(
     started = time.monotonic()
     if limit is not None and limit < 1:
         raise AdvsupError(f"--limit is {limit}. Give 1 or more, or leave it out.")
-    data = load_pairs(dataset, split, data_dir)
-    pairs = sample(data.pairs, limit, seed)
-    imitator = load_imitator(paraphraser, parser, data.pairs, insist=not may_decline)
-    loaded_parser = load_parser(parser)
-    weight = DEFAULT_I_BLEU_WEIGHT if data.split == "all" else I_BLEU_WEIGHTS[data.dataset]
-    settings = {
-        "dataset": data.dataset,
-        "split": data.split,
-        "data": fingerprint(pairs),
-        "limit": limit,
-        "paraphraser": imitator.name,
-        "card": imitator.card,
-        "may_decline": may_decline,
-        "parser": loaded_parser.name,
-        "s_bert": S_BERT_MODEL,
-        "seed": seed,
-        "version": __version__,
-    }
-
-    with open_run("evaluate", settings, out, started) as run:
-        scored: list[ScoredPair] = run.saved_outcomes()
-        with progress("Evaluating", len(pairs), len(scored)) as advance:
-            for start in range(len(scored), len(pairs), _PAIRS_PER_CHUNK):
-                found = _score(pairs[start : start + _PAIRS_PER_CHUNK], imitator, loaded_parser)
-                run.append(found)
-                scored += found
-                advance(len(found))
-        counts = {"total": len(scored), "skipped": 0, "errors": 0, "queries": 0}
-        results = {
-            "signature": f"{signature(settings)}|may_decline:{may_decline}",
-            "counts": counts | {"unmatched": imitator.unmatched},
-            "metrics": evaluation_metrics(scored, weight),
-            "warnings": _warnings(scored, imitator),
+    with using(device):
+        data = load_pairs(dataset, split, data_dir)
+        pairs = sample(data.pairs, limit, seed)
+        imitator = load_imitator(paraphraser, parser, data.pairs, insist=not may_decline)
+        loaded_parser = load_parser(parser)
+        weight = DEFAULT_I_BLEU_WEIGHT if data.split == "all" else I_BLEU_WEIGHTS[data.dataset]
+        settings = {
+            "dataset": data.dataset,
+            "split": data.split,
+            "data": fingerprint(pairs),
+            "limit": limit,
+            "paraphraser": imitator.name,
+            "card": imitator.card,
+            "may_decline": may_decline,
+            "parser": loaded_parser.name,
+            "s_bert": S_BERT_MODEL,
+            "seed": seed,
+            "version": __version__,
         }
-        return run.finish(scored, results)
+
+        with open_run("evaluate", settings, out, started) as run:
+            scored: list[ScoredPair] = run.saved_outcomes()
+            with progress("Evaluating", len(pairs), len(scored)) as advance:
+                for start in range(len(scored), len(pairs), _PAIRS_PER_CHUNK):
+                    found = _score(pairs[start : start + _PAIRS_PER_CHUNK], imitator, loaded_parser)
+                    run.append(found)
+                    scored += found
+                    advance(len(found))
+            counts = {"total": len(scored), "skipped": 0, "errors": 0, "queries": 0}
+            results = {
+                "signature": f"{signature(settings)}|may_decline:{may_decline}",
+                "counts": counts | {"unmatched": imitator.unmatched},
+                "metrics": evaluation_metrics(scored, weight),
+                "warnings": _warnings(scored, imitator),
+            }
+            return run.finish(scored, results)
 
 
 def _score(pairs: Sequence[Pair], imitator: Imitator, parser: Parser) -> list[ScoredPair]:

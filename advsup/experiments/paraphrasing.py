@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from advsup.errors import AdvsupError
+from advsup.neural.devices import using
 from advsup.paraphrase.bleu import Paraphrase, check_threshold
 from advsup.paraphrase.by_template import SupParaphraser
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
@@ -21,6 +22,7 @@ def paraphrase(
     top_k: int = 20,
     threshold: float = 0.0,
     insist: bool = False,
+    device: str = "auto",
 ) -> list[list[Paraphrase]]:
     """The paraphrases of each text, under the given templates or else the top-k frequent ones.
 
@@ -34,13 +36,14 @@ def paraphrase(
     templates = [Template.read(one) for one in spellings or ()]
     check_top_k(top_k)
     check_threshold(threshold)  # before any model is loaded
-    paraphrasers = load_paraphrasers(paraphraser, parser)
-    models = [one for one in paraphrasers if isinstance(one, SupParaphraser)]
-    for model in models:
-        model.decoding = replace(model.decoding, insist=insist)
-    if not templates:
-        # A trained model's own come first. A small corpus may have fewer than top-k.
-        own = stored_templates(models[0].folder, top_k) if models else []
-        is_english = not models or models[0].model.architecture.rules
-        templates = list(dict.fromkeys(own + shipped_templates(top_k) * is_english))[:top_k]
-    return Pipeline(paraphrasers, templates, threshold)(listed)
+    with using(device):
+        paraphrasers = load_paraphrasers(paraphraser, parser)
+        models = [one for one in paraphrasers if isinstance(one, SupParaphraser)]
+        for model in models:
+            model.decoding = replace(model.decoding, insist=insist)
+        if not templates:
+            # A trained model's own come first. A small corpus may have fewer than top-k.
+            own = stored_templates(models[0].folder, top_k) if models else []
+            is_english = not models or models[0].model.architecture.rules
+            templates = list(dict.fromkeys(own + shipped_templates(top_k) * is_english))[:top_k]
+        return Pipeline(paraphrasers, templates, threshold)(listed)

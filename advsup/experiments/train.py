@@ -7,12 +7,13 @@ from typing import Any, Literal
 from advsup.data.location import data_file
 from advsup.errors import AdvsupError
 from advsup.experiments.train_classifier import train_on_dataset
+from advsup.neural.devices import using
 from advsup.neural.recipes import apply_recipe
 
 DataDir = str | Path | None
 _OPTIONS = {
     "parser": set(),
-    "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache", "device"},
+    "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache"},
     "classifier": {"dataset", "text_column", "label_column"},
 }
 
@@ -24,12 +25,13 @@ def train(
     recipe: str | Path | None = None,
     seed: int | None = None,
     data_dir: DataDir = None,
+    device: str = "auto",
     **options: Any,
 ) -> dict[str, Any]:
     """Train a built-in model into `out` (default `models/<kind>`), and return its scores.
 
     `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
-    (`--from`), `epochs`, `vectors`, `parser`, `cache` and `device`. For `classifier`: `dataset`,
+    (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
     `text_column` and `label_column`.
     """
     if kind not in _OPTIONS:
@@ -41,14 +43,15 @@ def train(
         (folder / name).exists() for name in ("config.json", "model.safetensors")
     ):
         raise AdvsupError(f"{folder} already holds a model or a file. Choose another --out.")
-    if kind == "sup":
-        from advsup.experiments.train_sup import train_sup
+    with using(device):
+        if kind == "sup":
+            from advsup.experiments.train_sup import train_sup
 
-        return train_sup(folder, recipe, seed, data_dir, **options)
-    if kind == "classifier":
-        dataset = options.pop("dataset", "sst")
-        return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
-    return _train_parser(folder, recipe, seed, data_dir)
+            return train_sup(folder, recipe, seed, data_dir, **options)
+        if kind == "classifier":
+            dataset = options.pop("dataset", "sst")
+            return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
+        return _train_parser(folder, recipe, seed, data_dir)
 
 
 def _train_parser(

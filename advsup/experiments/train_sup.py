@@ -9,7 +9,7 @@ import torch
 from advsup.errors import AdvsupError
 from advsup.experiments.sup_corpora import Corpora
 from advsup.files import file_hash
-from advsup.neural import processes, saving
+from advsup.neural import devices, processes, saving
 from advsup.neural.recipes import apply_recipe, apply_values
 from advsup.progress import notify
 from advsup.sup.corpus import Corpus
@@ -42,11 +42,10 @@ def train_sup(
     vectors: str | Path | None = None,
     parser: str | Path = "builtin",
     cache: str | Path | None = None,
-    device: str = "cpu",
 ) -> dict[str, Any]:
     start = SHIPPED if start_from == "shipped" else _path(start_from)
     settings = _settings(recipe, start, seed, epochs, _path(vectors))
-    chosen, cache_folder = processes.choose_device(device), _path(cache) or out / "parses"
+    chosen, cache_folder = devices.current(), _path(cache) or out / "parses"
     with processes.process_group(chosen):
         with processes.first_process_first():
             corpora = Corpora(cache_folder, parser, data_dir, settings.seed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from advsup.errors import AdvsupError
@@ -41,6 +41,17 @@ def using(device: str) -> Iterator[None]:
 def current() -> torch.device:
     """The device of the innermost `using` block; outside any, what `auto` gives."""
     return _resolve(["auto", *_choices.values()][-1])
+
+
+def of(module: torch.nn.Module) -> torch.device:
+    return next(module.parameters()).device
+
+
+def creating_on(device: torch.device) -> AbstractContextManager[object]:
+    """Inside, new tensors are made on `device`. That slows every call, so only if it must."""
+    import torch
+
+    return nullcontext() if torch.get_default_device() == device else device
 
 
 def _resolve(name: str) -> torch.device:

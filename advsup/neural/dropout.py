@@ -7,13 +7,15 @@ from torch import Tensor, nn
 class ByteDropout(nn.Dropout):
     """Cuts eight mask entries from each random number, since drawing them is the slow part.
 
-    The rate is therefore rounded to a multiple of 1/256.
+    There, the rate is therefore rounded to a multiple of 1/256.
     """
 
     def forward(self, input: Tensor) -> Tensor:
         dropped = round(self.p * 256)
         if not self.training or not dropped:
             return input
+        if input.device.type != "cpu":
+            return super().forward(input)
         numbers = torch.empty(input.numel() // 8 + 1, dtype=torch.int64, device=input.device)
         noise = numbers.random_(-(2**63), None).view(torch.uint8)[: input.numel()]
         keep = (noise >= dropped).view(input.shape).to(input.dtype)

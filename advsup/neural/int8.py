@@ -4,6 +4,7 @@ Each token has its own scale and the sums are exact, so a token's output does no
 batch. Rounding magnifies float noise, though: what feeds a layer must not depend on it either.
 """
 
+import os
 import platform
 from collections.abc import Callable
 from functools import cache
@@ -31,8 +32,9 @@ _LARGEST_INPUT, _LARGEST_WEIGHT = 181, 90
 _MIXED_INPUTS = 32
 
 
-def is_faster_on(device: torch.device) -> bool:
-    return device.type == "cpu" and _has_kernel()
+def is_used_on(device: torch.device) -> bool:
+    is_off = os.environ.get("ADVSUP_INT8", "").strip().lower() in {"off", "0", "false", "no"}
+    return device.type == "cpu" and not is_off and _has_kernel()
 
 
 @cache

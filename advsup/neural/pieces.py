@@ -10,7 +10,6 @@ from torch import Tensor
 from advsup.neural.pretrained import Weights, read_tokenizer
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-CPU = torch.device("cpu")
 WIDTH = 384
 PAD, UNKNOWN, START, END, MASK = 0, 100, 101, 102, 103
 _MOST_PIECES_IN_A_WORD = 6
@@ -22,7 +21,7 @@ def tokenizer() -> Tokenizer:
 
 
 @cache
-def vectors(device: torch.device = CPU) -> Tensor:
+def vectors(device: torch.device) -> Tensor:
     """The piece vectors as MiniLM has them: (pieces, WIDTH)."""
     # Training must be able to use a table that was first asked for in inference mode.
     with torch.inference_mode(False):
@@ -30,10 +29,10 @@ def vectors(device: torch.device = CPU) -> Tensor:
 
 
 @cache
-def standard_vectors(device: torch.device = CPU) -> Tensor:
+def standard_vectors(device: torch.device) -> Tensor:
     """The piece vectors with zero mean and unit variance in each dimension: (pieces, WIDTH)."""
     with torch.inference_mode(False):
-        raw = vectors(CPU)
+        raw = vectors(torch.device("cpu"))
         return (raw - raw.mean(0)).div_(raw.std(0)).to(device)
 
 

@@ -9,27 +9,9 @@ from typing import TypeVar
 import torch
 from torch import distributed, nn
 
-from advsup.errors import AdvsupError
-
 Item = TypeVar("Item")
 # The others wait while the first process parses the corpus.
 _LONGEST_WAIT = timedelta(days=7)
-
-
-def choose_device(name: str) -> torch.device:
-    """Under torchrun, `cuda` is the process's own GPU."""
-    kind, _, number = name.partition(":")
-    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
-        return torch.device("cpu")
-    if name not in {"auto", "cuda"} and not (kind == "cuda" and number.isdecimal()):
-        raise AdvsupError(f"Unknown --device {name!r}. Choose cpu, cuda, cuda:N or auto.")
-    index = int(number or os.environ.get("LOCAL_RANK", "0"))
-    if index >= torch.cuda.device_count():
-        raise AdvsupError(
-            f"--device {name} needs GPU {index}, but torch sees {torch.cuda.device_count()}. "
-            "Install a CUDA build of torch on a machine with a GPU, or use --device cpu."
-        )
-    return torch.device("cuda", index)
 
 
 @contextmanager

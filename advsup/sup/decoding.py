@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from advsup.neural import devices
 from advsup.neural.batching import map_by_length
 from advsup.neural.pieces import pad
 from advsup.sup.decoder import Draft
@@ -59,7 +60,8 @@ def decode(
     budget = _WORDS_PER_BATCH
     if settings.insist or not model.architecture.rules:  # every request then fills a beam
         budget //= max((len(structures) for _, structures in requests), default=1) or 1
-    return map_by_length(partial(_decode_batch, model, settings), requests, lengths, budget)
+    with devices.creating_on(devices.of(model)):
+        return map_by_length(partial(_decode_batch, model, settings), requests, lengths, budget)
 
 
 def _decode_batch(
@@ -99,8 +101,7 @@ class _Batch:
         """A vector for each distinct structure, and where each request's is."""
         columns: dict[Structure, int] = {}
         places = [columns.setdefault(structure, len(columns)) for _, structure in wanted]
-        controls = [self.model.control(structure, insist) for structure in columns]
-        return self.model.syntax(controls).vectors, places
+        return self.model.syntax_vectors(list(columns), insist), places
 
     def write(
         self,

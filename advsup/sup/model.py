@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from advsup.errors import AdvsupError
-from advsup.neural import saving
+from advsup.neural import devices, saving
 from advsup.sup.decoder import Decoder
 from advsup.sup.encoders import Encoded, FeatureEncoder, PlainEncoder
 from advsup.sup.inputs import Structure, feature_tensor, feature_values, plain_leaves, rooted
@@ -26,6 +26,7 @@ from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 
 SHIPPED = saving.SHIPPED / "sup"
+_TEMPLATES_REMEMBERED = 2000
 
 
 class Sup(nn.Module):
@@ -52,6 +53,7 @@ class Sup(nn.Module):
             self.tree_encoder = SequenceAutoencoder(vocabulary, sizes.syntax)
         else:
             self.tree_encoder = TreeEncoder(vocabulary, sizes.syntax)
+        self._known_syntax: dict[tuple[Structure, bool], Tensor] = {}
         self.bag_of_words = nn.Linear(sizes.latent, vocabulary.bag_size)
         if architecture.rules:
             self.fit_words = nn.Linear(sizes.width, sizes.width)
@@ -79,6 +81,22 @@ class Sup(nn.Module):
     def syntax(self, controls: Sequence[Tree]) -> Syntax:
         return self.tree_encoder(controls)
 
+    def syntax_vectors(self, structures: Sequence[Structure], insist: bool) -> Tensor:
+        """For decoding: (structures, syntax width). Templates recur, so theirs are kept."""
+        known = self._known_syntax
+        found = {one: known[one, insist] for one in structures if (one, insist) in known}
+        if new := [one for one in structures if one not in found]:
+            vectors = self.syntax([self.control(one, insist) for one in new]).vectors
+            found.update(zip(new, vectors, strict=True))
+            if len(known) < _TEMPLATES_REMEMBERED:
+                known |= {(one, insist): found[one] for one in new if isinstance(one, Template)}
+        return torch.stack([found[one] for one in structures])
+
+    def train(self, mode: bool = True) -> Sup:
+        """Training and loading both end by setting the mode, and outdate what was kept."""
+        self._known_syntax.clear()
+        return super().train(mode)
+
     def fit_logits(self, encoded: Encoded, syntax: Tensor) -> Tensor:
         """Whether each source can be said in each template: (sources, templates).
 
@@ -105,4 +123,4 @@ class Sup(nn.Module):
                 "Restore it, or train the model again."
             ) from error
         saving.load_weights(model, folder)
-        return model
+        return model.to(devices.current())

@@ -1,7 +1,6 @@
 """Words as vectors: MiniLM's frozen pieces, or a trained table that can start from GloVe."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -39,14 +38,7 @@ class PieceVectors(WordVectors):
         split = [pieces.word_pieces(word) for word in words]
         ids = torch.tensor([piece for word in split for piece in word])
         starts = torch.tensor(list(accumulate(map(len, split[:-1]), initial=0)))
-        return nn.functional.embedding_bag(ids, _piece_table(ids.device), starts)
-
-
-@cache
-def _piece_table(device: torch.device) -> Tensor:
-    # Made outside inference mode, since training may use the same table later.
-    with torch.inference_mode(False):
-        return pieces.standard_vectors().to(device, copy=True)
+        return nn.functional.embedding_bag(ids, pieces.standard_vectors(ids.device), starts)
 
 
 class WordTable(WordVectors):

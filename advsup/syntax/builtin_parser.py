@@ -26,7 +26,7 @@ class BuiltinParser:
         self, model: SpanModel, tags: Sequence[str], labels: Sequence[str], name: str = "builtin"
     ) -> None:
         self.model, self.tags, self.labels, self.name = model, tags, labels, name
-        self.device = model.positions.weight.device
+        self.device = devices.of(model)
         self._encoder: Int8Encoder | None = None
 
     @classmethod
@@ -37,7 +37,7 @@ class BuiltinParser:
         saving.load_weights(model, folder)
         name = f"builtin@{saving.fingerprint(folder)}"
         parser = cls(model.to(devices.current()), config["tags"], config["labels"], name)
-        if int8.is_faster_on(parser.device):
+        if int8.is_used_on(parser.device):
             parser._quantise()
         return parser
 

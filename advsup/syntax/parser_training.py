@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import cross_entropy
 
-from advsup.neural import pieces, saving
+from advsup.neural import devices, pieces, saving
 from advsup.neural.batching import training_batches
 from advsup.neural.training import Schedule, fit, mixed_precision
 from advsup.syntax.builtin_parser import BuiltinParser
@@ -58,7 +59,7 @@ def train_parser(
     torch.manual_seed(settings.seed)
     model = SpanModel(len(tags), len(labels), settings.layers)
     model.start_from_minilm()
-    parser = BuiltinParser(model, tags, labels)
+    parser = BuiltinParser(model.to(devices.current()), tags, labels)
 
     lengths = [len(tree.leaves()) + 2 for tree in trees]
     batches = training_batches(lengths, settings.batch_words, settings.epochs, settings.seed)
@@ -118,13 +119,16 @@ def _loss(
         for tree in trees
     ]
     batch = WordBatch.of(sentences, parser.device)
-    dropped = (torch.rand(batch.ids.shape) < settings.piece_dropout) & (batch.shapes > 0)
+    dropped = (torch.rand(batch.ids.shape, device=parser.device) < settings.piece_dropout) & (
+        batch.shapes > 0
+    )
     batch = replace(batch, ids=batch.ids.masked_fill(dropped, pieces.MASK))
 
     tag_ids = {tag: number for number, tag in enumerate(parser.tags)}
     label_ids = {label: number for number, label in enumerate(parser.labels)}
-    tags = pieces.pad([[tag_ids[leaf.label] for leaf in tree.leaves()] for tree in trees], _IGNORED)
-    chart = torch.zeros(len(trees), tags.size(1) + 1, tags.size(1) + 1, dtype=torch.long).numpy()
+    tag_rows = [[tag_ids[leaf.label] for leaf in tree.leaves()] for tree in trees]
+    tags = pieces.pad(tag_rows, _IGNORED, parser.device)
+    chart = np.zeros((len(trees), tags.size(1) + 1, tags.size(1) + 1), dtype=np.int64)
     for row, tree in enumerate(trees):
         for (start, end), label in span_labels(tree).items():
             chart[row, start, end] = label_ids.get(label) or label_ids[label.split(CHAIN)[0]]
@@ -132,7 +136,7 @@ def _loss(
     # The fused attention kernel's backward pass is several times slower on a CPU.
     with mixed_precision(), sdpa_kernel(SDPBackend.MATH):
         tag_logits, span_logits = parser.model(batch)
-    wanted_spans = torch.from_numpy(chart)[batch.spans()]
+    wanted_spans = torch.from_numpy(chart).to(parser.device)[batch.spans()]
     span_loss = cross_entropy(span_logits.float(), wanted_spans, reduction="sum")
     tag_loss = cross_entropy(tag_logits.float().flatten(0, 1), tags.flatten(), reduction="sum")
     return (span_loss + 0.5 * tag_loss) / settings.batch_words

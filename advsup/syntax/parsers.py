@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from advsup.errors import AdvsupError
+from advsup.neural import devices
 from advsup.syntax.tree import Tree
 
 
@@ -20,7 +21,7 @@ class Parser(Protocol):
 
 def load_parser(name: str | Path = "builtin") -> Parser:
     if name in {"builtin", "stanza"}:
-        return _named_parser(str(name))
+        return _named_parser(str(name), devices.current())
     if not Path(name).is_dir():
         raise AdvsupError(
             f"Unknown parser {str(name)!r}. "
@@ -32,7 +33,8 @@ def load_parser(name: str | Path = "builtin") -> Parser:
 
 
 @cache
-def _named_parser(name: str) -> Parser:
+def _named_parser(name: str, device: object) -> Parser:
+    """Each loads itself on the current device, which is named here to keep them apart."""
     if name == "stanza":
         from advsup.syntax.stanza_parser import StanzaParser
 

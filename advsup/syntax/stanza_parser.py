@@ -10,6 +10,7 @@ from pickle import UnpicklingError
 from typing import TYPE_CHECKING
 
 from advsup.errors import AdvsupError, import_extra
+from advsup.neural import devices
 from advsup.syntax.punctuation import tidy_punctuation
 from advsup.syntax.tree import Tree
 from advsup.syntax.treebank import normalise
@@ -39,6 +40,7 @@ class StanzaParser:
                 processors=_PROCESSORS,
                 tokenize_pretokenized=True,
                 download_method=None,
+                device=str(devices.current()),
                 logging_level="CRITICAL",
             )
         except (OSError, ValueError, EOFError, RuntimeError, UnpicklingError) as error:

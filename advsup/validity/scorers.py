@@ -113,4 +113,4 @@ def _entailment(device: torch.device) -> EntailmentScorer:
 
 @cache
 def _fluency(device: torch.device) -> FluencyScorer:
-    return FluencyScorer(device, int8.is_faster_on(device))
+    return FluencyScorer(device, int8.is_used_on(device))

@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Any
 from advsup import hub
 from advsup.errors import AdvsupError
 from advsup.files import file_hash
+from advsup.neural import devices
 from advsup.neural.batching import map_by_length
 from advsup.victims.modes import evaluating
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-_TOKENS_PER_BATCH = 2000
+# A CPU is at full speed on small batches, which need less padding.
+_TOKENS_PER_CPU_BATCH, _TOKENS_PER_GPU_BATCH = 500, 2000
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 
@@ -82,10 +84,9 @@ class Checkpoint:
             raise ValueError(
                 f"the text has {max(lengths)} tokens, and {self.name} reads at most {self.longest}"
             )
+        budget = _TOKENS_PER_CPU_BATCH if self.model.device.type == "cpu" else _TOKENS_PER_GPU_BATCH
         with torch.no_grad(), evaluating([self.model]):
-            found = map_by_length(
-                lambda batch: list(self.forward(batch)), rows, lengths, _TOKENS_PER_BATCH
-            )
+            found = map_by_length(lambda batch: list(self.forward(batch)), rows, lengths, budget)
         return torch.stack(found)
 
     def forward(self, rows: Sequence[Any]) -> Tensor:
@@ -132,7 +133,8 @@ class Checkpoint:
     def model(self) -> Any:
         from transformers import AutoModelForSequenceClassification
 
-        return hub.load_pretrained(AutoModelForSequenceClassification, self.source).eval()
+        model = hub.load_pretrained(AutoModelForSequenceClassification, self.source)
+        return model.to(devices.current()).eval()
 
 
 class LoadedCheckpoint(Checkpoint):

@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
-from advsup.neural import pieces
+from advsup.neural import devices, pieces
 from advsup.neural.batching import length_batches, training_batches
 from advsup.neural.recipes import apply_recipe
 from advsup.neural.training import Schedule, fit, mixed_precision
@@ -75,8 +75,9 @@ def train_classifier(
     labelled = [(one.text, one.label) for one in examples if one.label]
     labelled += [(text, source.label) for source, text in extra.pairs if source.label]
     rows = encode([text for text, _ in labelled])
-    targets = torch.tensor([labels.index(label) for _, label in labelled])
-    weights = torch.ones(len(rows))
+    device = devices.current()
+    targets = torch.tensor([labels.index(label) for _, label in labelled], device=device)
+    weights = torch.ones(len(rows), device=device)
     weights[len(rows) - len(extra.pairs) :] = 1 / extra.original_weight
     batches = training_batches(
         list(map(len, rows)), settings.batch_pieces, settings.epochs, settings.seed
@@ -85,19 +86,21 @@ def train_classifier(
     pair_batches = _pair_batches(extra, settings) if extra.consistency else []
 
     torch.manual_seed(settings.seed)
-    model = BiLstm(len(labels), settings.hidden, settings.dropout)
+    model = BiLstm(len(labels), settings.hidden, settings.dropout).to(device)
 
     def loss_at(step: int) -> Tensor:
         batch = batches[step]
         with mixed_precision():
-            logits = model(pieces.pad([rows[index] for index in batch])).float()
+            logits = model(pieces.pad([rows[index] for index in batch], device=device)).float()
         losses = functional.cross_entropy(logits, targets[batch], reduction="none")
         loss = (losses * weights[batch]).sum() / usual_batch
         if pair_batches:
             ids = random.Random(f"{settings.seed}/{step}").choice(pair_batches)
             # Without dropout, the two texts differ in nothing but their words.
+            # The LSTMs stay in training mode, outside which cuDNN gives no gradients.
+            model.dropout.eval()
             with mixed_precision():
-                pair_logits = model.eval()(ids).float()
+                pair_logits = model(ids.to(device)).float()
             model.train()
             loss = loss + extra.consistency * consistency_loss(*pair_logits.chunk(2))
         return loss

@@ -9,8 +9,8 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_an_x86_processor_gets_int8_and_a_gpu_does_not():
-    assert int8.is_faster_on(torch.device("cpu"))
-    assert not int8.is_faster_on(torch.device("cuda"))
+    assert int8.is_used_on(torch.device("cpu"))
+    assert not int8.is_used_on(torch.device("cuda"))
 
 
 def test_a_layer_stays_close_to_floats_despite_an_outsize_input():
@@ -30,3 +30,8 @@ def test_the_largest_inputs_and_weights_do_not_overflow():
     weight[:, 0], states[:, 0] = 1, torch.tensor([1, -1])
     found = int8.Int8Linear(weight, torch.zeros(16))(states)
     assert torch.allclose(found, states @ weight.T, atol=0.01)
+
+
+def test_int8_can_be_turned_off(monkeypatch):
+    monkeypatch.setenv("ADVSUP_INT8", "off")
+    assert not int8.is_used_on(torch.device("cpu"))
