@@ -78,7 +78,7 @@ def measured(command: str, shape: Shape, sentences: Sequence[str], out: Path) ->
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
     characters = write_data(work / "rows.csv", shape, sentences)
-    arguments = [*shlex.split(command), "--dataset", work / "rows.csv", "--out", work / "run"]
+    arguments = [*shlex.split(command), "--dataset", f"{work}/rows.csv", "--out", f"{work}/run"]
     cache = {"ADVSUP_CACHE": str((work / "cache").resolve())}
     cost = measure([sys.executable, "-m", "advsup", *arguments], cache)
     counts = json.loads((work / "run" / "summary.json").read_bytes())["counts"]
@@ -124,7 +124,8 @@ def ratio(large: float, small: float) -> str:
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    add, pair = parser.add_argument, {"type": int, "nargs": 2, "metavar": ("FEW", "MANY")}
+    add = parser.add_argument
+    pair: dict[str, Any] = {"type": int, "nargs": 2, "metavar": ("FEW", "MANY")}
     add("--out", type=Path, default=Path("runs/growth"), help="keeps the finished measurements")
     add("--rows", default=[10_000, 100_000], help="rows of one sentence", **pair)
     add("--sentences", default=[10, 100], help="sentences in each long text", **pair)

@@ -228,7 +228,9 @@ def test_too_many_rows_to_hold_in_memory_are_refused(frame, name, monkeypatch):
 
 def test_the_size_limit_counts_what_a_file_unpacks_to(monkeypatch):
     monkeypatch.setattr(limits, "LARGEST_FILE_MB", 1)
-    Path("rows.json.gz").write_bytes(gzip.compress(b"[\n" + b'"Good."\n,'.ljust(2**10) * 1100 + b'"Bad."]'))
+    Path("rows.json.gz").write_bytes(
+        gzip.compress(b"[\n" + b'"Good."\n,'.ljust(2**10) * 1100 + b'"Bad."]')
+    )
     with pytest.raises(AdvsupError, match="over the limit of 1 MB.*JSON Lines or Parquet"):
         load_split("rows.json.gz")
     monkeypatch.setattr(limits, "LARGEST_COPY_GB", 0.001)
