@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 
+from advsup.cache import cached, code_hash
+from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.tree import Tree
 from advsup.text.sentences import LONGEST_SENTENCE
@@ -45,15 +47,30 @@ class ValidityCheck:
     """Structure, fluency and entailment, in that order. It sees no label and knows no task."""
 
     # Goes into run signatures: change it whenever a change here can change a verdict.
-    name = "v4"
+    name = "v5"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """A verdict for each (source, candidate). The models load when they are first needed."""
-        return [
-            Verdict(fault is None, fault)
-            for start in range(0, len(pairs), _PAIRS_AT_ONCE)
-            for fault in _faults(pairs[start : start + _PAIRS_AT_ONCE])
-        ]
+        if not pairs:
+            return []
+        return cached(_settings(), pairs, _verdicts, astuple, lambda row: Verdict(*row))
+
+
+def _settings() -> object:
+    """All that a verdict depends on, besides the two texts."""
+    return "verdicts", code_hash("validity", "paraphrase", "sup"), _parser().settings
+
+
+def _parser() -> CachedParser:
+    return CachedParser(load_parser())
+
+
+def _verdicts(pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    return [
+        Verdict(fault is None, fault)
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE)
+        for fault in _faults(pairs[start : start + _PAIRS_AT_ONCE])
+    ]
 
 
 def _faults(pairs: Sequence[tuple[str, str]]) -> list[str | None]:
@@ -108,7 +125,7 @@ def _compare(passages: Sequence[tuple[Words, Words]]) -> list[_Case]:
 
 def _parsed(passages: Collection[Words]) -> dict[Words, Tree]:
     ordered = sorted(passages)
-    return dict(zip(ordered, load_parser().parse(ordered) if ordered else [], strict=True))
+    return dict(zip(ordered, _parser().parse(ordered) if ordered else [], strict=True))
 
 
 def _structure(cases: Sequence[_Case]) -> list[str | None]:

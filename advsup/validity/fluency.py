@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from advsup.text.detokenise import detokenise
 from advsup.text.tokens import Token, tokenise
 from advsup.validity.scorers import Surprisal, surprisal
 from advsup.validity.structure.reading import Comparison
@@ -95,8 +96,9 @@ def _replacements(pair: Comparison) -> Iterator[_Replacement]:
         gone, come = keys[0][at:stop], keys[1][to:end]
         short = max(len(gone), len(come)) <= _LONGEST_REPLACEMENT
         if change == "replace" and short and lost.intersection(gone) and added.intersection(come):
+            old_wording, new_wording = (detokenise(" ".join(side)) for side in (gone, come))
             yield _Replacement(
-                " ".join(gone), " ".join(come), _reach(old, at, stop), _reach(new, to, end)
+                old_wording, new_wording, _reach(old, at, stop), _reach(new, to, end)
             )
 
 
