@@ -11,6 +11,14 @@ EARLY = "comes before what it refers to"
 COVERS = "changes what a modifier covers"
 # Source, candidate, and part of the reason.
 FAULTY = [
+    (
+        "Oddly, the hotel is never full, but the staff look tired.",
+        "The staff look tired, although the hotel oddly is never full.",
+        "comments on another clause",
+    ),
+    ("The trains are frequently late.", "The trains are late, frequently.", "afterthought"),
+    ("We sell those made for export.", "We sell those that is made for export.", "not English"),
+    ("Nothing good came of it.", "Nothing that is good came of it.", "stilted"),
     ("The kettle looks good, but it leaks.", "It leaks, although the kettle looks good.", EARLY),
     ("The rooms are big; they are clean.", "They are clean; the rooms are big.", EARLY),
     (

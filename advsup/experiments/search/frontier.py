@@ -10,7 +10,7 @@ from advsup.paraphrase.lexical import Edit
 from advsup.text.tokens import plain_words
 
 MOST_EDITS = 4
-MOST_REWRITES = 3
+MOST_REWRITES = 2
 _WORDS_PER_EDIT = 4
 _BEAM = 3
 _STRONGEST_EDITS = 20

@@ -55,6 +55,7 @@ _CHECKS = (
     references.early_echoes,
     small_words.added_words,
     small_words.dropped_words,
+    adverbs.comment_adverbs,
     emphasis.emphasis,
     emphasis.which_for_people,
     punctuation.stray_marks,

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from advsup.validity.structure import lexicon
-from advsup.validity.structure.reading import Comparison, quoted
+from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 
 
 def detached_adverbs(pair: Comparison) -> str | None:
@@ -47,3 +47,25 @@ def moved_interjection(pair: Comparison) -> str | None:
     if is_one and first.twin and first.twin.at:
         return f"{quoted([first])} no longer opens the sentence"
     return None
+
+
+def comment_adverbs(pair: Comparison) -> str | None:
+    """Between commas, an adverb comments on its whole clause: "Oddly, it works"."""
+    for word in pair.source.words:
+        if word.tag != "RB" or not word.text.endswith("ly") or not word.twin:
+            continue
+        was_comment = _is_set_off(word, pair.source)
+        if was_comment and _is_subordinate(word.twin) and not _is_subordinate(word):
+            return f"{quoted([word])} now comments on another clause"
+        if not was_comment and word.twin.at and _is_set_off(word.twin, pair.candidate):
+            return f"{quoted([word])} became an afterthought"
+    return None
+
+
+def _is_set_off(word: Word, reading: Reading) -> bool:
+    following = reading.after(word)
+    return word.after_mark and (not following or following.after_mark)
+
+
+def _is_subordinate(word: Word) -> bool:
+    return any(node.label == "SBAR" for node in word.path)

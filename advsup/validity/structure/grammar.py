@@ -153,6 +153,12 @@ def _slips(reading: Reading) -> set[str]:
             found.add(f"{quoted([left, right])} is not English")
         if left.text == "'s" and left.is_verb and right.text in {"and", "or"}:
             found.add(f"{quoted([left, right])} is not English")
+    for head, that, verb in zip(reading.words, reading.words[1:], reading.words[2:], strict=False):
+        if that.text in {"that", "which"} and verb.text in {"is", "was"} and not that.after_mark:
+            if head.text in {"those", "these"}:
+                found.add(f"{quoted([head, that, verb])} is not English")
+            if head.text in {"nothing", "anything", "something"}:
+                found.add(f"{quoted([head, that, verb])} is stilted")
     for last in reading.words[-1:]:
         if last.text in {"and", "but", "or", "because", "although", "while", *lexicon.ARTICLES}:
             found.add(f"it ends with {quoted([last])}")

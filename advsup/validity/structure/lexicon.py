@@ -102,7 +102,7 @@ CLOSING_LINKS = {"but": "although", "yet": "although", "so": "because"}
 ECHOES = _classes(
     """also as_well likewise neither therefore thus hence consequently then otherwise ones
     the_result the_results the_rest the_latter the_former the_same_is the_same_goes
-    the_other the_others"""
+    the_other the_others as_a_result"""
 )
 # An item of a list that has one of these builds on the one before it, or tops it.
 COME_SECOND = _words(
