@@ -57,7 +57,9 @@ def comment_adverbs(pair: Comparison) -> str | None:
         was_comment = _is_set_off(word, pair.source)
         if was_comment and _is_subordinate(word.twin) and not _is_subordinate(word):
             return f"{quoted([word])} now comments on another clause"
-        if not was_comment and word.twin.at and _is_set_off(word.twin, pair.candidate):
+        following = pair.candidate.after(word.twin)
+        ends_clause = not following or following.tag == "CC"
+        if not was_comment and word.twin.at and word.twin.after_mark and ends_clause:
             return f"{quoted([word])} became an afterthought"
     return None
 
