@@ -1,5 +1,6 @@
 """The gate as an assertion in a test suite."""
 
+from itertools import islice
 from typing import Any
 
 from advsup.data.loading import Dataset
@@ -23,9 +24,9 @@ def assert_robust(
     run = attack(model, dataset, fail_above=fail_above, **options)
     if run.passed:
         return run
-    failed = [outcome for outcome in run.examples if outcome.verified_flips]
+    failed = (outcome for outcome in run.each_example() if outcome.verified_flips)
     parts = ["\n".join(run.summary["gate"]["reasons"])]
-    parts += [f"id {one.id}\n{describe_failure(one)}" for one in failed[:_FAILURES_SHOWN]]
-    if len(failed) > _FAILURES_SHOWN:
-        parts.append(f"... and {len(failed) - _FAILURES_SHOWN:,} more.")
+    parts += [f"id {one.id}\n{describe_failure(one)}" for one in islice(failed, _FAILURES_SHOWN)]
+    if more := sum(1 for _ in failed):
+        parts.append(f"... and {more:,} more.")
     raise AssertionError("\n\n".join([*parts, f"The run is in {run.folder.resolve()}"]))

@@ -11,7 +11,7 @@ from advsup.errors import AdvsupError
 from advsup.experiments.judging import judge_failures
 from advsup.experiments.search.attack import Search
 from advsup.experiments.search.clauses import inner_clauses
-from advsup.experiments.search.moves import Mover, Moves
+from advsup.experiments.search.moves import MOST_REWRITES_OFFERED, Mover, Moves
 from advsup.experiments.search.plans import move_edit
 from advsup.experiments.search.scores import margin
 from advsup.experiments.search.training_rows import searched_rows
@@ -269,3 +269,10 @@ def test_the_judge_sees_verified_flips_beyond_the_sample_without_biasing_valid()
     judge_failures([outcome], judge, 0)
     metrics = attack_metrics([outcome])
     assert (metrics["valid"]["total"], metrics["verified_valid"]["total"]) == (300, 50)
+
+
+def test_a_long_text_offers_a_bounded_number_of_rewrites():
+    text = "We left because it rained. " * (MOST_REWRITES_OFFERED + 50)
+    (rewrites,) = Mover(load_paraphrasers("rules"), []).rewrites([text])
+    assert len(rewrites) == MOST_REWRITES_OFFERED
+    assert rewrites[0].text.count("Because it rained, we left.") == MOST_REWRITES_OFFERED + 50

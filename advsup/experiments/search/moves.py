@@ -19,6 +19,8 @@ from advsup.text.render import render
 from advsup.text.sentences import LONGEST_SENTENCE, Sentence, replace_sentences, split_sentences
 
 _REMEMBERED = 20_000
+# Each is a copy of the whole text, so with no limit the cost would be the square of its length.
+MOST_REWRITES_OFFERED = 300
 Output = tuple[Template, Sequence[Tree]]
 
 
@@ -127,4 +129,5 @@ def _in_text(sentences: Sequence[Sentence], found: Sequence[list[Candidate]]) ->
         changes += [
             ({at: one.text}, one.template, one.paraphraser) for at, one in enumerate(turn) if one
         ]
-    return [Candidate(replace_sentences(sentences, new), one, by) for new, one, by in changes]
+    offered = changes[:MOST_REWRITES_OFFERED]
+    return [Candidate(replace_sentences(sentences, new), one, by) for new, one, by in offered]

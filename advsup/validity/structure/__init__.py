@@ -55,11 +55,11 @@ _CHECKS = (
     references.early_echoes,
     small_words.added_words,
     small_words.dropped_words,
-    adverbs.comment_adverbs,
     emphasis.emphasis,
     emphasis.which_for_people,
     punctuation.stray_marks,
     punctuation.half_set_off,
+    adverbs.comment_adverbs,
 )
 
 
