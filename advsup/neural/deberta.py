@@ -52,7 +52,8 @@ class _Block:
         )
         scale = (3 * positions.size(1) / _HEADS) ** -0.5
         query = (query[0] * scale, query[1] * scale)
-        self._roles = linear(*map(torch.cat, zip(query, key, value, strict=True)))
+        weight, bias = map(torch.cat, zip(query, key, value, strict=True))
+        self._roles = linear(weight, bias)
         # Each is (heads, 1023, head width).
         self._position_keys = projected(*key).contiguous()
         self._position_queries = projected(*query).flip(1).contiguous()
