@@ -30,6 +30,8 @@ SAMPLE = (
 # AVX2 adds two products in 16 bits, and 2 * 181 * 90 just fits.
 _LARGEST_INPUT, _LARGEST_WEIGHT = 181, 90
 _MIXED_INPUTS = 32
+# oneDNN compiles and keeps a kernel for each number of rows, so that number is rounded up.
+_ROWS_AT_A_TIME = 16
 
 
 def is_used_on(device: torch.device) -> bool:
@@ -78,9 +80,10 @@ class Int8Linear:
         step = (states.amax(1, keepdim=True) - low).div_(_LARGEST_INPUT).clamp_(min=1e-12)
         # Torch converts floats to bytes slowly, and to and from int32 quickly.
         rounded = states.sub_(low).div_(step).round_().to(torch.int32).to(torch.uint8)
+        padded = functional.pad(rounded, (0, 0, 0, -len(states) % _ROWS_AT_A_TIME))
         sums = torch.ops.onednn.qlinear_pointwise(
-            rounded, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
-        )
+            padded, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
+        )[: len(states)]
         return torch.addcmul(self._bias, sums, step, out=sums).addcmul_(low, self._row_sums)
 
     def _rotate(self, rows: Tensor) -> Tensor:

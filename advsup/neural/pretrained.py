@@ -18,18 +18,18 @@ def read_tokenizer(repository: str) -> Tokenizer:
 
 
 class Weights:
-    """On a CPU each tensor maps the file by itself, so only what is in use takes memory."""
-
     def __init__(self, repository: str, device: torch.device) -> None:
         self._path, self._device = hub_file(repository, "model.safetensors"), device
 
     def __getitem__(self, name: str) -> Tensor:
+        """On a CPU the tensor maps the file, so only its rows that are used take memory."""
         with safe_open(self._path, "pt") as file:
             return file.get_tensor(name).to(self._device)
 
     def pair(self, name: str) -> tuple[Tensor, Tensor]:
-        return self[f"{name}.weight"], self[f"{name}.bias"].clone()
+        """Copies, since a map of the file for each layer would take 10 GB of address space."""
+        return self[f"{name}.weight"].clone(), self[f"{name}.bias"].clone()
 
     def layer_norm(self, name: str, epsilon: float) -> Layer:
-        weight, bias = (tensor.clone() for tensor in self.pair(name))
+        weight, bias = self.pair(name)
         return lambda states: functional.layer_norm(states, weight.shape, weight, bias, epsilon)
