@@ -14,13 +14,13 @@ MADE = [
     ("It is an awful story.", "It is a terrible story."),
     ("A dull story.", "An uninteresting story."),
     ("WHAT A DULL STORY!", "WHAT AN UNINTERESTING STORY!"),
-    ("The  stories\nwere dull .", "The tales were dull ."),
+    ("The  tales\nwere dull .", "The stories were dull ."),
     ("She has chosen a hotel.", "She has selected a hotel."),
     ("He is buying a house.", "He is purchasing a house."),
     ("It is the funniest book.", "It is the most amusing book."),
     ("We left because of the rain.", "We left due to the rain."),
     ("They finally made a decision.", "They finally decided."),
-    ("She decided to leave.", "She made the decision to leave."),
+    ("She made the decision to leave.", "She decided to leave."),
     ("The sequel fails to surprise us.", "The sequel doesn't manage to surprise us."),
     ("You don't need to book.", "You don't have to book."),
     ("I can't stay.", "I cannot stay."),
@@ -32,6 +32,7 @@ MADE = [
     ("I liked the film's ending.", "I liked the ending of the film."),
 ]
 KEPT = [
+    ("We saw a dull play about dull people.", "dull play about dull"),
     ('He called it "a dull film" twice.', "a dull film"),
     ('He said: "I left. It was dull. I slept."', "was dull"),
     ("We saw A Beautiful Mind on Friday.", "A Beautiful Mind"),

@@ -12,6 +12,26 @@ COVERS = "changes what a modifier covers"
 # Source, candidate, and part of the reason.
 FAULTY = [
     (
+        "For every good song there are three that go nowhere.",
+        "There are three that go nowhere, for every good song.",
+        "belong to another clause",
+    ),
+    (
+        "While Harbour Lights starts slowly, the film ends well.",
+        "The film ends well, although Harbour Lights starts slowly.",
+        EARLY,
+    ),
+    (
+        "Although its rooms are small, the hotel's garden is lovely.",
+        "The hotel's garden is lovely, although its rooms are small.",
+        "refer to another noun",
+    ),
+    (
+        "Drifter has a good cast, but the plot is thin.",
+        "Although drifter has a good cast, the plot is thin.",
+        "lost its capital",
+    ),
+    (
         "Oddly, the hotel is never full, but the staff look tired.",
         "The staff look tired, although the hotel oddly is never full.",
         "comments on another clause",
@@ -165,6 +185,8 @@ FAULTY = [
     ("Although it is short, this is a bore.", "This, although it is short, is a bore.", "aside"),
 ]
 SOUND = [
+    ("Service is slow, but the food is good.", "Although service is slow, the food is good."),
+    ("In the morning, the pool is empty.", "The pool is empty in the morning."),
     ("The kettle leaks, although it looks good.", "Although it looks good, the kettle leaks."),
     ("The kettle looks good, but it leaks.", "Although the kettle looks good, it leaks."),
     ("If you are a fan, you will love it.", "You will love it if you are a fan."),

@@ -33,8 +33,15 @@ def _matches(passage: Passage) -> Iterator[tuple[Site, Entry]]:
                     and passage.is_free(start, site.stop)
                     and key == (word if inflection_at(site, entry) == "" else base)
                     and fits(site, entry)
+                    and not _is_echoed(site, entry)
                 ):
                     yield site, entry
+
+
+def _is_echoed(site: Site, entry: Entry) -> bool:
+    """An adjective that is said twice is repeated on purpose: "a dull film about dull people"."""
+    words = site.passage.words
+    return entry.word_class == "adjective" and words.count(words[site.start]) > 1
 
 
 def _can_stand(substitute: str, site: Site, entry: Entry) -> bool:

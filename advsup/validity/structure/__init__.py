@@ -60,6 +60,10 @@ _CHECKS = (
     punctuation.stray_marks,
     punctuation.half_set_off,
     adverbs.comment_adverbs,
+    fronting.deferred_phrase,
+    references.late_names,
+    references.captured_pronouns,
+    grammar.lost_capital,
 )
 
 

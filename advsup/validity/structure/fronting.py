@@ -9,6 +9,7 @@ from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
 _ATTACH_NEARBY = frozenset({"in", "at", "on", "when", "after", "like", "as"})
+_CONCESSIVE = frozenset({"despite", "unlike"})
 _BOUND_PREPOSITIONS = lexicon.COMPLEMENT_PREPOSITIONS | {"with", "without", "in", "on", "by"}
 
 
@@ -128,6 +129,29 @@ def lost_opener(pair: Comparison) -> str | None:
     before_colon = takewhile(lambda token: token != ":", pair.candidate.tree.words())
     if embedded or sum(map(is_word, before_colon)) < len(passed):
         return f"{quoted(pair.source.under(opener))} now seems to belong to another clause"
+    return None
+
+
+def deferred_phrase(pair: Comparison) -> str | None:
+    """A phrase that opened a clause cannot follow a clause within it, which would claim it."""
+    for word in pair.source.words:
+        if (
+            len(word.path) < 2
+            or not word.twin
+            or word.text in _CONCESSIVE
+            or asks(pair.source.tree)
+        ):
+            continue
+        clause, opener = word.path[-2:]
+        if (clause.label, opener.label) != ("S", "PP") or clause.children[0] is not opener:
+            continue
+        phrase = pair.source.under(opener)
+        rest = [one for one in pair.source.under(clause) if one.at > phrase[-1].at]
+        passed = [one for one in rest if one.twin and one.twin.at < word.twin.at]
+        depth = len(word.path) - 1
+        inner = (one for one in passed if any(node.label == "SBAR" for node in one.path[depth:]))
+        if phrase[0] is word and any(not one.is_subject for one in inner):
+            return f"{quoted(phrase)} now seems to belong to another clause"
     return None
 
 

@@ -185,3 +185,14 @@ def _is_in_step(one: Word, other: Word) -> bool:
     if not one.twin or not other.twin or one.text != one.twin.text:
         return False
     return one.twin.at - other.twin.at == one.at - other.at
+
+
+def lost_capital(pair: Comparison) -> str | None:
+    """A singular noun with no article that opens a sentence is often a title."""
+    first, *rest = pair.source.words
+    if not rest or not first.twin or not (first.written.istitle() and first.twin.written.islower()):
+        return None
+    is_bare = first.tag in {"NN", "NNP", "JJ", "RB", "VBN", "VBD"} and first.is_content
+    if is_bare and first.text not in lexicon.MASS_NOUNS and rest[0].tag in {"VBZ", "MD"}:
+        return f"{quoted([first])} may be a title, and lost its capital"
+    return None

@@ -26,6 +26,14 @@ GROUPS = _words(
     government group one pair party police staff team union"""
 )
 TITLES = _words("mr mrs ms dr")
+# Those that often open a review or a report, and the words that are subjects by themselves.
+MASS_NOUNS = _words(
+    """service food staff delivery shipping parking breakfast lunch dinner quality sound battery
+    support software setup installation packaging wifi internet coffee tea water life love time
+    money work music acting writing dialogue inflation unemployment trade growth oil demand
+    everything everyone everybody something someone somebody nothing nobody none much most more
+    little one here today tomorrow"""
+)
 ARTICLES = _words("a an the")
 POSSESSIVES = _words("my your his her its our their")
 PREPOSITIONS = _words(

@@ -9,6 +9,7 @@ from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 
 _EARLY = "{} now comes before what it refers to"
+_WORKS = frozenset({"film", "movie", "picture", "book", "novel", "show", "album", "game"})
 _SUBORDINATORS = frozenset({"if", "though", "when", "while", "as", "after", "before"})
 
 
@@ -32,6 +33,37 @@ def early_pronouns(pair: Comparison) -> str | None:
             continue
         if not _is_subordinate(word.twin, nouns[0]):
             return _EARLY.format(quoted([word]))
+    return None
+
+
+def late_names(pair: Comparison) -> str | None:
+    """A title must come before the "it" or "the film" that stands for it in a later clause."""
+    titled = (one for one in pair.source.words if one.written.istitle() and one.text != "i")
+    names = [(one.at, one.twin) for one in titled if one.twin and _follows_a_link(one, pair.source)]
+    for word in pair.source.words:
+        previous, moved = pair.source.before(word), word.twin
+        is_work = word.text in _WORKS and previous and previous.text == "the"
+        if not moved or not (is_work or word.text == "it") or is_empty_it(word, pair.source):
+            continue
+        overtaken = (name for at, name in names if at < word.at and name.at > moved.at)
+        if not all(_is_subordinate(moved, name) for name in overtaken):
+            return _EARLY.format(quoted([word]))
+    return None
+
+
+def _follows_a_link(word: Word, reading: Reading) -> bool:
+    previous = reading.before(word)
+    return bool(previous and previous.text in lexicon.OPENING_LINKS)
+
+
+def captured_pronouns(pair: Comparison) -> str | None:
+    """In "Although its plot drags, the film's end works", "its" must not follow "end"."""
+    owners = [one for one in pair.source.words if one.tag == "POS" and one.is_subject]
+    for word in pair.source.words:
+        if word.text not in {"it", "its"} or not word.twin or is_empty_it(word, pair.source):
+            continue
+        if any(word.at < one.at and one.twin and one.twin.at < word.twin.at for one in owners):
+            return f"{quoted([word])} now seems to refer to another noun"
     return None
 
 
