@@ -22,6 +22,7 @@ from advsup.paraphrase.protocol import Candidate
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_metrics
 from advsup.runs.records import Attempt, Outcome
+from advsup.syntax.rules import every_rewrite
 from advsup.syntax.tree import read_tree
 from advsup.validity.check import Verdict
 from advsup.victims.loading import load_classifier
@@ -276,3 +277,11 @@ def test_a_long_text_offers_a_bounded_number_of_rewrites():
     (rewrites,) = Mover(load_paraphrasers("rules"), []).rewrites([text])
     assert len(rewrites) == MOST_REWRITES_OFFERED
     assert rewrites[0].text.count("Because it rained, we left.") == MOST_REWRITES_OFFERED + 50
+
+
+def test_the_search_offers_no_cleft():
+    text, (rules,) = "Marlowe carries the play.", load_paraphrasers("rules")
+    (tree,) = rules.parser.parse([text.replace(".", " .").split()])
+    assert any(one.tree.words()[0].lower() == "it" for one in every_rewrite(tree))
+    (rewrites,) = Mover([rules], []).rewrites([text])
+    assert not [one.text for one in rewrites if one.text.startswith("It ")]

@@ -94,12 +94,20 @@ class Mover:
                 found[at] += [
                     Candidate(render(sentence, leaves), template, follower.kind)
                     for template, leaves in outputs
+                    if not _is_cleft(leaves)
                 ]
         return [sorted(group, key=self._order) for group in found]
 
     def _order(self, candidate: Candidate) -> int:
         last = len(self._rank)
         return self._rank.get(candidate.template, last) if candidate.template else last + 1
+
+
+def _is_cleft(leaves: Sequence[Tree]) -> bool:
+    """A new "It is X that" keeps the facts, but readers hear a contrast that was not there."""
+    added = [leaf.plain for leaf in leaves if leaf.index is None]
+    opens = leaves[0].index is None and added[0] == "it"
+    return opens and not {"that", "who", "which"}.isdisjoint(added)
 
 
 def _outputs(

@@ -58,7 +58,11 @@ def _follows_a_link(word: Word, reading: Reading) -> bool:
 
 def captured_pronouns(pair: Comparison) -> str | None:
     """In "Although its plot drags, the film's end works", "its" must not follow "end"."""
-    owners = [one for one in pair.source.words if one.tag == "POS" and one.is_subject]
+    owners = [
+        mark
+        for noun, mark in pairwise(pair.source.words)
+        if mark.tag == "POS" and mark.is_subject and noun.tag == "NN"
+    ]
     for word in pair.source.words:
         if word.text not in {"it", "its"} or not word.twin or is_empty_it(word, pair.source):
             continue
