@@ -8,7 +8,7 @@ import sys
 import textwrap
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from urllib.parse import urlsplit
 
 import ray
@@ -59,6 +59,7 @@ def session(address: str) -> Iterator[None]:
         stack.enter_context(_logs_only_in_files())
         if not ray.is_initialized():
             stack.enter_context(_hooks_restored())
+            stack.enter_context(redirect_stdout(sys.stderr))  # where Ray reports a dead worker
             stack.callback(ray.shutdown)
             with _variables({} if _is_debugging() else _unless_set(_QUIET)):
                 if address == LOCAL:
