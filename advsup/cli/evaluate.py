@@ -32,6 +32,7 @@ def evaluate(
     ] = False,
     data_dir: options.DataDir = None,
     out: options.RunOut = None,
+    device: options.Device = "auto",
 ) -> None:
     """Score a paraphraser against references: ESM, BLEU and S-BERT."""
     run = run_evaluate(
@@ -44,6 +45,7 @@ def evaluate(
         may_decline=may_decline,
         data_dir=data_dir,
         out=out,
+        device=device,
     )
     print_run(run)
     notify(f"Saved in {run.folder}")

@@ -33,6 +33,7 @@ def paraphrase(
             "--insist", help="Follow a template that SUP would decline. The meaning may change."
         ),
     ] = False,
+    device: options.Device = "auto",
 ) -> None:
     """Say each text again in other sentence structures."""
     texts = texts or _read_standard_input()
@@ -44,6 +45,7 @@ def paraphrase(
         top_k=top_k,
         threshold=threshold,
         insist=insist,
+        device=device,
     )
     for number, (text, found) in enumerate(zip(texts, results, strict=True), 1):
         typer.echo(_as_json(text, found) if as_json else _as_lines(text, found))

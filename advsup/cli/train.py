@@ -26,9 +26,11 @@ def parser(
     recipe: Recipe = None,
     seed: Seed = None,
     data_dir: options.DataDir = None,
+    device: options.Device = "auto",
 ) -> None:
     """Train the constituency parser on treebanks."""
-    _show(train("parser", out=out, recipe=recipe, seed=seed, data_dir=data_dir), out)
+    scores = train("parser", out=out, recipe=recipe, seed=seed, data_dir=data_dir, device=device)
+    _show(scores, out)
 
 
 @app.command()
@@ -50,11 +52,11 @@ def sup(
     cache: Annotated[
         Path | None, Option(help="The folder for parsed sentences. Default: parses/ in --out.")
     ] = None,
-    device: Annotated[str, Option(help="cpu, cuda, cuda:N or auto.")] = "cpu",
     out: Out = Path("models/sup"),
     recipe: Recipe = None,
     seed: Seed = None,
     data_dir: options.DataDir = None,
+    device: options.Device = "auto",
 ) -> None:
     """Train the paraphraser on unlabelled sentences, or adapt it to yours."""
     history = train(
@@ -63,13 +65,13 @@ def sup(
         recipe=recipe,
         seed=seed,
         data_dir=data_dir,
+        device=device,
         corpus=corpus,
         start_from=start_from,
         epochs=epochs,
         vectors=vectors,
         parser=parser,
         cache=cache,
-        device=device,
     )
     _show(history, out)
 
@@ -83,6 +85,7 @@ def classifier(
     recipe: Recipe = None,
     seed: Seed = None,
     data_dir: options.DataDir = None,
+    device: options.Device = "auto",
 ) -> None:
     """Train the BiLSTM on SST's labelled phrases, or on your data."""
     scores = train(
@@ -91,6 +94,7 @@ def classifier(
         recipe=recipe,
         seed=seed,
         data_dir=data_dir,
+        device=device,
         dataset=dataset,
         text_column=text_column,
         label_column=label_column,

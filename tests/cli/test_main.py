@@ -45,6 +45,24 @@ def test_a_usage_error_has_status_2(command, arguments):
     assert "advsup" in err
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "attack --dataset demo",
+        "augment",
+        "paraphrase Good.",
+        "evaluate --dataset quora",
+        "train parser",
+        "train sup",
+        "train classifier",
+    ],
+)
+def test_every_command_that_runs_a_model_passes_on_its_device(command, arguments):
+    status, _, err = command(*arguments.split(), "--device", "tpu")
+    assert status == 2
+    assert "Unknown --device 'tpu'" in err
+
+
 def test_control_characters_and_markup_in_an_error_stay_text(command):
     Path("model.py").write_text("raise ValueError('\\x1b[2J\\r[bold]:smile:[/nothing]')")
     assert r"\x1b[2J\r[bold]:smile:[/nothing]" in command(*ATTACK.split()).err
