@@ -66,12 +66,13 @@ def cluster():
         set_flags, up = 0x8914, 1
         fcntl.ioctl(any_socket, set_flags, struct.pack("16sH22x", b"lo", up))
     os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "HF_HUB_OFFLINE": "1"}
-    # A lost node is noticed sooner.
-    checks = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
+    # A lost node is noticed sooner, and other tests do not starve the workers.
+    config = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
+    config["worker_niceness"] = 0
     node = {"num_cpus": 1, "object_store_memory": 100 * 2**20}
     cluster = Cluster(enable_token_auth=False)  # which would leave a token in the home folder
     try:
-        cluster.add_node(**node, include_dashboard=False, _system_config=checks)
+        cluster.add_node(**node, include_dashboard=False, _system_config=config)
         # Ray only counts GPUs, so it can be told of one that is not there.
         cluster.add_node(**node, num_gpus=1)
         yield cluster

@@ -44,9 +44,9 @@ def test_on_a_cluster_of_two_nodes(request):
     if not shutil.which("unshare") or subprocess.run([*unshare, "true"]).returncode:
         pytest.skip("cannot make a network namespace")
     tests = [sys.executable, "-m", "pytest", "-q", "-x", Path(__file__).with_name("ray_cluster.py")]
-    # The nodes' processes end with the one that started them.
+    limit = ["timeout", "--signal=INT", "--kill-after=60", "900"]  # INT lets it stop the nodes
     done = subprocess.run(
-        [*unshare, *tests], cwd=request.config.rootpath, capture_output=True, text=True, timeout=400
+        [*limit, *unshare, *tests], cwd=request.config.rootpath, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -21,7 +21,7 @@ _HOW_TO_JOIN = (
     "Run the command on one of the cluster's nodes, with --ray auto or the HOST:PORT that "
     "`ray start --head` printed. --ray alone starts a cluster on this machine."
 )
-# Ray's own patience with a cluster that does not answer is minutes long.
+# Ray would try twenty times to reach an address that is open but is not a cluster.
 _JOINING = {"RAY_gcs_server_port_wait_time_s": "1", "RAY_py_gcs_connect_timeout_s": "5"}
 # Ray's core prints a harmless error for every actor pool of Ray Data.
 _QUIET = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
