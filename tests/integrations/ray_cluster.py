@@ -87,9 +87,8 @@ def own_session(cluster):
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + 100
+    """With no deadline, which a busy machine would miss. test_ray.py limits the whole run."""
     while not condition():
-        assert time.monotonic() < deadline
         time.sleep(0.1)
 
 

@@ -44,7 +44,8 @@ def test_on_a_cluster_of_two_nodes(request):
     if not shutil.which("unshare") or subprocess.run([*unshare, "true"]).returncode:
         pytest.skip("cannot make a network namespace")
     tests = [sys.executable, "-m", "pytest", "-q", "-x", Path(__file__).with_name("ray_cluster.py")]
-    limit = ["timeout", "--signal=INT", "--kill-after=60", "900"]  # INT lets it stop the nodes
+    # Only pytest is interrupted, so that it can stop the nodes.
+    limit = ["timeout", "--foreground", "--signal=INT", "--kill-after=60", "900"]
     done = subprocess.run(
         [*limit, *unshare, *tests], cwd=request.config.rootpath, capture_output=True, text=True
     )

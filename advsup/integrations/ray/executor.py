@@ -3,7 +3,7 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -50,7 +50,9 @@ class RayExecutor:
             for reply in replies:
                 yield _unpack(reply)
 
-    def _replies(self, assignment: Assignment, window: "_Window") -> Iterator[dict[str, Any]]:
+    def _replies(
+        self, assignment: Assignment, window: "_Window"
+    ) -> Generator[dict[str, Any], None, None]:
         """In order. After a fault that Ray does not mend, a new stream gets what is left."""
         fruitless = 0
         while True:

@@ -4,6 +4,7 @@ import gc
 import queue
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -81,7 +82,9 @@ class Stream:
         gc.collect()  # withdraws the workers that are still waiting for room
 
     def _collect(self, replies: ray.data.Dataset) -> None:
-        batches = replies.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0)
+        batches: Iterable[Any] = replies.iter_batches(
+            batch_size=None, batch_format="pyarrow", prefetch_batches=0
+        )
         try:
             for batch in batches:
                 for reply in batch.to_pylist():
