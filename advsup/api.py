@@ -9,7 +9,6 @@ from advsup.errors import AdvsupError
 from advsup.experiments.attack import attack as _attack
 from advsup.experiments.augment import AugmentRun
 from advsup.experiments.augment import augment as _augment
-from advsup.experiments.executor import Executor
 from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.runs.folder import Run
 from advsup.victims.loading import Model
@@ -38,7 +37,6 @@ def attack(
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
     device: str = "auto",
-    executor: Executor | None = None,
     ray: bool | str | None = False,
 ) -> Run:
     """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
@@ -50,7 +48,6 @@ def attack(
     objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
     replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
     `ray` is a Ray cluster's address, or True for the open Ray session or else a new local cluster.
-    `executor` takes Ray's place, for another way to spread the chunks of examples.
     """
     return _call(_attack, **locals())
 
@@ -81,7 +78,6 @@ def augment(
     data_dir: str | Path | None = None,
     out: str | Path | None = None,
     device: str = "auto",
-    executor: Executor | None = None,
     ray: bool | str | None = False,
 ) -> AugmentRun:
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
@@ -89,7 +85,7 @@ def augment(
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
     With `budget`, the attacks search, and so does the paraphrasing of `search_rows` training rows.
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
-    `ray` and `executor` are as for `attack`. They paraphrase the training rows; the rest is local.
+    `ray` is as for `attack`. The cluster paraphrases the training rows; the rest is local.
     """
     return _call(_augment, **locals())
 
@@ -101,8 +97,6 @@ def _call(
         return experiment(device=device, **options)
     if not isinstance(ray, bool | str):
         raise AdvsupError(f"ray is {ray!r}. Give True, False or a cluster's address.")
-    if options.pop("executor"):
-        raise AdvsupError("Give either ray or executor, not both.")
     from advsup.integrations.ray import RayExecutor
 
     executor = RayExecutor("local" if ray is True else ray, device)

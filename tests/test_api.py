@@ -6,23 +6,20 @@ import pytest
 import advsup
 from advsup.experiments.attack import attack
 from advsup.experiments.augment import augment
-from advsup.experiments.executor import InProcess
 
 
 @pytest.mark.parametrize("experiment", [attack, augment])
 def test_a_call_has_its_experiments_parameters_and_ray(experiment):
     public = dict(inspect.signature(getattr(advsup, experiment.__name__)).parameters)
     assert public.pop("ray").default is False
-    assert list(public.values()) == list(inspect.signature(experiment).parameters.values())
+    inner = dict(inspect.signature(experiment).parameters)
+    del inner["executor"]
+    assert list(public.values()) == list(inner.values())
 
 
-@pytest.mark.parametrize(
-    ("options", "remedy"),
-    [({"ray": 2}, "True, False or"), ({"ray": True, "executor": InProcess()}, "not both")],
-)
-def test_a_wrong_ray_is_refused(options, remedy):
-    with pytest.raises(advsup.AdvsupError, match=remedy):
-        advsup.attack(**options)
+def test_a_wrong_ray_is_refused():
+    with pytest.raises(advsup.AdvsupError, match="True, False or"):
+        advsup.attack(ray=2)
 
 
 def test_without_the_extra_ray_says_what_to_install(command, monkeypatch):

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-import advsup
 from advsup import AdvsupError
 from advsup.data.examples import Example
 from advsup.experiments import chunks
+from advsup.experiments.attack import attack
+from advsup.experiments.augment import augment
 
 ROWS = [(f"We waited {n} hours despite our booking.", "negative") for n in range(2, 8)]
 ROWS += [("The soup was lovely.", "positive"), ("We stayed because it was lovely.", "positive")]
@@ -45,8 +46,8 @@ def _small_chunks(monkeypatch):
 @pytest.mark.parametrize("budget", [None, 4])
 def test_outcomes_depend_on_no_process_and_no_earlier_chunk(budget):
     executor = Elsewhere()
-    here = advsup.attack(numbered, ROWS, budget=budget, **OPTIONS)
-    there = advsup.attack(numbered, ROWS, budget=budget, executor=executor, **OPTIONS)
+    here = attack(numbered, ROWS, budget=budget, **OPTIONS)
+    there = attack(numbered, ROWS, budget=budget, executor=executor, **OPTIONS)
     assert executor.chunks == 3
     assert {one.status for one in here.examples} == {"survived", "failed", "error"}
     assert there.examples == here.examples
@@ -57,15 +58,15 @@ def test_outcomes_depend_on_no_process_and_no_earlier_chunk(budget):
 def test_the_augmented_file_is_the_same_from_workers(budget):
     executor = Elsewhere()
     options = OPTIONS | {"data_only": True, "method": "plain", "budget": budget}
-    here = advsup.augment(numbered, ROWS, **options)
-    there = advsup.augment(numbered, ROWS, executor=executor, **options)
+    here = augment(numbered, ROWS, **options)
+    there = augment(numbered, ROWS, executor=executor, **options)
     assert executor.chunks == 3 and here.summary["counts"]["augmented_rows"]
     assert there.data.read_bytes() == here.data.read_bytes()
 
 
 def test_workers_are_sent_neither_the_data_nor_the_shipped_models():
     executor = Elsewhere()
-    advsup.attack("bilstm", ROWS[-1:], judge="none", executor=executor)
+    attack("bilstm", ROWS[-1:], judge="none", executor=executor)
     assert len(executor.pickled) < 20_000 and b"lovely" not in executor.pickled
 
 
@@ -76,18 +77,18 @@ def test_a_worker_with_another_model_file_is_refused():
     write("negative")
     executor = Elsewhere(lambda: write("positive"))
     with pytest.raises(AdvsupError, match="A worker loaded model.py.*same model files"):
-        advsup.attack("model.py:predict", ROWS, executor=executor, **OPTIONS)
+        attack("model.py:predict", ROWS, executor=executor, **OPTIONS)
 
 
 def test_by_default_the_model_need_not_pickle():
     lock = threading.Lock()
-    run = advsup.attack(lambda texts: lock and ["negative"] * len(texts), ROWS, **OPTIONS)
+    run = attack(lambda texts: lock and ["negative"] * len(texts), ROWS, **OPTIONS)
     assert run.metrics["accuracy"]["count"] == 6
 
 
 def test_a_search_with_training_refuses_an_executor():
     with pytest.raises(AdvsupError, match="--data-only"):
-        advsup.augment("bilstm", ROWS, budget=4, executor=Elsewhere(), **OPTIONS)
+        augment("bilstm", ROWS, budget=4, executor=Elsewhere(), **OPTIONS)
 
 
 def test_long_texts_go_in_smaller_chunks():
