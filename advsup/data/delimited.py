@@ -30,7 +30,9 @@ def read_delimited(path: Path, lines: Sequence[str], expected: Collection[str]) 
     rows = _split(path, lines, separator) if separator else _single_column(lines)
     table = table_under_header(path, rows, expected)
     width = len(table.names)
-    if table.rows and all(len(row) == width + 1 and row[0].isdigit() for row in table.rows):
+    is_numbered = all(len(row) == width + 1 and row[0].isdigit() for row in table.rows)
+    # A separator at the end of every line makes an extra field too, but an empty one.
+    if is_numbered and any(filled(row[width:]) for row in table.rows):
         return replace(table, names=["", *table.names])  # R leaves its row numbers unnamed
     for number, row in enumerate(table.rows, 1):
         if filled(row[width:]):
@@ -73,7 +75,8 @@ def _single_column(lines: Sequence[str]) -> Rows:
 
 
 def _split(path: Path, lines: Sequence[str], separator: str) -> Rows:
-    head = _QUOTED.sub("x", "".join(lines[:ROWS_SNIFFED]))
+    # Even in a spaced file, a quote may follow its separator directly.
+    head = _QUOTED.sub(" x", "".join(lines[:ROWS_SNIFFED]))
     is_spaced = separator != "\t" and not re.search(f"{re.escape(separator)}\\S", head)
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=is_spaced)
     try:

@@ -30,7 +30,7 @@ _TIE = 0.02
 
 def read_lines(path: Path, file: IO[bytes]) -> Sequence[str]:
     """Each with its line ending. Any encoding but UTF-8 is told from the whole file, in memory."""
-    if b"\0" not in opening(file):
+    if not _is_wide(opening(file)):
         with suppress(UnicodeDecodeError):
             return spooled(_utf_8_lines(path, file))
     return split_lines(_decode(path, read_whole(path, file)))
@@ -38,6 +38,11 @@ def read_lines(path: Path, file: IO[bytes]) -> Sequence[str]:
 
 def split_lines(text: str) -> list[str]:
     return io.StringIO(text, newline="").readlines()
+
+
+def _is_wide(start: bytes) -> bool:
+    """UTF-16 and UTF-32 have NULs from their first line on. A later one is a stray in a text."""
+    return b"\0" in re.split(rb"[\r\n]", start.lstrip())[0]
 
 
 def _utf_8_lines(path: Path, file: IO[bytes]) -> Iterator[str]:

@@ -87,6 +87,26 @@ def test_python_objects(frame, reference, convert):
     assert load_split(convert(frame)).examples == reference
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text,label,\n1,"Warm, and funny.",positive,\n2,A dull film.,negative,\n',
+        'id,text,label\n1,"Warm, and funny.",positive,\n2,A dull film.,negative,\n',
+        'id, text, label\n1,"Warm, and funny.", positive\n2, A dull film., negative\n',
+    ],
+)
+def test_a_separator_at_the_end_or_a_space_after_one_shifts_nothing(content):
+    Path("rows.csv").write_text(content)
+    expected = [("Warm, and funny.", "positive"), ("A dull film.", "negative")]
+    assert pairs(load_split("rows.csv")) == expected
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("utf-8", "Fine.\0"), ("utf-16-le", "Fine.")])
+def test_an_early_nul_is_told_from_a_wide_encoding(encoding, text):
+    Path("rows.csv").write_text(f"\ntext,label\n{text},positive\n", encoding)
+    assert pairs(load_split("rows.csv")) == [(text, "positive")]
+
+
 def test_short_pairs_are_text_then_label():
     rows = [("Bad.", "very negative"), ("Good.", "positive")]
     assert pairs(load_split(rows)) == pairs(load_split([("text", "label"), *rows])) == rows
