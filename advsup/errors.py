@@ -8,6 +8,12 @@ class AdvsupError(Exception):
     """Bad input or a missing resource. The message names the cause and the remedy."""
 
 
+def check_format(origin: object, found: int, newest: int) -> None:
+    """Refuse something stored in a later format than this version writes."""
+    if found > newest:
+        raise AdvsupError(f"{origin} is from a newer advsup. Upgrade advsup to open it.")
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra supplies it."""
     try:

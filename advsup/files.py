@@ -52,9 +52,3 @@ def file_hash(path: Path) -> str:
     """A short hash of a file's bytes, to name it in a run's settings."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
-
-
-def drop_unfinished_line(path: Path) -> None:
-    """Make a file safe to append to: a killed run may have left half a line, or no file."""
-    with path.open("ab+") as file:
-        file.truncate(path.read_bytes().rfind(b"\n") + 1)

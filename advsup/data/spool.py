@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from advsup.data.batches import batches
 from advsup.errors import AdvsupError
 
 Item = TypeVar("Item")
@@ -33,23 +34,6 @@ def mapped(function: Callable[[Other], Item], items: Sequence[Other]) -> Sequenc
     if isinstance(items, _Lazy):
         return _View(function, items, range(len(items)))
     return list(map(function, items))
-
-
-def batches(
-    items: Iterable[Item], size: Callable[[Item], int], most_size: int, most_items: int = 0
-) -> Iterator[list[Item]]:
-    """Neighbours whose sizes add up to at most `most_size`. A larger item stands alone."""
-    batch: list[Item] = []
-    total = 0
-    for item in items:
-        added = size(item)
-        if batch and (len(batch) == most_items or total + added > most_size):
-            yield batch
-            batch, total = [], 0
-        batch.append(item)
-        total += added
-    if batch:
-        yield batch
 
 
 @contextmanager

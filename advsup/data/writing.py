@@ -8,8 +8,8 @@ from datetime import date, time
 from pathlib import Path
 from typing import Any
 
+from advsup.data.batches import Item, batches
 from advsup.data.grid import cell_text, is_nested
-from advsup.data.spool import Item, batches
 from advsup.errors import AdvsupError
 from advsup.files import replacing
 from advsup.progress import notify

@@ -62,16 +62,7 @@ def attack(
     device: str = "auto",
     executor: Executor | None = None,
 ) -> Run:
-    """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
-
-    With `budget`, search instead, asking about at most that many paraphrases of an example.
-    `threshold` defaults to 0.5, or to 0 in a search.
-
-    The arguments are the options of `advsup attack`. `model` and `judge` may also be Python
-    objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
-    replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
-    `executor` works on the chunks of examples; by default, this process does.
-    """
+    """The work of `advsup.attack`, which describes the arguments."""
     started = time.monotonic()
     check_limit(fail_above)
     if junit:

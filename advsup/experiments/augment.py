@@ -61,13 +61,7 @@ def augment(
     device: str = "auto",
     executor: Executor | None = None,
 ) -> AugmentRun:
-    """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
-
-    The arguments are the options of `advsup augment`. The model that is passed in is not changed.
-    With `budget`, the attacks search, and so does the paraphrasing of `search_rows` training rows.
-    With `data_only`, or a model that cannot be trained, only the augmented file is written.
-    `executor` paraphrases the training rows; training, and the attacks on its models, stay here.
-    """
+    """The work of `advsup.augment`, which describes the arguments."""
     started = time.monotonic()
     if runs < 1:
         raise AdvsupError(f"--runs is {runs}. Give 1 or more.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from advsup.data.batches import batches
 from advsup.data.examples import Example
-from advsup.data.spool import batches
 
 MOST_CHARACTERS = 100_000
 

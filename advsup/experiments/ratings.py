@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.files import write_text
 from advsup.progress import notify
 from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT
@@ -83,8 +83,7 @@ def store_ratings(folder: Path, scale: str, summary: dict[str, Any]) -> dict[str
     path = folder / RATINGS_FILE
     try:
         stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        if stored.get("format", RATINGS_FORMAT) > RATINGS_FORMAT:
-            raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to add to it.")
+        check_format(path, stored.get("format", RATINGS_FORMAT), RATINGS_FORMAT)
     except (ValueError, TypeError, AttributeError) as error:
         raise AdvsupError(f"{path} is damaged. Delete it, and read the sheets again.") from error
     if stored.get(scale, summary) != summary:

@@ -13,9 +13,9 @@ from advsup.data.sst import load_sst
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
 from advsup.progress import progress
-from advsup.syntax.parse_cache import SHARD_SIZE, parse_into_shards, store_in_shards
 from advsup.syntax.parsers import Parser, load_parser
 from advsup.syntax.punctuation import tidy_punctuation
+from advsup.syntax.tree_shards import SHARD_SIZE, parse_into_shards, store_in_shards
 from advsup.syntax.treebank import join_hyphens, read_trees
 from advsup.text.detokenise import detokenise
 from advsup.text.sentences import LONGEST_SENTENCE

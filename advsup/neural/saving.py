@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.files import file_hash, replacing, write_text
 
 FORMAT = 1
@@ -34,8 +34,7 @@ def read_config(folder: Path, kind: str) -> dict[str, Any]:
         found_format, found_kind = int(config["format"]), config["kind"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise AdvsupError(f"{folder} holds no saved {kind} model. {remedy}") from error
-    if found_format > FORMAT:
-        raise AdvsupError(f"{folder} was saved by a newer advsup. Upgrade advsup to open it.")
+    check_format(folder, found_format, FORMAT)
     if found_kind != kind:
         raise AdvsupError(f"{folder} holds a {found_kind} model, not a {kind} model. {remedy}")
     return config

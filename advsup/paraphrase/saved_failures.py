@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.tables import Table
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.syntax.template import Template
 
 FAILURES_FILE = "failures.jsonl"
@@ -45,9 +45,9 @@ def read_failures(table: Table) -> tuple[list[SavedFailure], list[str]]:
         if "paraphrases" in table.names:
             labels = {record["label"] for record in records}
             records = [flip for record in records for flip in _flips(record)]
-        elif any(record["format"] > FAILURES_FORMAT for record in records):
-            raise AdvsupError(f"{table.path} is from a newer advsup. Upgrade advsup to replay it.")
         else:
+            for record in records:
+                check_format(table.path, record["format"], FAILURES_FORMAT)
             labels = {label for record in records for label in record.get("labels") or ()}
         failures = list(map(_failure, records))
         labels = (labels - {None}) | {failure.label for failure in failures}

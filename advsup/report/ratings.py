@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.report.tables import Table, columns, number, plural, rate_row
 from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT, Run
 
@@ -21,8 +21,7 @@ def read_ratings(run: Run) -> dict[str, Any]:
         return {}
     try:
         ratings = json.loads(path.read_text(encoding="utf-8"))
-        if ratings["format"] > RATINGS_FORMAT:
-            raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to open it.")
+        check_format(path, ratings["format"], RATINGS_FORMAT)
     except (ValueError, KeyError, TypeError) as error:
         raise AdvsupError(
             f"{path} is damaged ({error!r}). Delete it, or repeat `advsup rate`."

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
@@ -43,8 +43,7 @@ class Run:
             )
         try:
             summary = json.loads(path.read_text(encoding="utf-8"))
-            if summary["format"] > FORMAT:
-                raise AdvsupError(f"{folder} is from a newer advsup. Upgrade advsup to open it.")
+            check_format(folder, summary["format"], FORMAT)
             if missing := _SUMMARY_KEYS - set(summary):
                 raise KeyError(*sorted(missing))
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -76,10 +75,6 @@ class Run:
 
 def outcome_file(path: Path, command: str = "attack") -> LineFile[Any]:
     return LineFile(path, ScoredPair.from_json if command == "evaluate" else Outcome.from_json)
-
-
-def read_outcomes(path: Path, command: str = "attack") -> list[Any]:
-    return list(outcome_file(path, command))
 
 
 def finished_runs(parent: Path = DEFAULT_PARENT) -> list[Path]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from advsup.files import drop_unfinished_line
 from advsup.progress import progress
+from advsup.runs.lines import LineFile
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -24,11 +24,11 @@ class Memo(Generic[Key, Value]):
         to_json: Callable[[Value], Any],
         from_json: Callable[[Any], Value],
     ) -> None:
-        self._path, self._title, self._function, self._to_json = path, title, function, to_json
+        self._title, self._function, self._to_json = title, function, to_json
+        self._file = LineFile(path, json.loads)
         path.parent.mkdir(parents=True, exist_ok=True)
-        drop_unfinished_line(path)
-        lines = path.read_bytes().splitlines()
-        self._known = {key: from_json(value) for key, value in map(json.loads, lines)}
+        self._file.mend()
+        self._known = {key: from_json(value) for key, value in self._file}
 
     def __call__(self, keys: Sequence[Key]) -> list[Value]:
         spelled = {json.dumps(key): key for key in keys}
@@ -43,8 +43,6 @@ class Memo(Generic[Key, Value]):
 
     def _learn(self, names: Sequence[str], keys: dict[str, Key]) -> int:
         found = dict(zip(names, self._function([keys[name] for name in names]), strict=True))
-        lines = (json.dumps([name, self._to_json(value)]) + "\n" for name, value in found.items())
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write("".join(lines))
+        self._file.append(json.dumps([name, self._to_json(value)]) for name, value in found.items())
         self._known |= found
         return len(names)

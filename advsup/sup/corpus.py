@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import sample
-from advsup.syntax.parse_cache import read_shard
 from advsup.syntax.template import Template, most_frequent
 from advsup.syntax.tree import Tree
+from advsup.syntax.tree_shards import read_shard
 
 _SHARDS_AT_ONCE = 16
 _MOST_COUNTED = 200_000

@@ -1,12 +1,13 @@
 """The two pretrained models behind the check: entailment and fluency."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
 import torch
 
+from advsup.data.batches import batches
 from advsup.neural import devices, int8
 from advsup.neural.batching import map_by_length
 from advsup.neural.deberta import Deberta
@@ -86,24 +87,11 @@ class FluencyScorer:
         pieces = dict(zip(texts, self._tokenizer.encode_batch(list(texts)), strict=True))
         lengths = {text: len(one) for text, one in pieces.items() if 0 < len(one) < _MOST_PIECES}
         scores = {}
-        for batch in _consecutive_batches(lengths):
+        for batch in batches(lengths, lengths.__getitem__, _PIECES_PER_BATCH):
             rows = [[_START_OF_TEXT, *pieces[text].ids] for text in batch]
             for text, nats in zip(batch, self._model(rows), strict=True):
                 scores[text] = Surprisal(nats, [end - 1 for _, end in pieces[text].offsets])
         return scores
-
-
-def _consecutive_batches(lengths: dict[str, int]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text, length in lengths.items():
-        if size + length > _PIECES_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += length
-    if batch:
-        yield batch
 
 
 @cache

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advsup.data.tables import Table, read_table
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.progress import notify
 from advsup.validity.sheet import ANSWER, COLUMNS, FORMAT, ROW_ID, Sheet, Texts
 
@@ -32,8 +32,7 @@ class FilledSheet:
                 f"{path} has none of the ids that `advsup rate` writes. "
                 "Give a filled copy of its sheet, with the id column as it was."
             )
-        if any(int(found["format"]) > FORMAT for found in ids):
-            raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to read it.")
+        check_format(path, max(int(found["format"]) for found in ids), FORMAT)
         return cls(ids[0]["sheet"], table)
 
     def answers(self, sheet: Sheet, question: str = ANSWER) -> dict[str, str]:

@@ -6,7 +6,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, check_format
 from advsup.files import write_text
 from advsup.validity.sheet import Sheet
 
@@ -47,8 +47,7 @@ class SheetKey:
             )
         try:
             record = json.loads(path.read_text(encoding="utf-8"))
-            if record["format"] > FORMAT:
-                raise AdvsupError(f"{path} is from a newer advsup. Upgrade advsup to open it.")
+            check_format(path, record["format"], FORMAT)
             rows = {row_id: tuple(texts) for row_id, texts in record["sheet"]["rows"].items()}
             sheet = Sheet(**record["sheet"] | {"rows": rows})
             return cls(sheet, [Item(**item) for item in record["items"]])

@@ -17,10 +17,10 @@ from advsup.sup import corpus as corpus_module
 from advsup.sup.corpus import Batches, Corpus
 from advsup.sup.model import Sup
 from advsup.sup.settings import SupSettings
-from advsup.syntax import parse_cache
+from advsup.syntax import tree_shards
 from advsup.syntax.builtin_parser import BuiltinParser
-from advsup.syntax.parse_cache import read_shard
 from advsup.syntax.tree import read_tree
+from advsup.syntax.tree_shards import read_shard
 from advsup.text.tokens import letters_key
 
 RECIPES = Path(__file__).parents[2] / "recipes" / "sup"
@@ -191,9 +191,9 @@ def test_a_bad_vector_file_names_its_fault(train, tmp_path, text, message):
 
 
 def test_an_epoch_holds_each_tree_once_and_reads_a_few_shards_at_a_time(tmp_path, monkeypatch):
-    monkeypatch.setattr(parse_cache, "SHARD_SIZE", 5)
+    monkeypatch.setattr(tree_shards, "SHARD_SIZE", 5)
     trees = [read_tree(f"(S (NN w{number}) (NN x))") for number in range(500)]
-    corpus = Corpus.of(list(parse_cache.store_in_shards(iter(trees), tmp_path)), 9)
+    corpus = Corpus.of(list(tree_shards.store_in_shards(iter(trees), tmp_path)), 9)
     batches, read = Batches(corpus, 1, 8, seed=0), []
     monkeypatch.setattr(
         corpus_module, "read_shard", lambda path: read.append(path) or read_shard(path)

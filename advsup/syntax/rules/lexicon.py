@@ -14,7 +14,6 @@ NEGATIONS = _words(
     seldom"""
 )
 THIRD_PERSON = _words("it they he she its their his her them him")
-CONTRASTS = _words("but yet")
 CONCESSIVES = _words("although though while")
 
 # Clauses and phrases that mean the same before their main clause as after it.
