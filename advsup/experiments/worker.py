@@ -73,7 +73,9 @@ class Job(Generic[Result]):
 
     def _names(self) -> list[str]:
         """They hash the files that the models came from."""
-        names = [one.name for one in self.attacker.paraphrasers]
+        paraphrasers = self.attacker.paraphrasers
+        parsers = [parser for one in paraphrasers if (parser := getattr(one, "parser", None))]
+        names = [one.name for one in (*paraphrasers, *parsers)]
         if self.target and isinstance(self.target.model, str | Path):
             names.append(self.target.victim.classifier.name)
         return names
@@ -107,8 +109,8 @@ def _load_worker(
     job = Job(task, replace(attacker, paraphrasers=paraphrasers), target, device)
     for ours, wanted in zip(job._names(), names, strict=True):
         if ours != wanted:
-            raise AdvsupError(
-                f"A worker loaded {ours}, but the run is of {wanted}. "
-                "Give every machine the same advsup and the same model files."
-            )
+            remedy = "Give every machine the same advsup and the same model files."
+            if ours.removesuffix("/int8") == wanted.removesuffix("/int8"):
+                remedy = "Set ADVSUP_INT8=off, so that every machine parses in one precision."
+            raise AdvsupError(f"A worker loaded {ours}, but the run is of {wanted}. {remedy}")
     return surroundings()(job())

@@ -15,7 +15,6 @@ ZERO_SHOT_JUDGE = "zero-shot:facebook/bart-large-mnli"
 # A judge that had helped to verify a paraphrase would be marking its own work.
 MODELS_OF_THE_CHECK = (
     "hf:cross-encoder/nli-deberta-v3-xsmall",
-    "hf:cross-encoder/nli-MiniLM2-L6-H768",
     "hf:distilbert/distilgpt2",
 )
 _PREFIXES = ("hf:", "zero-shot:")

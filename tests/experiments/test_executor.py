@@ -10,6 +10,7 @@ from advsup.data.examples import Example
 from advsup.experiments import chunks
 from advsup.experiments.attack import attack
 from advsup.experiments.augment import augment
+from advsup.syntax.parsers import load_parser
 
 ROWS = [(f"We waited {n} hours despite our booking.", "negative") for n in range(2, 8)]
 ROWS += [("The soup was lovely.", "positive"), ("We stayed because it was lovely.", "positive")]
@@ -94,3 +95,11 @@ def test_a_search_with_training_refuses_an_executor():
 def test_long_texts_go_in_smaller_chunks():
     examples = [Example(at, "x" * size, None) for at, size in enumerate([1, 1, 1, 1, 500, 70, 70])]
     assert [len(chunk) for chunk in chunks.chunks_of(examples, 3)] == [3, 1, 1, 1, 1]
+
+
+def test_a_worker_that_parses_in_another_precision_is_refused(monkeypatch):
+    parser = load_parser()
+    other = parser.name.removesuffix("/int8") + "/int8" * (not parser.name.endswith("/int8"))
+    executor = Elsewhere(lambda: monkeypatch.setattr(parser, "name", other))
+    with pytest.raises(AdvsupError, match="A worker loaded builtin.*ADVSUP_INT8=off"):
+        attack(numbered, ROWS, executor=executor, **OPTIONS)
