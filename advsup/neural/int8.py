@@ -8,6 +8,7 @@ import os
 import platform
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -85,6 +86,19 @@ class Int8Linear:
             padded, 1.0, 0, *self._weight, None, 1.0, 0, torch.float32, "none", [], ""
         )[: len(states)]
         return torch.addcmul(self._bias, sums, step, out=sums).addcmul_(low, self._row_sums)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """oneDNN's packed weights cannot be pickled, as TextAttack's workers need."""
+        if self._floats:
+            return self.__dict__
+        packed, *scales = self._weight
+        return self.__dict__ | {"_weight": (packed.to_dense().T.contiguous(), *scales)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if not self._floats:
+            plain, steps, zeros = state["_weight"]
+            self._weight = torch.ops.onednn.qlinear_prepack(plain, None), steps, zeros
 
     def _rotate(self, rows: Tensor) -> Tensor:
         return (rows.reshape(-1, _MIXED_INPUTS) @ self._rotation).view(rows.shape)

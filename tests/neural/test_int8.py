@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 import torch
 
@@ -35,3 +37,10 @@ def test_the_largest_inputs_and_weights_do_not_overflow():
 def test_int8_can_be_turned_off(monkeypatch):
     monkeypatch.setenv("ADVSUP_INT8", "off")
     assert not int8.is_used_on(torch.device("cpu"))
+
+
+def test_a_pickled_layer_gives_the_same_outputs():
+    torch.manual_seed(0)
+    layer, states = int8.Int8Linear(torch.randn(48, 64), torch.randn(48)), torch.randn(20, 64)
+    expected = layer(states)
+    assert torch.equal(pickle.loads(pickle.dumps(layer))(states), expected)

@@ -40,7 +40,7 @@ def test_the_default_judge_never_judges_itself(victim):
     "judge",
     [
         "hf:cross-encoder/nli-deberta-v3-xsmall",
-        "zero-shot:cross-encoder/nli-minilm2-l6-h768",
+        "zero-shot:cross-encoder/NLI-DeBERTa-v3-xsmall",
         "hf:distilgpt2",
     ],
 )
