@@ -129,7 +129,7 @@ def read_options() -> argparse.Namespace:
     add("--out", type=Path, default=Path("runs/growth"), help="keeps the finished measurements")
     add("--rows", default=[10_000, 100_000], help="rows of one sentence", **pair)
     add("--sentences", default=[10, 100], help="sentences in each long text", **pair)
-    add("--texts", type=int, default=30, help="how many long texts")
+    add("--texts", type=int, default=100, help="how many long texts")
     add("--most-words", type=int, default=9, help="in a sentence, as the corpus spaces it")
     add("--command", action="append", help=f"may be repeated; by default {' and '.join(COMMANDS)}")
     add("--data-dir", help="by default, ADVSUP_DATA")
