@@ -39,6 +39,9 @@ def with_header(table: Table) -> Table:
 
 def find_columns(table: Table, text: str | None, label: str | None) -> tuple[int, int | None]:
     """Their positions. A table may have no labels."""
+    if table.text_column is not None:
+        text = table.text_column if text is None else text
+        label = table.label_column or NO_COLUMN if label is None else label
     unlabelled = label is not None and label.lower() == NO_COLUMN
     label_at = None if label is None or unlabelled else _given(table, label, "--label-column")
     text_at = (
@@ -77,8 +80,6 @@ def _text_column(table: Table, label_at: int | None) -> int:
             f"Cannot tell which column of {table.path} holds the texts. Give --text-column one "
             f"of {listed([table.names[at] for at in found] or table.names)}."
         )
-    if len(table.names) > 1:
-        notify(f"{table.path}: the texts are read from the column {table.names[found[0]]!r}.")
     return found[0]
 
 
@@ -93,11 +94,6 @@ def _label_column(table: Table, text_at: int) -> int | None:
         raise AdvsupError(
             f"Cannot tell which column of {table.path} holds the labels. Give --label-column "
             f"one of {listed([table.names[at] for at in found])}, or {NO_COLUMN}."
-        )
-    if found:
-        notify(
-            f"{table.path}: the labels are read from the column {table.names[found[0]]!r}. "
-            f"--label-column names another, or {NO_COLUMN}."
         )
     return found[0] if found else None
 

@@ -10,7 +10,14 @@ from itertools import chain
 from pathlib import Path
 
 from advsup.data import limits
-from advsup.data.grid import ROWS_SNIFFED, Table, filled, known_names, table_under_header
+from advsup.data.grid import (
+    ROWS_SNIFFED,
+    ReadOptions,
+    Table,
+    filled,
+    known_names,
+    table_under_header,
+)
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
@@ -20,15 +27,19 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
-def read_delimited(path: Path, lines: Sequence[str], expected: Collection[str]) -> Table:
+def read_delimited(path: Path, lines: Sequence[str], options: ReadOptions) -> Table:
+    expected = options.expected
     longest_field = min(sum(map(len, lines)), limits.LARGEST_FILE_MB * 2**20)
     csv.field_size_limit(max(csv.field_size_limit(), longest_field))
-    if hint := _EXCEL_HINT.match(lines[0]):
+    if options.separator:
+        separator: str | None = options.separator
+    elif hint := _EXCEL_HINT.match(lines[0]):
         separator, lines = hint[1], spooled(chain(["\n"], lines[1:]))
     else:
         separator = _find_separator(lines, expected)
     rows = _split(path, lines, separator) if separator else _single_column(lines)
     table = table_under_header(path, rows, expected)
+    table = replace(table, format="tsv" if separator == "\t" else "csv")
     width = len(table.names)
     is_numbered = all(len(row) == width + 1 and row[0].isdigit() for row in table.rows)
     # A separator at the end of every line makes an extra field too, but an empty one.

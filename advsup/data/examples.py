@@ -38,6 +38,10 @@ class Split:
     label_column: str | None = None
     # Where the rows hold class numbers and the data set names them: the labels, in that order.
     class_names: Sequence[str] = ()
+    # Sentences on the lines that are neither a row nor the header. They quote no text.
+    omissions: Sequence[str] = ()
+    # csv, tsv, jsonl, json, parquet or xlsx; empty where there is no file.
+    format: str = ""
 
     @cached_property
     def labels(self) -> list[str]:

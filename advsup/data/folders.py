@@ -1,10 +1,11 @@
 """A folder of splits."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from advsup.data.grid import Row, Table, listed
+from advsup.data.grid import ReadOptions, Row, Table, listed
 from advsup.data.spool import spooled
 from advsup.data.tables import read_table
 from advsup.errors import AdvsupError
@@ -49,7 +50,7 @@ def split_files(folder: Path) -> dict[str, list[Path]]:
     return splits
 
 
-def read_shards(paths: Sequence[Path], expected: Collection[str]) -> Table:
+def read_shards(paths: Sequence[Path], options: ReadOptions) -> Table:
     """One split, from one file or from numbered ones with the same columns."""
     kinds = {(_SHARD.sub("", _stem(path)), path.suffix) for path in paths}
     if len(kinds) > 1:
@@ -57,20 +58,23 @@ def read_shards(paths: Sequence[Path], expected: Collection[str]) -> Table:
             f"{paths[0].parent} has several files for one split: "
             f"{listed([path.name for path in paths])}. Give --dataset one of them."
         )
-    first = read_table(paths[0], expected)
+    first = read_table(paths[0], options)
     if len(paths) == 1:
         return first
+
+    omissions = list(first.omissions)
 
     def joined() -> Iterator[Row]:
         yield from first.rows
         for path in paths[1:]:
-            table = read_table(path, expected)
+            table = read_table(path, options)
             if table.names != first.names:
                 raise AdvsupError(f"{path} has other columns than {paths[0]}. Make them the same.")
+            omissions.extend(table.omissions)
             yield from table.rows
 
     origin, rows = f"{paths[0]} with its other parts", spooled(joined())
-    return Table(origin, first.names, rows, first.class_names, first.header_is_assumed)
+    return replace(first, path=origin, rows=rows, omissions=omissions)
 
 
 def _stem(path: Path) -> str:

@@ -16,6 +16,16 @@ Row = Sequence[Any]
 
 
 @dataclass(frozen=True)
+class ReadOptions:
+    """What is known of a file before it is read. What is None is told from its content."""
+
+    # Names of columns, as `column_key` spells them, that help to tell the header from a title.
+    expected: Collection[str] = ()
+    encoding: str | None = None
+    separator: str | None = None
+
+
+@dataclass(frozen=True)
 class Table:
     """Cells keep the types that their file gave them. `path` names the table in messages."""
 
@@ -26,6 +36,14 @@ class Table:
     class_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # In a file of rows, the first one was taken for the header, and may not be one.
     header_is_assumed: bool = False
+    # A sentence for each kind of line that is neither a row nor the header. They go into
+    # reports that are shared, so they give counts and line numbers, and quote nothing.
+    omissions: Sequence[str] = ()
+    # csv, tsv, jsonl, json, parquet or xlsx; empty where there is no file.
+    format: str = ""
+    # A layout that says where its texts are also says where its labels are, or that it has none.
+    text_column: str | None = None
+    label_column: str | None = None
 
     def column(self, *wanted: str) -> list[str]:
         """The first of the `wanted` columns that the table has, ignoring case."""

@@ -4,15 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from advsup.data import sst
+from advsup.data import layouts, sst
 from advsup.data.columns import KNOWN_NAMES, find_columns, with_header
 from advsup.data.examples import Example, Split
 from advsup.data.folders import split_name
-from advsup.data.grid import Row, Table, column_key
+from advsup.data.grid import ReadOptions, Row, Table, column_key
 from advsup.data.labels import clean_label, label_name
 from advsup.data.sources import WHOLE, Dataset, Source, open_source
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
+from advsup.progress import notify
 
 __all__ = ["Dataset", "clean_label", "is_named", "label_name", "load_split", "split_names"]
 
@@ -24,6 +25,8 @@ def load_split(
     *,
     text_column: str | None = None,
     label_column: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
 ) -> Split:
     """The examples of a split: by default `dev`, or else `test`, or else the only one."""
     if is_named(dataset, "sst"):
@@ -32,29 +35,58 @@ def load_split(
         return sst.load_sst(split or "dev", data_dir)
     given = [None if name is None else str(name) for name in (text_column, label_column)]
     expected = KNOWN_NAMES | {column_key(name) for name in given if name and not name.isdigit()}
-    source = open_source(dataset, data_dir, expected)
+    source = open_source(dataset, data_dir, ReadOptions(expected, encoding, separator))
     name = _choose_split(source, split)
     table = with_header(source.splits[name]())
     if not table.rows:
         raise AdvsupError(f"There are no rows in {table.path}. Give at least one text.")
+    if not any(given):
+        table = layouts.from_table(table)
     text_at, label_at = find_columns(table, *given)
     label_of, class_names = _labelling(table, label_at)
     examples = _examples(table, text_at, label_of)
     names = table.unique_names()
     columns = names[text_at], None if label_at is None else names[label_at]
-    return Split(source.name, name, source.kind, examples, table.records(), *columns, class_names)
+    if not is_named(dataset, "demo"):
+        for message in (*table.omissions, _columns_taken(table, *columns)):
+            notify(message)
+    return Split(
+        source.name,
+        name,
+        source.kind,
+        examples,
+        table.records(),
+        *columns,
+        class_names,
+        table.omissions,
+        table.format,
+    )
 
 
-def split_names(dataset: Dataset, data_dir: str | Path | None = None) -> list[str]:
+def split_names(
+    dataset: Dataset,
+    data_dir: str | Path | None = None,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+) -> list[str]:
     """Empty for a single table. A validation split is called `dev`."""
     if is_named(dataset, "sst"):
         return list(sst.SPLITS)
-    return [name for name in open_source(dataset, data_dir, KNOWN_NAMES).splits if name != WHOLE]
+    source = open_source(dataset, data_dir, ReadOptions(KNOWN_NAMES, encoding, separator))
+    return [name for name in source.splits if name != WHOLE]
 
 
 def is_named(dataset: Dataset, *names: str) -> bool:
     """`==` will not do: a DataFrame answers it cell by cell."""
     return isinstance(dataset, str) and dataset in names
+
+
+def _columns_taken(table: Table, text: str, label: str | None) -> str:
+    labels = "no labels" if label is None else f"labels from {label!r}"
+    return (
+        f"{table.path}: {len(table.rows):,} rows, with texts from the column {text!r} and {labels}."
+    )
 
 
 def _choose_split(source: Source, wanted: str | None) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from advsup.data import limits
 from advsup.data.arrow import from_arrow, from_dataset
-from advsup.data.grid import Table, is_nested, known_names
+from advsup.data.grid import ReadOptions, Table, is_nested, known_names
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
@@ -44,7 +44,7 @@ def _not_json(path: Path, line: int, error: Exception) -> AdvsupError:
     )
 
 
-def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Table]:
+def read_json(path: Path, text: str, options: ReadOptions) -> dict[str, Table]:
     """One value, or one after another, as in JSON Lines."""
     decoder, at = json.JSONDecoder(strict=False), 0
     values: list[Any] = []
@@ -61,7 +61,7 @@ def read_json(path: Path, text: str, expected: Collection[str]) -> dict[str, Tab
     whole = values[0]
     if not isinstance(whole, dict):
         return {"": to_table(path, whole)}
-    if known_names(list(whole), expected) and not _are_columns(whole):
+    if known_names(list(whole), options.expected) and not _are_columns(whole):
         return {"": to_table(path, [whole])}
     # Rows under a key, beside other things or beside other splits.
     parts = {key: part for key, part in whole.items() if _are_records(part)}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from advsup.data.grid import ReadOptions
 from advsup.data.location import data_file
 from advsup.data.pairs import FILE_STEMS, SPLITS
 from advsup.data.tables import read_table
@@ -55,7 +56,7 @@ def load_pairs(
         )
     if split:
         raise AdvsupError(f"{dataset} has no splits. Leave out --split.")
-    table = read_table(path, _SIDES)
+    table = read_table(path, ReadOptions(_SIDES))
     rows = zip(*map(table.column, _SIDES), strict=True)
     return PairSet(path.name, "all", _pairs(path, list(rows)))
 

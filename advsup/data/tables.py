@@ -1,14 +1,15 @@
 """A user's file as named columns. Its content gives the format, whatever its extension."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from advsup.data import arrow, limits
+from advsup.data import arrow, layouts, limits
 from advsup.data.content import ZIP, open_content, opening, read_whole, size_of
 from advsup.data.delimited import read_delimited
 from advsup.data.encoding import read_lines, split_lines
-from advsup.data.grid import Table
+from advsup.data.grid import ReadOptions, Table
 from advsup.data.objects import read_json, read_json_lines
 from advsup.data.workbook import read_workbook
 from advsup.errors import AdvsupError
@@ -19,14 +20,15 @@ _FENCED = re.compile(r"\s*```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
 _OPENING_COMMENTS = re.compile(r"(?:\s*(?://|#).*\n)*")
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _LINES_SNIFFED = 1000
+_NOTHING_KNOWN = ReadOptions()
 
 
-def read_table(path: Path, expected: Collection[str] = ()) -> Table:
-    """`expected` names columns, in lower case, that help to tell the header from a title."""
-    return next(iter(read_tables(path, expected).values()))
+def read_table(path: Path, options: ReadOptions = _NOTHING_KNOWN) -> Table:
+    """The first table of a file."""
+    return next(iter(read_tables(path, options).values()))
 
 
-def read_tables(path: Path, expected: Collection[str] = ()) -> dict[str, Table]:
+def read_tables(path: Path, options: ReadOptions = _NOTHING_KNOWN) -> dict[str, Table]:
     """A workbook's sheets and a JSON file's lists of rows by name; otherwise one table."""
     with open_content(path) as file:
         start = opening(file)
@@ -36,18 +38,18 @@ def read_tables(path: Path, expected: Collection[str] = ()) -> dict[str, Table]:
                 "Save it as xlsx or CSV, without one."
             )
         if start.startswith(ZIP):
-            tables = read_workbook(path, read_whole(path, file), expected)
+            tables = _as("xlsx", read_workbook(path, read_whole(path, file), options))
         elif start.startswith(arrow.MAGIC):
-            tables = {"": arrow.read_arrow(path, file)}
+            tables = _as("parquet", {"": arrow.read_arrow(path, file)})
         else:
-            tables = _read_text(path, read_lines(path, file), size_of(file), expected)
+            tables = _read_text(path, read_lines(path, file), size_of(file), options)
     if not tables:
         raise AdvsupError(f"{path} is empty. Give a file with a header and at least one row.")
     return tables
 
 
 def _read_text(
-    path: Path, lines: Sequence[str], size: int, expected: Collection[str]
+    path: Path, lines: Sequence[str], size: int, options: ReadOptions
 ) -> dict[str, Table]:
     """`size` is the file's, in bytes."""
 
@@ -60,13 +62,21 @@ def _read_text(
         lines = split_lines(fenced[1])
     if not any(map(str.strip, lines)):
         return {}
+    if not options.separator and (tables := layouts.from_lines(path, lines)):
+        return tables
     start = _without_comments("".join(lines[:_LINES_SNIFFED]))
     is_named_json = path.suffix.lower() in _JSON_SUFFIXES and re.match(r'\s*[\[{"]', start)
     if not is_named_json and not _JSON_START.match(start):
-        return {"": read_delimited(path, lines, expected)}
+        return {"": read_delimited(path, lines, options)}
     if table := read_json_lines(path, lines, size):
-        return {"": table}
-    return read_json(path, _without_comments(whole()), expected)
+        return _as("jsonl", {"": table})
+    is_array = start.lstrip().startswith("[") or path.suffix.lower() == ".json"
+    tables = read_json(path, _without_comments(whole()), options)
+    return _as("json" if is_array else "jsonl", tables)
+
+
+def _as(format: str, tables: dict[str, Table]) -> dict[str, Table]:
+    return {name: replace(table, format=format) for name, table in tables.items()}
 
 
 def _without_comments(text: str) -> str:

@@ -2,16 +2,15 @@
 
 import io
 import warnings
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from advsup.data.grid import Table, table_under_header
+from advsup.data.grid import ReadOptions, Table, table_under_header
 from advsup.data.limits import check_size
 from advsup.errors import AdvsupError
 
 
-def read_workbook(path: Path, data: bytes, expected: Collection[str]) -> dict[str, Table]:
+def read_workbook(path: Path, data: bytes, options: ReadOptions) -> dict[str, Table]:
     """The visible sheets that hold rows. Those with a known header hide notes and charts."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
@@ -29,7 +28,7 @@ def read_workbook(path: Path, data: bytes, expected: Collection[str]) -> dict[st
             for pair in zip(rows, formulas[name], strict=True)
         ]
         origin = path if len(values) == 1 else f"{path}, sheet {name!r}"
-        if (table := table_under_header(origin, _padded(cells), expected)).names:
+        if (table := table_under_header(origin, _padded(cells), options.expected)).names:
             tables[name] = table
     known = {name: one for name, one in tables.items() if one.rows and not one.header_is_assumed}
     return known or tables

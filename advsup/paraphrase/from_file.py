@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from advsup.data.grid import ReadOptions
 from advsup.data.tables import read_table
 from advsup.files import file_hash
 from advsup.paraphrase.protocol import Candidate
@@ -42,7 +43,7 @@ class FileParaphraser:
         path = file_of_run(path) if path.is_dir() else path
         if path.name == FAILURES_FILE and path.is_file() and not path.stat().st_size:
             raise nothing_to_replay(path)
-        table = read_table(path, {"source", "paraphrase", "status"})
+        table = read_table(path, ReadOptions({"source", "paraphrase", "status"}))
         self.name = f"file:{self.title}@{file_hash(path)}"
         self.failures, self.labels = read_failures(table) if holds_failures(table) else ([], [])
         self._saved: dict[str, list[SavedFailure]] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from textattack import AugmenterArgs
 from textattack.shared.utils import set_seed
 
-from advsup.data.grid import column_key
+from advsup.data.grid import ReadOptions, column_key
 from advsup.data.tables import read_table
 from advsup.data.writing import write_rows
 from advsup.errors import AdvsupError
@@ -27,7 +27,9 @@ def augment_file(options: AugmenterArgs) -> None:
         raise AdvsupError(f"Cannot write {out}. Name a file in a folder that exists.")
     if out.exists() and not options.overwrite:
         raise AdvsupError(f"{out} exists. Choose another --output-csv, or add --overwrite.")
-    table = read_table(Path(options.input_csv).expanduser(), [column_key(options.input_column)])
+    table = read_table(
+        Path(options.input_csv).expanduser(), ReadOptions([column_key(options.input_column)])
+    )
     texts = table.column(options.input_column)
     column = table.unique_names()[table.find(options.input_column) or 0]
 
