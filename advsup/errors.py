@@ -3,9 +3,14 @@
 import importlib
 from types import ModuleType
 
+from advsup.credentials import masked
+
 
 class AdvsupError(Exception):
     """Bad input or a missing resource. The message names the cause and the remedy."""
+
+    def __init__(self, message: object = "") -> None:
+        super().__init__(masked(str(message)))
 
 
 def check_format(origin: object, found: int, newest: int) -> None:

@@ -9,6 +9,7 @@ from typing import Protocol
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from advsup.credentials import masked
 from advsup.text.printable import printable
 
 _SECONDS_BETWEEN_LOG_LINES = 30
@@ -20,7 +21,7 @@ class Advance(Protocol):
 
 def notify(message: str) -> None:
     """One line. It may quote a user's text, so control characters are spelled out."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(masked(message)), file=sys.stderr, flush=True)
 
 
 @contextmanager

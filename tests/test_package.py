@@ -10,6 +10,7 @@ ROOT = Path(advsup.__file__).parent
 # A package imports only from those before it. The shared bases may use `text`, which is first.
 ORDER = [
     "version",
+    "credentials",
     "errors",
     "text",
     "files",

@@ -11,6 +11,7 @@ import typer
 
 from advsup.cli import attack, augment, evaluate, paraphrase, rate, report, train
 from advsup.cli.options import CommandWithRay
+from advsup.credentials import masked
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.version import __version__
@@ -61,7 +62,7 @@ def main() -> None:
     except BaseException as error:  # Python itself would exit with 1
         with suppress(OSError, ValueError):  # standard error may be closed or full too
             if os.environ.get("ADVSUP_DEBUG"):
-                traceback.print_exc()
+                print(masked(traceback.format_exc()), end="", file=sys.stderr)
             else:
                 notify(f"Error: {_explain(error)}")
         sys.exit(2)

@@ -6,9 +6,9 @@ import re
 
 import httpx
 
+from advsup.credentials import HEADER_VARIABLE, remember_secrets
 from advsup.errors import AdvsupError
 
-HEADER_VARIABLE = "ADVSUP_HTTP_HEADER"
 _HEADER = re.compile(r"([\w-]+):[ \t]*([!-~][ -~]*)", re.ASCII)
 
 
@@ -22,6 +22,8 @@ class Address:
         self.login = (whole.username, whole.password) if whole.userinfo else None
         self.headers = _read_headers(header_variable) if header_variable else {}
         self.has_secret = bool(self.login or self.headers or whole.query)
+        query = whole.query.decode()
+        remember_secrets(whole.username, whole.password, query, self.headers.values())
 
     @property
     def name(self) -> str:

@@ -13,9 +13,10 @@ from time import sleep
 
 import httpx
 
+from advsup.credentials import HEADER_VARIABLE
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-from advsup.victims.address import HEADER_VARIABLE, Address
+from advsup.victims.address import Address
 
 UNREACHABLE, NO_ANSWER = -1, 0
 LONGEST_WAIT = 120

@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from advsup.credentials import HEADER_VARIABLE
 from advsup.errors import AdvsupError
-from advsup.victims.address import HEADER_VARIABLE, Address
+from advsup.victims.address import Address
 from advsup.victims.answers import SCORE_KEYS, read_answer, read_answers
 from advsup.victims.connection import NO_ANSWER, Connection, Reply
 from advsup.victims.protocol import Prediction
