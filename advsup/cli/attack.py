@@ -25,6 +25,8 @@ def attack(
     split: options.Split = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
     model: Annotated[
         str,
         Option(
@@ -66,6 +68,8 @@ def attack(
         split=split,
         text_column=text_column,
         label_column=label_column,
+        encoding=encoding,
+        separator=separator,
         paraphraser=paraphraser,
         parser=parser,
         top_k=top_k,

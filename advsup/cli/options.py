@@ -16,6 +16,12 @@ TextColumn = Annotated[str | None, Option(help="The column of texts. Default: fo
 LabelColumn = Annotated[
     str | None, Option(help="The column of labels, or none to ignore them. Default: found.")
 ]
+Encoding = Annotated[
+    str | None, Option(help="The data's encoding, such as cp1252 or utf-16. Default: found.")
+]
+Separator = Annotated[
+    str | None, Option(help="What stands between the columns, such as ; or tab. Default: found.")
+]
 Paraphraser = Annotated[
     str,
     Option(

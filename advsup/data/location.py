@@ -1,8 +1,9 @@
-"""Where the named data sets are."""
+"""Where a data set is on disk."""
 
 import os
 from pathlib import Path
 
+from advsup.access import Access
 from advsup.errors import AdvsupError
 
 VARIABLE = "ADVSUP_DATA"
@@ -24,3 +25,12 @@ def data_file(data_dir: str | Path | None, name: str) -> Path:
         if path.is_file():
             return path
     raise AdvsupError(f"{root / plain} does not exist. {remedy}")
+
+
+def access_to(*datasets: object) -> Access:
+    """Who may read these data sets. A name that is no path is that of a public one."""
+    given = [one for one in datasets if one is not None]
+    if not all(isinstance(one, str | Path) for one in given):
+        return Access(private=True)
+    paths = (Path(str(one).removeprefix("hf:")).expanduser() for one in given)
+    return Access.of(*filter(Path.exists, paths))

@@ -46,6 +46,8 @@ def attack(
     split: str | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
     paraphraser: str | Path = "sup",
     parser: str | Path = "builtin",
     top_k: int = 10,
@@ -70,7 +72,7 @@ def attack(
     threshold = choose_threshold(threshold, budget)
     options = AttackOptions(
         dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir,
-        text_column, label_column, budget,
+        text_column, label_column, budget, encoding, separator,
     )  # fmt: skip
     with using(device):
         names, data = read_label_map(label_map), options.load_split()
@@ -80,7 +82,8 @@ def attack(
         settings = setup.settings() | {"model": victim.classifier.name, "label_map": names}
 
         # A function's name does not say what it computes, so its runs resume only through `out`.
-        with open_run("attack", settings, out, started, isinstance(model, str | Path)) as run:
+        has_name = isinstance(model, str | Path)
+        with open_run("attack", settings, out, started, has_name, options.access) as run:
             _attack_the_rest(run, setup, Target(victim, model), executor, device)
             outcomes = run.outcomes
             judged = judge_failures(outcomes, setup.judge, seed)

@@ -49,6 +49,8 @@ def augment(
     split: str | None = None,
     text_column: str | None = None,
     label_column: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
     label_map: str | Mapping[str, str] | None = None,
     paraphraser: str | Path = "sup",
     parser: str | Path = "builtin",
@@ -70,7 +72,7 @@ def augment(
     threshold = choose_threshold(threshold, budget)
     data_file, names = file_name(dataset, data_format), read_label_map(label_map)
     shared = (dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
-    options = AttackOptions(*shared, text_column, label_column, budget)
+    options = AttackOptions(*shared, text_column, label_column, budget, encoding, separator)
     is_new = isinstance(model, str) and model == "bilstm"
     with using(device):
         original = None if data_only or is_new else load_classifier(model)

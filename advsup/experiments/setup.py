@@ -6,8 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from advsup.access import Access
 from advsup.data.examples import Example, Split, sample, sample_examples
 from advsup.data.loading import Dataset, is_named, load_split, split_names
+from advsup.data.location import access_to
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.experiments.attacker import Attacker, Tactics
@@ -49,6 +51,8 @@ class AttackOptions:
     text_column: str | None = None
     label_column: str | None = None
     budget: int | None = None
+    encoding: str | None = None
+    separator: str | None = None
 
     def __post_init__(self) -> None:
         check_top_k(self.top_k)
@@ -72,6 +76,12 @@ class AttackOptions:
     def data(self) -> Dataset:
         """None if the examples are the sources of a replay."""
         return "demo" if self.dataset is None and not self.replay.files else self.dataset
+
+    @property
+    def access(self) -> Access:
+        """Where the texts came from, which decides who may read the run's files."""
+        files = [one.path for one in self.paraphrasers if isinstance(one, FileParaphraser)]
+        return access_to(self.data, *files)
 
     def load_split(self, name: str | None = None) -> Split:
         """The split to attack, or the one named."""

@@ -41,6 +41,7 @@ class FileParaphraser:
     def __init__(self, path: Path) -> None:
         self.title = path.resolve().name
         path = file_of_run(path) if path.is_dir() else path
+        self.path = path
         if path.name == FAILURES_FILE and path.is_file() and not path.stat().st_size:
             raise nothing_to_replay(path)
         table = read_table(path, ReadOptions({"source", "paraphrase", "status"}))

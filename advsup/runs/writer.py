@@ -14,6 +14,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from advsup.access import PUBLIC, Access
 from advsup.errors import AdvsupError
 from advsup.files import is_scratch, write_text
 from advsup.progress import notify
@@ -107,6 +108,7 @@ def open_run(
     out: str | Path | None,
     started: float,
     find_unfinished: bool = True,
+    access: Access = PUBLIC,
 ) -> Iterator[RunWriter]:
     """Lock `out`, or else the latest unfinished run with these settings, or else a new folder."""
     header = json.dumps({"format": FORMAT, "command": command, "settings": settings}, indent=1)
@@ -120,6 +122,7 @@ def open_run(
     try:
         with _locked(folder):
             _check_usable(folder, header)  # another run may have finished just before the lock
+            access.restrict(folder)
             for path in folder.iterdir():
                 if is_scratch(path) and path.is_file():
                     path.unlink()
@@ -131,6 +134,7 @@ def open_run(
                 yield RunWriter(folder, command, settings, started)
             finally:
                 _clear_if_no_results(folder)
+                access.restrict(folder)  # each file too, so that a copy of it stays closed
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
