@@ -31,6 +31,7 @@ class Judge:
         self.name = classifier.name
         try:
             self._model = Victim(classifier, labels, label_map)
+            self._model.require_every_label()
         except AdvsupError as error:
             raise AdvsupError(f"The judge {self.name} does not fit. {error} {_REMEDY}") from error
 
@@ -43,6 +44,7 @@ class Judge:
             else:
                 readable = list(texts)
             answers = dict(zip(readable, self._model.ask(readable), strict=True))
+            self._model.require_every_label()
         except AdvsupError as error:
             raise AdvsupError(f"The judge stopped. {error} {_REMEDY}") from error
         return [answer if isinstance(answer := answers.get(text), str) else None for text in texts]

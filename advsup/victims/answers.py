@@ -1,23 +1,50 @@
 """Reading what a model returns, in any of the usual shapes."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
 from numbers import Real
-from typing import Any
+from typing import Any, TypeGuard
 
+from advsup.credentials import masked
 from advsup.victims.protocol import Prediction
 
-_LABEL_KEYS = ("label", "prediction", "predicted_label", "class", "category", "sentiment")
 SCORE_KEYS = ("scores", "probabilities", "probs", "logits")
+# A record's keys are matched in lower case, and without separators. The first pattern wins.
+_LABEL_KEYS = (
+    "label",
+    "(prediction|predicted|pred|ypred)s?",
+    "(predicted|pred|top|best)?(label|class|category|intent|sentiment|topic)(name)?",
+    "(predicted|pred|top|best)?(label|class|category|intent)(id|index|idx)",
+    "name",
+)
+_CLASS_OR_KEY = "class|category|intent|sentiment|topic|name|prediction.|predicted.|preds?"
+_CONFIDENCE_KEY = (
+    "(prediction|confidence|label|class)?(score|conf|confidence|prob|proba|probability)"
+)
+_ERROR_KEY = "(err|errors?|exception)(code|message|msg|type)?"
+
+
+class PartlyRead(ValueError):
+    """Some answers of a batch cannot be read. It holds them all, so that none is asked twice."""
+
+    def __init__(self, answers: Sequence[Prediction | ValueError]) -> None:
+        super().__init__(next(str(one) for one in answers if isinstance(one, ValueError)))
+        self.answers = answers
 
 
 def read_answers(answers: Any, labels: Sequence[str] | None = None) -> list[Prediction]:
     """One answer for each text. `labels` name the columns of scores, and class numbers."""
-    if hasattr(answers, "columns"):  # a data frame iterates over its column names
-        answers = answers.to_dict("records")
-    if isinstance(answers, str | Mapping | Set) or not isinstance(answers, Iterable):
-        raise ValueError(f"it returned a {type(answers).__name__}, not a list")
-    return [read_answer(answer, labels) for answer in answers]
+    found: list[Any] = []
+    for answer in _one_for_each_text(answers):
+        try:
+            found.append(read_answer(answer, labels))
+        except ValueError as error:
+            found.append(error)
+    if any(isinstance(one, ValueError) for one in found):
+        raise PartlyRead(found)
+    return found
 
 
 def read_answer(answer: Any, labels: Sequence[str] | None = None) -> Prediction:
@@ -25,20 +52,25 @@ def read_answer(answer: Any, labels: Sequence[str] | None = None) -> Prediction:
         return answer
     answer = _plain(answer)
     if isinstance(answer, list | tuple) and answer:
-        answer = _from_row(answer, labels)
+        return _from_row(answer, labels)
     if isinstance(answer, Mapping) and answer:
         return _from_mapping(answer, labels)
-    if isinstance(answer, str | int) or (isinstance(answer, float) and answer.is_integer()):
+    if _is_label(answer):
         is_position = labels and type(answer) is int and 0 <= answer < len(labels)
         if labels and is_position and not any(label.lstrip("-").isdigit() for label in labels):
             return Prediction(labels[int(answer)])
         return Prediction(str(answer))
-    hint = " (one number could be a logit or a probability: give one for each class)"
-    is_number = isinstance(answer, float) and not math.isnan(answer)
-    raise ValueError(
-        f"it returned {answer!r:.60}, which is neither a label nor {{label: score}}"
-        + hint * is_number
-    )
+    if isinstance(answer, float) and math.isfinite(answer):
+        raise _unreadable(
+            answer, " (one number could be a logit or a probability: give one for each class)"
+        )
+    raise _unreadable(answer)
+
+
+def quoted(answer: object) -> str:
+    """Masked before it is cut short, since half a secret would not be recognised."""
+    text = masked(repr(masked(answer) if isinstance(answer, str) else answer))
+    return text[:120] + "..." * (len(text) > 120)
 
 
 def with_probabilities(prediction: Prediction) -> Prediction:
@@ -51,47 +83,143 @@ def with_probabilities(prediction: Prediction) -> Prediction:
 
 def softmax(scores: Mapping[str, float]) -> dict[str, float]:
     highest = max(scores.values())
-    if not math.isfinite(highest):
-        raise ValueError("it returned a score that is infinite")
     powers = {label: math.exp(score - highest) for label, score in scores.items()}
     total = sum(powers.values())
     return {label: power / total for label, power in powers.items()}
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
+def _one_for_each_text(answers: Any) -> Iterable[Any]:
+    if hasattr(answers, "columns"):  # a data frame iterates over its column names
+        records = answers.to_dict("records")
+        (first, *others) = answers.columns
+        is_bare = not others and not _under({first: 0}, _ERROR_KEY)
+        return [record[first] for record in records] if is_bare else records
+    if isinstance(answers, Mapping) and _is_list(answers.get("labels")):
+        for rows in (answers.get(key) for key in SCORE_KEYS):
+            if _is_list(rows) and all(map(_is_list, rows)):
+                return _from_table(_plain(answers["labels"]), list(map(_plain, rows)))
+    if isinstance(answers, str | Mapping | Set) or not isinstance(answers, Iterable):
+        raise ValueError(f"it returned a {type(answers).__name__}, not a list: {quoted(answers)}")
+    if isinstance(answers, tuple) and _are_side_by_side(answers):
+        return zip(*map(_plain, answers), strict=True)
+    return answers
 
 
-def _from_row(row: Sequence[Any], labels: Sequence[str] | None) -> Any:
-    if len(row) == 1:
-        return _plain(row[0])
-    if all(isinstance(one, Mapping) and {"label", "score"} <= set(one) for one in row):
-        return {one["label"]: one["score"] for one in row}  # from a transformers pipeline
-    if len(row) == 2 and isinstance(row[0], str) and isinstance(row[1], Real):
-        return row[0]  # a label and its confidence
-    if not all(isinstance(_plain(score), Real) for score in row):
-        return row
-    if labels and len(labels) != len(row):
-        raise ValueError(f"it returned {len(row)} scores for its {len(labels)} labels")
-    return dict(zip(labels or range(len(row)), row, strict=True))
+def _from_table(names: Sequence[Any], rows: list[Any]) -> Iterable[Any]:
+    """`names` are those of the columns of scores, or else the label of each text."""
+    if all(map(_is_list, names)):
+        return zip(names, rows, strict=True)
+    if len(set(names)) < len(names) or any(len(row) != len(names) for row in rows):
+        return names
+    best = [row.index(max(row)) for row in rows]
+    if sorted(best) == list(range(len(names))) != best:
+        raise ValueError(f"its labels {quoted(names)} could be those of the scores or the texts")
+    return [(names, row) for row in rows]
+
+
+def _are_side_by_side(pair: Sequence[Any]) -> bool:
+    """Whether it is (labels, scores), as from fastText, and not two answers or two scores."""
+    if len(pair) != 2 or not all(map(_is_list, pair)) or len(pair[0]) != len(pair[1]):
+        return False
+    label, score = (_innermost(side) for side in pair)
+    if isinstance(label, str):
+        return isinstance(score, Real)
+    return isinstance(label, int) and isinstance(score, float)
+
+
+def _from_row(row: Sequence[Any], labels: Sequence[str] | None) -> Prediction:
+    items = list(map(_plain, row))
+    if len(items) == 1:
+        return read_answer(items[0], labels)
+    if _are_side_by_side(items):
+        return read_answer(list(zip(*items, strict=True)), labels)
+    first, second, *others = items
+    is_class_number = isinstance(row, tuple) and type(first) is int and type(second) is not int
+    if not others and (isinstance(first, str) or is_class_number):
+        if isinstance(second, Real):
+            return Prediction(read_answer(first, labels).label, confidence=float(second))
+        if _is_list(second) and isinstance(_innermost(second), Real):
+            return read_answer({"label": first, "scores": list(second)}, labels)
+    if all(isinstance(one, Real) for one in items):
+        if labels and len(labels) != len(items):
+            raise ValueError(f"it returned {len(items)} scores for its {len(labels)} labels")
+        return _best(dict(zip(labels or range(len(items)), items, strict=True)))
+    if all(isinstance(one, str) for one in items):
+        raise _unreadable(row, " (several labels for one text need --multi-label)")
+    if all(isinstance(one, Mapping | list | tuple) for one in items):
+        ranked = [read_answer(one, labels) for one in items]
+        if all(one.confidence is not None for one in ranked):
+            return _best({one.label: one.confidence for one in ranked})
+    raise _unreadable(row)
 
 
 def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Prediction:
     """A record, such as {"label": "good", "score": 0.9}, or else {label: score}."""
     values = {key: _plain(value) for key, value in answer.items()}
     all_numbers = all(isinstance(value, Real) for value in values.values())
-    # Among numbers alone, "class" and "category" could be the names of classes.
-    named = [values[key] for key in _LABEL_KEYS[: 3 if all_numbers else None] if key in values]
+    confidence = _under(values, _CONFIDENCE_KEY)
+    # Among numbers alone, "class" and "error" could be the names of classes.
+    could_be_scores = all_numbers and len(values) > 1 and not confidence
+    classes = _under(dict(zip(values, values, strict=True)), _CLASS_OR_KEY) * could_be_scores
+    fields = {key: value for key, value in values.items() if key not in classes}
+    named = [value for pattern in _LABEL_KEYS for value in _under(fields, pattern)]
+    could_be_scores = could_be_scores and not named
+    status = _under(values, "(http)?status(code)?|code")
+    if (any(_under(values, _ERROR_KEY)) and not could_be_scores) or any(map(_is_failure, status)):
+        raise ValueError(f"it returned the error {quoted(answer)}")
     rows = [values[key] for key in SCORE_KEYS if isinstance(values.get(key), Mapping | list)]
-    scored = read_answer(rows[0], values.get("labels") or labels) if rows else None
+    scored = None
+    if rows and not (named and _is_list(rows[0]) and len(rows[0]) == 1):
+        scored = read_answer(rows[0], values.get("labels") or labels)
     if named:
         chosen = read_answer(named[0], labels)
-        if scored and scored.scores and chosen.label in scored.scores:
-            return Prediction(chosen.label, scored.scores)
-        return chosen
+        scores = scored.scores if scored and chosen.label in (scored.scores or ()) else None
+        stated = next((float(one) for one in confidence if isinstance(one, Real)), None)
+        stated = chosen.confidence if stated is None else stated
+        return Prediction(chosen.label, scores or chosen.scores, stated)
     if scored:
         return scored
-    scores = {str(label): float(score) for label, score in values.items()}
-    if any(map(math.isnan, scores.values())):
-        raise ValueError("it returned a score that is NaN")
-    return Prediction(max(scores, key=scores.__getitem__), scores)
+    if not all_numbers or confidence:
+        raise ValueError(f'it returned a record with no key "label": {quoted(answer)}')
+    return _best(values)
+
+
+def _best(scores: Mapping[Any, Any]) -> Prediction:
+    named = {str(label): float(score) for label, score in scores.items()}
+    return Prediction(max(named, key=named.__getitem__), named)
+
+
+def _under(record: Mapping[Any, Any], pattern: str) -> list[Any]:
+    """The values whose keys fit the pattern."""
+    return [value for key, value in record.items() if _fits(str(key), pattern)]
+
+
+@lru_cache(100_000)
+def _fits(key: str, pattern: str) -> bool:
+    return bool(re.fullmatch(pattern, re.sub(r"[ _-]", "", key.lower())))
+
+
+def _is_failure(status: object) -> bool:
+    return status in ("error", "failed", "failure") or (type(status) is int and 400 <= status < 600)
+
+
+def _is_label(value: object) -> bool:
+    return isinstance(value, str | int) or (isinstance(value, float) and value.is_integer())
+
+
+def _is_list(value: Any) -> TypeGuard[Sequence[Any]]:
+    return isinstance(_plain(value), list | tuple) and len(value) > 0
+
+
+def _innermost(value: Any) -> Any:
+    return _innermost(_plain(value)[0]) if _is_list(value) else _plain(value)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _unreadable(answer: object, hint: str = "") -> ValueError:
+    return ValueError(
+        f"it returned {quoted(answer)}, which is neither a label nor {{label: score}}{hint}"
+    )

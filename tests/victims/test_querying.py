@@ -60,7 +60,8 @@ def test_answers_are_labels_of_the_data(answers, labels, label_map, expected):
     [
         (["positive", "negative"], "keep refund", None),
         (["positive", "negative"], "keep refund", "keep=good,refund=bad"),
-        ([{"positive": 1, "negative": 0}], "negative neutral positive", None),
+        ([{"positive": 1, "negative": 0}], "neg positive", None),
+        ([[0.1, 0.9]], "0 1 2", None),
         ([{"negative": 0, "neutral": 0, "positive": 1}], "0 1", None),
         ([[0.1, 0.9]], "sport trade world", None),
         ([[0.1, 0.9]], "1 2", None),
