@@ -1,14 +1,10 @@
 """Which column holds the texts, and which the labels."""
 
-from dataclasses import replace
-from itertools import chain
-from statistics import fmean
+from collections.abc import Sequence
 
-from advsup.data.grid import Table, cell_text, column_key, is_nested, listed
-from advsup.data.labels import clean_label
-from advsup.data.spool import spooled
+from advsup.data.cells import are_classes, column_values, is_prose, mean_words, name_words, recur
+from advsup.data.grid import Table, column_key, listed
 from advsup.errors import AdvsupError
-from advsup.progress import notify
 
 TEXT_NAMES = ("text", "sentence", "review")
 LABEL_NAMES = ("label", "sentiment", "class")
@@ -17,39 +13,49 @@ _TEXT_WORDS = {*TEXT_NAMES, "texts", "content", "body", "message", "comment", "t
 _TEXT_WORDS |= {"question", "query", "input", "document"}
 _LABEL_WORDS = {*LABEL_NAMES, "labels", "target", "category", "intent", "topic", "polarity", "y"}
 KNOWN_NAMES = _TEXT_WORDS | _LABEL_WORDS
+_TRUTH_WORDS = {"gold", "true", "truth", "actual", "expected", "human"}
+_PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"}
+_PREDICTION_WORDS |= {"yhat", "ypred", "suggestion", "suggested", "guess", "inferred", "model"}
+_PREDICTION_WORDS |= {"confidence", "probability", "prob", "proba", "llm", "classifier"}
+# The other half of a pair of texts, and prose that only accompanies a text.
+_PAIR_WORDS = {"text", "sentence", "question", "query", "premise", "hypothesis", "passage"}
+_PAIR_WORDS |= {"context", "answer", "claim", "evidence", "paragraph", "document", "prompt"}
+_PAIR_WORDS |= {"response", "reply"}
+_ASIDE_WORDS = {"title", "summary", "subject", "headline", "note", "notes", "comment", "comments"}
+_ASIDE_WORDS |= {"source", "original", "raw", "clean", "cleaned", "reason", "explanation"}
+_ASIDE_WORDS |= {"rationale", "description", "remark", "remarks", "translation", "translated"}
 NO_COLUMN = "none"
-_ROWS_EXAMINED = 1000
-_WORDS_OF_PROSE = 2.5
 
-
-def with_header(table: Table) -> Table:
-    """If the first row is an example like the others, the columns are named 1, 2, ..."""
-    if not table.header_is_assumed or all(name.isdigit() for name in table.names if name):
-        return table
-    first = [(name, _values(table, at)) for at, name in enumerate(table.names)]
-    recurs = any(name.strip() in values or name.strip().isdigit() for name, values in first)
-    is_prose = [len(name.split()) > 3 or name.endswith((".", "!")) for name in table.names]
-    # A survey's header is made of questions.
-    if not recurs and not (any(is_prose) and (len(first) == 1 or "?" not in "".join(table.names))):
-        return table
-    notify(f"{table.path} has no header, so its first row is read as an example.")
-    numbers = [str(at + 1) for at in range(len(table.names))]
-    return replace(table, names=numbers, rows=spooled(chain([table.names], table.rows)))
+Values = Sequence[Sequence[str]]
 
 
 def find_columns(table: Table, text: str | None, label: str | None) -> tuple[int, int | None]:
     """Their positions. A table may have no labels."""
     if table.text_column is not None:
         text = table.text_column if text is None else text
-        label = table.label_column or NO_COLUMN if label is None else label
+        label = (table.label_column or NO_COLUMN) if label is None else label
     unlabelled = label is not None and label.lower() == NO_COLUMN
     label_at = None if label is None or unlabelled else _given(table, label, "--label-column")
-    text_at = (
-        _text_column(table, label_at) if text is None else _given(table, text, "--text-column")
-    )
+    values = column_values(table)
+    if text is None:
+        text_at = _text_column(table, values, label_at)
+        _refuse_pair(table, values, text_at, label_at)
+    else:
+        text_at = _given(table, text, "--text-column")
     if text_at == label_at:
         raise AdvsupError("--text-column and --label-column are the same column. Name two.")
-    return text_at, _label_column(table, text_at) if label is None else label_at
+    return text_at, _label_column(table, values, text_at) if label is None else label_at
+
+
+def columns_taken(table: Table, text_at: int, label_at: int | None) -> str:
+    """A sentence that says which columns are read, and which other prose is not."""
+    names, values = table.unique_names(), column_values(table)
+    labels = "no labels" if label_at is None else f"labels from {names[label_at]!r}"
+    unread = [names[at] for at in _other_prose(values, text_at, label_at)]
+    return (
+        f"{table.path}: {len(table.rows):,} row{'s' * (len(table.rows) > 1)}, with texts from the "
+        f"column {names[text_at]!r} and {labels}."
+    ) + f" The prose under {listed(unread)} is not read." * bool(unread)
 
 
 def _given(table: Table, name: str, option: str) -> int:
@@ -64,61 +70,96 @@ def _given(table: Table, name: str, option: str) -> int:
     return at
 
 
-def _text_column(table: Table, label_at: int | None) -> int:
+def _text_column(table: Table, values: Values, label_at: int | None) -> int:
     at = table.find(*TEXT_NAMES)
     # A column called `Review` may only number the reviews.
-    if at is not None and at != label_at and not "".join(_values(table, at)).isdigit():
+    if at is not None and at != label_at and not "".join(values[at]).isdigit():
         return at
-    others = [at for at in range(len(table.names)) if at != label_at]
-    words = {at: _mean_words(_values(table, at)) for at in others}
-    prose = [at for at in others if words[at] >= _WORDS_OF_PROSE]
-    named = [at for at in others if words[at] and _has_word(table, at, _TEXT_WORDS)]
-    worded = [at for at in others if words[at] and not _has_word(table, at, _LABEL_WORDS)]
-    found = [at for at in prose if at in named] or prose or named or worded
+    others = [at for at in _in_use(table, values) if at != label_at and mean_words(values[at])]
+    prose = [at for at in others if is_prose(values[at])]
+    named = _named(table, others, _TEXT_WORDS)
+    varied = [at for at in prose if not are_classes(values[at], fewest=1)]
+    worded = [at for at in others if at not in _named(table, others, _LABEL_WORDS)]
+    found = [at for at in prose if at in named] or varied or prose or named or worded
+    if len(found) > 1 and found == worded and not prose:
+        found = [at for at in found if not recur(values[at])] or found
     if len(found) != 1:
         raise AdvsupError(
             f"Cannot tell which column of {table.path} holds the texts. Give --text-column one "
-            f"of {listed([table.names[at] for at in found] or table.names)}."
+            f"of {_choices(table, found or range(len(table.names)))}."
+            + " If the model reads two, the other is its --context-column."
+            * (len(prose) > 1)
         )
     return found[0]
 
 
-def _label_column(table: Table, text_at: int) -> int | None:
-    if (at := table.find(*LABEL_NAMES)) is not None and at != text_at:
-        return at
-    others = [at for at in range(len(table.names)) if at != text_at and _values(table, at)]
-    named = [at for at in others if _has_word(table, at, _LABEL_WORDS)]
-    declared = [at for at in others if table.names[at] in table.class_names]
-    found = declared or named or [at for at in others if _has_classes(table, at)]
+def _refuse_pair(table: Table, values: Values, text_at: int, label_at: int | None) -> None:
+    """Half of a pair of texts says little about the pair's label."""
+    words = set(column_key(" ".join(values[text_at])).split())
+    for at in _other_prose(values, text_at, label_at):
+        name, own = name_words(table.names[at]), values[at]
+        are_sentences = 2 * sum(one.endswith((".", "?", "!")) for one in own) > len(own)
+        is_half = name & _PAIR_WORDS or are_sentences or mean_words(own) >= 6
+        is_aside = name & (_ASIDE_WORDS | _LABEL_WORDS) or 2 * len(own) < len(values[text_at])
+        # As a copy in lower case, or without stop words, has.
+        has_same_words = words >= set(column_key(" ".join(own)).split())
+        is_copy = has_same_words and not name & (_PAIR_WORDS - {"text"})
+        if is_half and not is_aside and not is_copy:
+            raise AdvsupError(
+                f"{table.path} has two columns of texts, {_choices(table, [text_at, at])}. If the "
+                "model reads both, one is its --context-column. To use one alone, name it with "
+                "--text-column."
+            )
+
+
+def _label_column(table: Table, values: Values, text_at: int) -> int | None:
+    others = [at for at in _in_use(table, values) if at != text_at]
+    true = [at for at in _named(table, others, _TRUTH_WORDS) if not is_prose(values[at])]
+    predicted = _named(table, others, _PREDICTION_WORDS)
+    others = [at for at in others if at in true or at not in predicted]
+    if (usual := table.find(*LABEL_NAMES)) is not None and usual != text_at:
+        # Beside the true labels, `label` may be what a model answered.
+        rivals = [at for at in true if values[at] != values[usual]]
+        found = [usual, *(at for at in rivals if set(values[at]) & set(values[usual]))]
+    else:
+        named = _named(table, others, _LABEL_WORDS)
+        classes = [at for at in others if _has_classes(table, at, values[at])]
+        declared = [at for at in others if table.names[at] in table.class_names]
+        true = [at for at in true if at in named or at in classes]
+        found = declared or sorted({*named, *true}) or classes
     if len(found) > 1:
         raise AdvsupError(
             f"Cannot tell which column of {table.path} holds the labels. Give --label-column "
-            f"one of {listed([table.names[at] for at in found])}, or {NO_COLUMN}."
+            f"one of {_choices(table, found)}, or {NO_COLUMN}."
         )
     return found[0] if found else None
 
 
-def _values(table: Table, at: int) -> list[str]:
-    """Filled cells from all through the table, which may be sorted."""
-    rows = table.rows[:: len(table.rows) // _ROWS_EXAMINED + 1]
-    cells = (row[at] for row in rows if at < len(row) and not is_nested(row[at]))
-    return [text for cell in cells if (text := cell_text(cell).strip())]
+def _in_use(table: Table, values: Values) -> list[int]:
+    """A few cells under no name are strays, and no column."""
+    most = max(map(len, values), default=0)
+    return [
+        at
+        for at, own in enumerate(values)
+        if own and (table.names[at].strip() or 2 * len(own) > most)
+    ]
 
 
-def _mean_words(values: list[str]) -> float:
-    counts = [sum(any(map(str.isalpha, word)) for word in one[:200].split()) for one in values]
-    return fmean(counts or [0])
+def _other_prose(values: Values, *taken: int | None) -> list[int]:
+    others = (at for at, own in enumerate(values) if own and at not in taken)
+    return [at for at in others if is_prose(values[at]) and not are_classes(values[at], fewest=1)]
 
 
-def _has_word(table: Table, at: int, words: set[str]) -> bool:
-    return not words.isdisjoint(column_key(table.names[at]).split())
+def _named(table: Table, among: Sequence[int], words: set[str]) -> list[int]:
+    return [at for at in among if words & name_words(table.names[at])]
 
 
-def _has_classes(table: Table, at: int) -> bool:
-    """Short values that recur. In two columns and a few rows, they need not recur."""
-    values = _values(table, at)
-    classes = set(map(clean_label, values)) - {None}
+def _choices(table: Table, positions: Sequence[int]) -> str:
+    return listed([table.names[at] or str(at + 1) for at in positions])
+
+
+def _has_classes(table: Table, at: int, values: Sequence[str]) -> bool:
+    """In two columns, one class will do, and in a few rows it need not recur."""
     if len(table.names) == 2 and len(table.rows) < 6:
         return column_key(table.names[at]) not in {"", "id", "idx", "index", "unnamed 0"}
-    is_plausible = len(table.names) == 2 or len(classes) > 1
-    return is_plausible and len(classes) <= 0.7 * len(values) and _mean_words(values) <= 4
+    return are_classes(values, fewest=0 if len(table.names) == 2 else 2)

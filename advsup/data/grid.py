@@ -1,18 +1,25 @@
-"""Named columns, and finding the header among rows of cells."""
+"""Named columns and their cells."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from advsup.data.spool import mapped, spooled
+from advsup.data.spool import mapped
 from advsup.errors import AdvsupError
 
 ROWS_SNIFFED = 50
+BLANK = "left out for holding no data"
+_LINES_SHOWN = 5
 Row = Sequence[Any]
+
+
+class Formula(str):
+    """A spreadsheet's formula that was saved without its result."""
 
 
 @dataclass(frozen=True)
@@ -77,11 +84,12 @@ class Table:
     def unique_names(self) -> list[str]:
         """A repeated name is numbered as pandas does it: note, note.1."""
         names: dict[str, None] = {}
+        repeats: Counter[str] = Counter()
         for name in self.names:
-            unique, number = name, 0
+            unique = name
             while unique in names:
-                number += 1
-                unique = f"{name}.{number}"
+                repeats[name] += 1
+                unique = f"{name}.{repeats[name]}"
             names[unique] = None
         return list(names)
 
@@ -116,33 +124,14 @@ def filled(cells: Row) -> int:
 
 
 def known_names(row: Row, expected: Collection[str]) -> int:
-    return len({column_key(cell_text(cell)) for cell in row}.intersection(expected))
+    return len({column_key(cell_text(cell)) for cell in row if cell != ""}.intersection(expected))
 
 
-def table_under_header(path: Path | str, rows: Sequence[Row], expected: Collection[str]) -> Table:
-    """Leaves out blank rows, titles above the header, and the header where it is repeated."""
-    remaining = filter(filled, rows)
-    first = list(islice(remaining, ROWS_SNIFFED))
-    if not first:
-        return Table(path, [], [])
-    at = _header_position(first, expected)
-    names = list(map(cell_text, first[at]))
-    is_known = bool(known_names(names, expected))
-    repeats = (names, ["\ufeff" + names[0], *names[1:]]) if is_known else ()  # of joined files
-    body = spooled(row for row in chain(first[at + 1 :], remaining) if list(row) not in repeats)
-    while not names[-1].strip() and not any(filled(row[len(names) - 1 :]) for row in body):
-        names.pop()
-    return Table(path, names, body, header_is_assumed=not is_known)
-
-
-def _header_position(rows: Sequence[Row], expected: Collection[str]) -> int:
-    widths = [filled(row) for row in rows]
-    known = [known_names(row, expected) for row in rows]
-    if max(known) > 1:
-        return known.index(max(known))
-    # One known name could be a label, so it marks the header only under narrower rows.
-    for at, width in enumerate(widths):
-        is_title = width == 1 < max(widths)
-        if known[at] and not is_title and all(above < width for above in widths[:at]):
-            return at
-    return next((at for at, width in enumerate(widths) if width > 1), 0)
+def omission(path: Path | str, numbers: Iterable[int], what: str, unit: str = "line") -> list[str]:
+    """One sentence that counts those lines and locates the first of them, or none."""
+    remaining = iter(numbers)
+    shown = list(islice(remaining, _LINES_SHOWN))
+    count = len(shown) + sum(1 for _ in remaining)
+    units, where = unit + "s" * (count > 1), ", ".join(map(str, shown))
+    where += ", ..." * (count > len(shown))
+    return [f"{Path(path).name}: {count:,} {units} {what} ({units} {where})."] if count else []

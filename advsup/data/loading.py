@@ -1,14 +1,15 @@
 """Data sets as labelled examples."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 from pathlib import Path
 
 from advsup.data import layouts, sst
-from advsup.data.columns import KNOWN_NAMES, find_columns, with_header
+from advsup.data.columns import KNOWN_NAMES, columns_taken, find_columns
 from advsup.data.examples import Example, Split
 from advsup.data.folders import split_name
-from advsup.data.grid import ReadOptions, Row, Table, column_key
+from advsup.data.grid import ReadOptions, Table, column_key
+from advsup.data.header import with_header
+from advsup.data.labelling import declared_classes, row_labels
 from advsup.data.labels import clean_label, label_name
 from advsup.data.sources import WHOLE, Dataset, Source, open_source
 from advsup.data.spool import mapped, spooled
@@ -37,27 +38,26 @@ def load_split(
     expected = KNOWN_NAMES | {column_key(name) for name in given if name and not name.isdigit()}
     source = open_source(dataset, data_dir, ReadOptions(expected, encoding, separator))
     name = _choose_split(source, split)
-    table = with_header(source.splits[name]())
+    table = with_header(source.splits[name](), any(one and one.isdigit() for one in given))
     if not table.rows:
         raise AdvsupError(f"There are no rows in {table.path}. Give at least one text.")
     if not any(given):
         table = layouts.from_table(table)
     text_at, label_at = find_columns(table, *given)
-    label_of, class_names = _labelling(table, label_at)
-    examples = _examples(table, text_at, label_of)
-    names = table.unique_names()
-    columns = names[text_at], None if label_at is None else names[label_at]
+    examples = _examples(table, text_at, label_at)
     if not is_named(dataset, "demo"):
-        for message in (*table.omissions, _columns_taken(table, *columns)):
+        for message in (*table.omissions, columns_taken(table, text_at, label_at)):
             notify(message)
+    names = table.unique_names()
     return Split(
         source.name,
         name,
         source.kind,
         examples,
         table.records(),
-        *columns,
-        class_names,
+        names[text_at],
+        None if label_at is None else names[label_at],
+        declared_classes(table, label_at),
         table.omissions,
         table.format,
     )
@@ -82,13 +82,6 @@ def is_named(dataset: Dataset, *names: str) -> bool:
     return isinstance(dataset, str) and dataset in names
 
 
-def _columns_taken(table: Table, text: str, label: str | None) -> str:
-    labels = "no labels" if label is None else f"labels from {label!r}"
-    return (
-        f"{table.path}: {len(table.rows):,} rows, with texts from the column {text!r} and {labels}."
-    )
-
-
 def _choose_split(source: Source, wanted: str | None) -> str:
     names = list(source.splits)
     if wanted and split_name(wanted) in names:
@@ -102,31 +95,8 @@ def _choose_split(source: Source, wanted: str | None) -> str:
     raise AdvsupError(f"{source.name} has {problem}. Give --split one of: {', '.join(names)}.")
 
 
-def _examples(
-    table: Table, text_at: int, label_of: Callable[[Row], str | None]
-) -> Sequence[Example]:
-    rows = table.rows
-    # A spreadsheet's sum is no class.
-    is_total = column_key(table.text(rows[-1], text_at)) in {"total", "grand total"}
-    is_total = is_total and label_of(rows[-1]) not in map(label_of, rows[:-1])
-    labelled = len(rows) - is_total
-    cells = spooled(
-        (at, table.text(row, text_at), label_of(row) if at < labelled else None)
-        for at, row in enumerate(rows)
-    )
+def _examples(table: Table, text_at: int, label_at: int | None) -> Sequence[Example]:
+    labels = row_labels(table, text_at, label_at)
+    rows = enumerate(zip(table.rows, labels, strict=True))
+    cells = spooled((at, table.text(row, text_at), label) for at, (row, label) in rows)
     return mapped(lambda one: Example(*one), cells)
-
-
-def _labelling(table: Table, at: int | None) -> tuple[Callable[[Row], str | None], list[str]]:
-    """What gives a row's label, and the names of the classes if the column numbers them."""
-    if at is None:
-        return lambda row: None, []
-    declared = [label_name(name) for name in table.class_names.get(table.names[at], ())]
-    by_number: dict[str | None, str] = {str(number): name for number, name in enumerate(declared)}
-
-    @lru_cache(10_000)
-    def named(cell: str) -> str | None:
-        label = clean_label(cell)
-        return by_number.get(label, label)
-
-    return lambda row: named(table.text(row, at)), declared

@@ -1,5 +1,6 @@
 """A user's file as named columns. Its content gives the format, whatever its extension."""
 
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,15 +9,15 @@ from pathlib import Path
 from advsup.data import arrow, layouts, limits
 from advsup.data.content import ZIP, open_content, opening, read_whole, size_of
 from advsup.data.delimited import read_delimited
-from advsup.data.encoding import read_lines, split_lines
-from advsup.data.grid import ReadOptions, Table
+from advsup.data.grid import BLANK, ReadOptions, Table, omission
+from advsup.data.lines import read_lines
 from advsup.data.objects import read_json, read_json_lines
 from advsup.data.workbook import read_workbook
 from advsup.errors import AdvsupError
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*["}]|\[\s*["\d]|\]\s*$)|\s*\[\s*"')
-_FENCED = re.compile(r"\s*```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
+_FENCED = re.compile(r"(\s*)```\w*([\r\n].*[\r\n])```(\s*)", re.DOTALL)
 _OPENING_COMMENTS = re.compile(r"(?:\s*(?://|#).*\n)*")
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _LINES_SNIFFED = 1000
@@ -42,7 +43,9 @@ def read_tables(path: Path, options: ReadOptions = _NOTHING_KNOWN) -> dict[str, 
         elif start.startswith(arrow.MAGIC):
             tables = _as("parquet", {"": arrow.read_arrow(path, file)})
         else:
-            tables = _read_text(path, read_lines(path, file), size_of(file), options)
+            tables = _read_text(
+                path, read_lines(path, file, options.encoding), size_of(file), options
+            )
     if not tables:
         raise AdvsupError(f"{path} is empty. Give a file with a header and at least one row.")
     return tables
@@ -59,7 +62,7 @@ def _read_text(
 
     is_fenced = next(filter(str.strip, lines), "").lstrip().startswith("```")
     if is_fenced and (fenced := _FENCED.fullmatch(whole())):  # as pasted from a chat
-        lines = split_lines(fenced[1])
+        lines = io.StringIO(f"{fenced[1]}{fenced[2]} {fenced[3]}", newline="").readlines()
     if not any(map(str.strip, lines)):
         return {}
     if not options.separator and (tables := layouts.from_lines(path, lines)):
@@ -69,7 +72,9 @@ def _read_text(
     if not is_named_json and not _JSON_START.match(start):
         return {"": read_delimited(path, lines, options)}
     if table := read_json_lines(path, lines, size):
-        return _as("jsonl", {"": table})
+        blank = (at for at, line in enumerate(lines, 1) if not line.strip(" \t\r\n,\ufeff"))
+        omissions = [*table.omissions, *omission(path, blank, BLANK)]
+        return {"": replace(table, format="jsonl", omissions=omissions)}
     is_array = start.lstrip().startswith("[") or path.suffix.lower() == ".json"
     tables = read_json(path, _without_comments(whole()), options)
     return _as("json" if is_array else "jsonl", tables)

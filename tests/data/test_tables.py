@@ -91,7 +91,9 @@ def test_a_text_may_be_longer_than_the_csv_modules_limit(read):
 
 def test_says_when_it_guesses_the_encoding(read, capsys):
     read("text,label\nThe soup cost us €5.,1\n".encode("cp1252"))
-    assert "Windows-1252" in capsys.readouterr().err
+    assert (
+        "as cp1252, which gives '€'. If that is wrong, give --encoding" in capsys.readouterr().err
+    )
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,9 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(failures, "_OUTCOMES_HELD", 10)
     monkeypatch.setattr("advsup.data.tables._LINES_SNIFFED", 10)
     monkeypatch.setattr("advsup.data.delimited.ROWS_SNIFFED", 2)
-    monkeypatch.setattr("advsup.data.columns._ROWS_EXAMINED", 10)
+    monkeypatch.setattr("advsup.data.separators.ROWS_SNIFFED", 2)
+    monkeypatch.setattr("advsup.data.header.ROWS_SNIFFED", 2)
+    monkeypatch.setattr("advsup.data.cells._ROWS_EXAMINED", 10)
     monkeypatch.setattr("advsup.experiments.setup.default_templates", lambda *data: [])
 
 

@@ -1,0 +1,112 @@
+"""What separates the columns of a text file, if anything does."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import islice
+from pathlib import Path
+
+from advsup.data.cells import are_classes, could_be_name, is_number
+from advsup.data.grid import ROWS_SNIFFED, known_names
+from advsup.data.header import are_header_words
+from advsup.errors import AdvsupError
+
+USUAL = ("\t", ",", ";", "|")
+NO_SEPARATOR = "none"
+_SPELLED = {"\\t": "\t", "tab": "\t", "space": " ", NO_SEPARATOR: ""}
+_MARK = r"(?:[@#:~^=>|$%&*+/\\§¦\x01\x1f]+| -+ )"
+_LABEL = r"[-+]?\w[\w-]{0,30}(?: [\w-]{1,20}){0,2}"
+_LABEL_LAST = re.compile(rf"(?<=[^\s])( ?{_MARK} ?)({_LABEL})\s*$")
+_LABEL_FIRST = re.compile(rf"({_LABEL}?)( ?{_MARK} ?)\S")
+_NUMBER_FIRST = re.compile(r"([-+]?\d\d?)( )\S")
+
+
+def spelled_separator(given: str) -> str:
+    """The characters that --separator stands for; none for one text a line."""
+    separator = _SPELLED.get(given.lower(), given)
+    if re.search('[\r\n"]', separator):
+        raise AdvsupError("--separator cannot hold a line break or a quote. Give another.")
+    return separator
+
+
+def find_separator(path: Path, lines: Sequence[str], expected: Collection[str]) -> str:
+    """Empty for a file of one column, whose commas belong to its texts.
+
+    CleverCSV chooses among the separators that fit. Left to itself, it splits lines of prose at
+    their commas, and a title or a comma in every text outweighs the header.
+    """
+    start = [line for line in lines[: 20 * ROWS_SNIFFED] if line.strip()]
+    fits = {one: fit for one in USUAL if (fit := _fit(start, one, expected))}
+    best = [one for one, fit in fits.items() if fit == max(fits.values())]
+    if len(best) > 1 and "\t" not in best:
+        from clevercsv import Detector
+
+        dialect = Detector().detect("".join(start[:ROWS_SNIFFED])[: 2**14], delimiters=best)
+        return (dialect and dialect.delimiter) or best[0]
+    return best[0] if best else _mark_beside_labels(path, lines)
+
+
+def _fit(
+    lines: Sequence[str], separator: str, expected: Collection[str]
+) -> tuple[int, bool] | None:
+    """The known names in a row, and whether all rows are of one width. None if it is no table."""
+    every = list(islice(csv.reader(lines, delimiter=separator), ROWS_SNIFFED))
+    rows = [row for row in every if len(row) > 1]
+    if not rows:
+        return None
+    names = max(known_names(row, expected) for row in rows)
+    width, regular = Counter(map(len, rows)).most_common(1)[0]
+    has_names = len(every[0]) > 1 and all(map(could_be_name, every[0]))
+    if separator in ",;" and 2 * sum(map(_reads_as_prose, rows)) > len(rows):
+        whole = [[cell.strip() for cell in row] for row in rows if len(row) == width]
+        columns = list(zip(*whole, strict=True))
+        has_labels = any(are_classes(one) or all(map(is_number, one[1:] or "?")) for one in columns)
+        is_table = has_labels and regular >= max(0.9 * len(every), 3)
+        has_header = has_names and (
+            known_names(every[0], expected) or are_header_words(every[0]) or is_table
+        )
+        has_header = has_header or (has_names and not _reads_as_prose(every[0]))
+        names *= any(
+            known_names(row, expected) == names and all(map(could_be_name, row)) for row in rows
+        )
+    else:
+        is_table = 2 * regular > len(every)
+        has_header = has_names and all(len(one.split()) <= 1 for one in every[0])
+    # A wrong separator may count more rows, by breaking up texts that span lines.
+    return (names, regular == len(every)) if names > 1 or has_header or is_table else None
+
+
+def _reads_as_prose(row: Sequence[str]) -> bool:
+    """Prose has a space after its commas, except within a number."""
+    return all(
+        after.startswith(" ") or (before[-1:].isdigit() and re.match(r"\d{3}|\d+ \w", after))
+        for before, after in zip(row, row[1:], strict=False)
+    )
+
+
+def _mark_beside_labels(path: Path, lines: Sequence[str]) -> str:
+    """Any other mark that sets a class apart at one end of every line, as in `Sales rose.@good`."""
+    spread = lines[:: len(lines) // (20 * ROWS_SNIFFED) + 1]
+    ends = [(line[:60], line[-90:]) for line in spread if line.strip()]
+    readings = {
+        "end in": [found.groups() for _, end in ends if (found := _LABEL_LAST.search(end))],
+        "start with": [
+            found.groups()[::-1]
+            for start, _ in ends
+            if (found := _LABEL_FIRST.match(start) or _NUMBER_FIRST.match(start))
+        ],
+    }
+    for place, pairs in readings.items():
+        for mark, count in Counter(mark for mark, _ in pairs).most_common(1):
+            if count < 0.9 * len(ends) or not are_classes([label for _, label in pairs]):
+                continue
+            # Hashtags, mentions, links, times and the names of speakers look like this too.
+            if not re.fullmatch(r"[^ :/]+|::+| [^-]+ | ::+ ", mark):
+                raise AdvsupError(
+                    f"The lines of {path} {place} what may be a label, set apart by {mark!r}. If "
+                    f"it is one, give --separator {mark!r}. If it is part of the text, give "
+                    f"--separator {NO_SEPARATOR}."
+                )
+            return mark
+    return ""
