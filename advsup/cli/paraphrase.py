@@ -12,7 +12,6 @@ from advsup.experiments.paraphrasing import paraphrase as run_paraphrase
 from advsup.paraphrase.bleu import Paraphrase
 from advsup.progress import notify
 from advsup.text.printable import printable
-from advsup.text.sentences import why_unusable
 
 
 def paraphrase(
@@ -37,6 +36,7 @@ def paraphrase(
 ) -> None:
     """Say each text again in other sentence structures."""
     texts = texts or _read_standard_input()
+    skipped: dict[str, str] = {}
     results = run_paraphrase(
         texts,
         template=template,
@@ -46,11 +46,12 @@ def paraphrase(
         threshold=threshold,
         insist=insist,
         device=device,
+        on_skip=skipped.__setitem__,
     )
     for number, (text, found) in enumerate(zip(texts, results, strict=True), 1):
         typer.echo(_as_json(text, found) if as_json else _as_lines(text, found))
         if not found:
-            reason = why_unusable(text) or _why_none(threshold)
+            reason = skipped.get(text) or _why_none(threshold)
             notify(f"No paraphrase for text {number}: {reason}.")
         elif template and len(found) < len(template):
             notify(f"Text {number}: only {len(found)} of {len(template)} templates gave a result.")

@@ -1,14 +1,16 @@
 """`advsup paraphrase`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from advsup.errors import AdvsupError
+from advsup.isolation import isolating
 from advsup.neural.devices import using
 from advsup.paraphrase.bleu import Paraphrase, check_threshold
 from advsup.paraphrase.by_template import SupParaphraser
 from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+from advsup.progress import notify
 from advsup.syntax.frequent import check_top_k, shipped_templates, stored_templates
 from advsup.syntax.template import Template
 
@@ -23,11 +25,13 @@ def paraphrase(
     threshold: float = 0.0,
     insist: bool = False,
     device: str = "auto",
+    on_skip: Callable[[str, str], None] | None = None,
 ) -> list[list[Paraphrase]]:
     """The paraphrases of each text, under the given templates or else the top-k frequent ones.
 
     A template that does not fit a text gives nothing, and a text is never its own paraphrase.
     With `insist`, SUP writes its best try for such a template, which may change the meaning.
+    `on_skip(text, reason)` hears of each text that was not tried, or on which advsup failed.
     """
     listed = list(texts)
     if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
@@ -44,6 +48,25 @@ def paraphrase(
         if not templates:
             # A trained model's own come first. A small corpus may have fewer than top-k.
             own = stored_templates(models[0].folder, top_k) if models else []
-            is_english = not models or models[0].model.architecture.rules
+            is_english = not models or models[0].is_english
             templates = list(dict.fromkeys(own + shipped_templates(top_k) * is_english))[:top_k]
-        return Pipeline(paraphrasers, templates, threshold)(listed)
+        return _each(Pipeline(paraphrasers, templates, threshold), listed, on_skip)
+
+
+def _each(
+    pipeline: Pipeline, texts: Sequence[str], on_skip: Callable[[str, str], None] | None
+) -> list[list[Paraphrase]]:
+    def nothing(text: str, cause: str) -> list[Paraphrase]:
+        if on_skip:
+            on_skip(text, cause)
+        else:
+            notify(f"No paraphrase for text {texts.index(text) + 1}: {cause}.")
+        return []
+
+    def work(batch: Sequence[str]) -> list[list[Paraphrase]]:
+        for text in batch:
+            if on_skip and (reason := pipeline.why_unusable(text)):
+                on_skip(text, reason)
+        return pipeline(batch)
+
+    return isolating(work, texts, nothing)

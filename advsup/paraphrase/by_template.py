@@ -16,8 +16,9 @@ from advsup.syntax.parsers import Parser
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
+from advsup.text.protected import damage
 from advsup.text.render import render
-from advsup.text.sentences import LONGEST_SENTENCE, Sentence, replace_sentences, split_sentences
+from advsup.text.sentences import Sentence, replace_sentences, usable_sentences
 
 Rewrites = Mapping[Template, Sequence[Tree]]
 
@@ -26,6 +27,7 @@ class TemplateParaphraser(ABC):
     """For each template, rewrites the sentences of a text that fit it and leaves the others."""
 
     kind: str
+    is_english = True
 
     def __init__(self, parser: Parser, name: str) -> None:
         self.parser, self.name = CachedParser(parser), name
@@ -74,10 +76,7 @@ class TemplateParaphraser(ABC):
     def _paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        split = [
-            [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
-            for text in texts
-        ]
+        split = [usable_sentences(text, self.is_english) for text in texts]
         trees = self.parser.parse([one.words for sentences in split for one in sentences])
         rewrites = iter(self.rewrite(trees, templates))
         results = []
@@ -85,7 +84,9 @@ class TemplateParaphraser(ABC):
             changes: dict[Template, dict[int, str]] = {template: {} for template in templates}
             for position, sentence in enumerate(sentences):
                 for template, leaves in next(rewrites).items():
-                    changes[template][position] = render(sentence, leaves)
+                    # One sentence that would be damaged must not cost the others their rewrite.
+                    if not damage(str(sentence), rewritten := render(sentence, leaves)):
+                        changes[template][position] = rewritten
             results.append(
                 [
                     Candidate(replace_sentences(sentences, replacements), template, self.kind)
@@ -120,6 +121,7 @@ class SupParaphraser(TemplateParaphraser):
         self.folder = folder or SHIPPED
         self.model, self.decoding = Sup.load(self.folder), Decoding()
         super().__init__(parser, f"sup@{fingerprint(self.folder)}")
+        self.is_english = self.model.architecture.rules
         self._config = file_hash(self.folder / CONFIG_FILE)
 
     @property

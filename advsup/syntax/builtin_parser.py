@@ -14,6 +14,7 @@ from advsup.syntax.int8_encoder import Int8Encoder
 from advsup.syntax.punctuation import tidy_punctuation
 from advsup.syntax.span_model import SpanModel, WordBatch
 from advsup.syntax.tree import Tree
+from advsup.text.spans import stand_in
 from advsup.text.tokens import split_words
 
 _WORDS_PER_BATCH = 600
@@ -52,7 +53,7 @@ class BuiltinParser:
 
     @torch.inference_mode()
     def _parse_batch(self, sentences: list[Sequence[str]]) -> list[Tree]:
-        batch = WordBatch.of(sentences, self.device)
+        batch = WordBatch.of([list(map(stand_in, words)) for words in sentences], self.device)
         tag_logits, span_logits = self.model(batch, self._encoder)
         probabilities = span_logits.softmax(-1)
         sentence, start, end = batch.spans()

@@ -1,7 +1,7 @@
 """The runs of words that no paraphrase may break."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
@@ -9,6 +9,27 @@ from advsup.text.tokens import is_clitic
 _OPENERS = {"``", "-LRB-"}
 _CLOSERS = {"''", "-RRB-"}
 _HOSTS = {"'s": {"it", "he", "she", "that"}, "'re": {"they", "we", "you"}, "'m": {"i"}}
+_NEVER_PASSIVE = {"been", "got", "gotten", "had", "become", "come", "happened", "arrived"}
+_OBJECTS = {"DT", "PRP", "PRP$", "CD", "NN", "NNS", "NNP"}
+_TAKE_A_NAME = {"called", "named", "titled", "considered", "rated", "labelled", "labeled"}
+
+
+def means_has(leaves: Sequence[Tree], at: int) -> bool:
+    """Whether the word is the "'s" of "it's been" or "it's taken a week", which is not "is"."""
+    if leaves[at].plain != "'s":
+        return False
+    rest = list(dropwhile(lambda leaf: leaf.label == "RB" or leaf.plain == "all", leaves[at + 1 :]))
+    if not rest or rest[0].plain in _TAKE_A_NAME:
+        return False
+    has_object = len(rest) > 1 and rest[1].label in _OBJECTS and leaves[at].label != "POS"
+    return rest[0].plain in _NEVER_PASSIVE or (rest[0].label in {"VBN", "VBD"} and has_object)
+
+
+def keeps_has(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
+    """Whether each "'s" that means "has" is still there, or has become "has"."""
+    kept = {leaf.index for leaf in output}
+    lost = sum(at not in kept and means_has(source, at) for at in range(len(source)))
+    return lost <= sum(leaf.index is None and leaf.plain in {"has", "'s"} for leaf in output)
 
 
 def bound_words(leaves: Sequence[Tree]) -> list[bool]:
@@ -36,6 +57,8 @@ def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
     """Whether `output` keeps the bound words together, and strands no clitic, article or mark."""
     bound = bound_words(source)
     if is_clitic(output[0].word) or output[0].word in {",", ";", "."}:
+        return False
+    if not keeps_has(source, output):
         return False
     for left, right in pairwise(output):
         if right.index is not None and left.index == right.index - 1:

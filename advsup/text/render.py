@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Protocol
 
 from advsup.text.sentences import Sentence, is_stop
-from advsup.text.tokens import is_clitic, is_word
+from advsup.text.spans import is_span
+from advsup.text.tokens import is_abbreviation, is_clitic, is_word
 
 _ATTACH_LEFT = frozenset(",.;:!?)]}")
 _LONGEST_DATELINE = 9
@@ -43,14 +44,17 @@ def render(source: Sentence, words: Sequence[Word]) -> str:
             parts += [" ", spelling]
         elif not _is_second_stop(left, right):
             parts.append(spelling)
+    # The full stop of a final "etc." also ended the sentence, which now needs another.
+    if is_abbreviation(source.words[-1]) and words[-1].index != len(source.tokens) - 1:
+        is_open = is_word(words[-1].word) and not is_abbreviation(words[-1].word)
+        parts += ["."] * is_open
     return "".join(parts)
 
 
 def _is_second_stop(left: Word, right: Word) -> bool:
     """An abbreviation that moves to the end, such as U.S., brings its own full stop."""
-    abbreviated = left.word.endswith(".") and is_word(left.word)
     moved = left.index is None or right.index != left.index + 1
-    return abbreviated and moved and right.word == "."
+    return is_abbreviation(left.word) and moved and right.word == "."
 
 
 def _needs_space(source: Sentence, left: Word, right: Word, tokenised: bool) -> bool:
@@ -85,7 +89,9 @@ def _spellings(source: Sentence, words: Sequence[Word]) -> list[str]:
         index for index, word in enumerate(originals) if index >= start and is_word(word)
     )
     lower_case = str(source).islower()
-    opens_with_capital = not lower_case and not originals[opening].islower()
+    opens_with_capital = not lower_case and (
+        not originals[opening].islower() or (is_span(originals[opening]) and is_stop(originals[-1]))
+    )
     new_opening = next(at for at, word in enumerate(words) if at >= start and is_word(word.word))
 
     spellings = []
@@ -119,7 +125,7 @@ def _dateline_length(originals: Sequence[str], words: Sequence[Word]) -> int:
 
 def _capitalise(spelling: str) -> str:
     head = spelling.split("-")[0]
-    is_code = any(mark in head for mark in "@/._")
+    is_code = is_span(spelling) or any(mark in head for mark in "@/._")
     return spelling[0].upper() + spelling[1:] if head.islower() and not is_code else spelling
 
 
@@ -128,7 +134,7 @@ def _keeps_capital(word: Word, originals: Sequence[str], start: int) -> bool:
     assert word.index is not None
     head = originals[word.index].split("-")[0]
     following = originals[word.index + 1 :]
-    if word.label.startswith("NNP") or head.lower() in _PROPER_WORDS:
+    if word.label.startswith("NNP") or is_span(word.word) or head.lower() in _PROPER_WORDS:
         return True
     if not head[1:].islower() and len(head) > 1:
         return True

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from advsup.text.boundaries import ends_at_abbreviation, ends_at_line_break, is_tag, without_tags
+from advsup.text.language import why_not_english
+from advsup.text.layout import LINE_BREAK, LIST_MARKER, odd_gaps, single_spaced, splice
 from advsup.text.tokens import Token, is_word, tokenise
 
 LONGEST_SENTENCE = 100
@@ -18,10 +21,12 @@ _LEAD_INS = frozenset({"...", "…", "-", "--", "—", "*", "•", ">"})
 
 @dataclass(frozen=True)
 class Sentence:
-    """The tokens of one sentence, with offsets into `text`, the whole text that holds it."""
+    """The tokens of one sentence, with offsets into `text`, the whole text in single spaces."""
 
     text: str
     tokens: tuple[Token, ...]
+    # The whole text with its own white space, if that is known.
+    written: str = ""
 
     @property
     def words(self) -> list[str]:
@@ -38,16 +43,17 @@ def is_stop(token: str) -> bool:
 def split_sentences(text: str) -> list[Sentence]:
     """The sentences that hold a word, with the text's white space reduced to single spaces.
 
-    Marks that frame a sentence, such as a leading ellipsis or a quote after the full stop,
-    are left outside it, so that no rewrite moves them.
+    What frames a sentence, such as a leading ellipsis, a list's number, an opening mention or
+    a quote after the full stop, is left outside it, so that no rewrite moves it.
     """
-    text = " ".join(text.split())
-    tokens = tokenise(text)
+    written, text = text, single_spaced(text)
     # Where capitals open the sentences, "Yahoo! is" and "etc. and" do not end one.
     capitalised = next((char.isupper() for char in text if char.isalpha()), False)
     groups: list[list[Token]] = [[]]
     stopped = True
-    for token in tokens:
+    for token, opens in _tokens_and_openings(text, odd_gaps(written)):
+        if opens:
+            groups.append([])
         if stopped and _HTML_BREAK.match(token.text):  # as in scraped reviews
             groups.append([])
             continue
@@ -60,12 +66,42 @@ def split_sentences(text: str) -> list[Sentence]:
             groups.append([])
         groups[-1].append(token)
         stopped = is_stop(token.text) or (stopped and follows_on and token.text in _CLOSERS)
-    unframed = (_unframe(group) for group in groups if group)
+    unframed = (_unframe(without_tags(group)) for group in groups if group)
     return [
-        Sentence(text, tuple(group))
+        Sentence(text, tuple(group), written)
         for group in unframed
         if any(is_word(token.text) for token in group)
     ]
+
+
+def usable_sentences(text: str, english: bool = True) -> list[Sentence]:
+    """The sentences to paraphrase: not too long, more than tags, and if asked not foreign."""
+    if english and why_not_english(text):
+        return []
+    found = [
+        one
+        for one in split_sentences(text)
+        if len(one.tokens) <= LONGEST_SENTENCE
+        and any(is_word(word) and not is_tag(word) for word in one.words)
+    ]
+    is_mixed = english and len(found) > 1
+    return [one for one in found if not (is_mixed and why_not_english(str(one)))]
+
+
+def _tokens_and_openings(text: str, gaps: Mapping[int, str]) -> Iterator[tuple[Token, bool]]:
+    """The tokens but a list's markers, each with whether a sentence opens there with no stop."""
+    line: list[Token] = []
+    marker, opens = LIST_MARKER.match(text), False
+    for token in tokenise(text):
+        gap = gaps.get(token.start - 1, "")
+        if line:
+            opens = ends_at_abbreviation(line[-1], token)
+            opens = opens or ends_at_line_break(line, gap, token, text)
+        if LINE_BREAK.search(gap):
+            line, marker = [], LIST_MARKER.match(text, token.start)
+        if not marker or token.end > marker.end():
+            line.append(token)
+            yield token, opens
 
 
 def _unframe(tokens: list[Token]) -> list[Token]:
@@ -80,13 +116,12 @@ def _unframe(tokens: list[Token]) -> list[Token]:
 
 
 def replace_sentences(sentences: Sequence[Sentence], replacements: Mapping[int, str]) -> str:
-    """The sentences' text, with those at the given positions replaced."""
-    parts, done = [], 0
-    for position in sorted(replacements):
-        sentence = sentences[position]
-        parts += [sentence.text[done : sentence.tokens[0].start], replacements[position]]
-        done = sentence.tokens[-1].end
-    return "".join(parts) + sentences[0].text[done:]
+    """The sentences' text, with those at the given positions replaced and its white space kept."""
+    changes = [
+        (sentences[at].tokens[0].start, sentences[at].tokens[-1].end, replacements[at])
+        for at in sorted(replacements)
+    ]
+    return splice(sentences[0].written or sentences[0].text, changes)
 
 
 def why_unusable(text: str) -> str | None:

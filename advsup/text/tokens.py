@@ -3,21 +3,24 @@
 import re
 from dataclasses import dataclass
 
-ABBREVIATIONS = (
-    "mr|mrs|ms|dr|prof|st|jr|sr|vs|inc|ltd|co|corp|bros|gov|sen|rep|gen|lt|sgt|capt|mt|ft|"
-    "approx|dept|jan|feb|aug|sept|oct|nov|dec"
+from advsup.text.spans import FLAGS, WHOLE
+
+# The first are also words or names, so at the end of a text their full stop is the sentence's.
+ABBREVIATIONS = "ms|co|gov|sen|rep|gen|lt|mt|ft|jan|dec|prof"
+FINAL_ABBREVIATIONS = (
+    r"mr|mrs|dr|st|jr|sr|vs|inc|ltd|corp|bros|sgt|capt|approx|dept|feb|aug|sept|oct|nov|etc|ave|"
+    r"blvd|rd|esq|ph\.d|assn|univ|misc|lbs|oz|cf|(?<=et\s)al"
 )
 _LETTER = r"[\w\u0300-\u036f]"
 _PICTURE = r"[^\w\s\x00-\u25ff]"
 _CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b"
 _TOKEN = re.compile(
     rf"""
-      (?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]     # address
-    | \w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+            # e-mail
-    | </?[a-z][^<>]{{0,200}}>                              # markup
-    | &\#?\w{{2,8}};                                       # character entity
-    | (?:[a-z]\.){{2,20}}(?!\w)                            # U.S.
-    | (?:{ABBREVIATIONS})\.(?=\s*\S)
+      {WHOLE}
+    | \d{{0,2}}(?:[a-z]\.){{2,20}}(?!\w)                   # U.S.
+    | (?:{FINAL_ABBREVIATIONS})\.(?!\.\.)
+    | (?-i:Co|Dec|Ft|Mt)\.(?!\.\.)
+    | (?!(?-i:[a-z]+\.\s[A-Z]))(?:{ABBREVIATIONS})\.(?=\s*\S)  # not in "a rep. He"
     | no\.(?=\s\d)
     | (?-i:[A-HJ-Z]\.(?=\s[A-Z]))                          # an initial
     | {_CLITIC}
@@ -27,7 +30,7 @@ _TOKEN = re.compile(
     | {_PICTURE}(?:\u200d?{_PICTURE})*                     # a run of emoji, joined or not
     | \S
     """,
-    re.IGNORECASE | re.VERBOSE,
+    FLAGS,
 )
 _CLITIC_WORD = re.compile(_CLITIC, re.IGNORECASE)
 
@@ -50,6 +53,10 @@ def split_words(text: str) -> list[str]:
 
 def is_word(token: str) -> bool:
     return any(map(str.isalnum, token))
+
+
+def is_abbreviation(token: str) -> bool:
+    return token.endswith(".") and is_word(token)
 
 
 def is_clitic(token: str) -> bool:

@@ -9,6 +9,8 @@ from advsup.cache import cached, code_hash
 from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.tree import Tree
+from advsup.text.penn import unescape
+from advsup.text.protected import damage
 from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
@@ -47,7 +49,7 @@ class ValidityCheck:
     """Structure, fluency and entailment, in that order. It sees no label and knows no task."""
 
     # Goes into run signatures: change it whenever a change here can change a verdict.
-    name = "v5"
+    name = "v6"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         """A verdict for each (source, candidate). The models load when they are first needed."""
@@ -95,7 +97,7 @@ def _surface_fault(source: str, candidate: str, changes: list[tuple[Words, Words
             return f"{_TOO_LONG} ({len(passage)} tokens; the limit is {_LONGEST_PASSAGE})"
     if _symbols(source) != _symbols(candidate):
         return "an emoji or a symbol was lost, added or changed"
-    return None
+    return damage(unescape(source), unescape(candidate))
 
 
 def _symbols(text: str) -> Counter[str]:

@@ -14,7 +14,7 @@ MADE = [
     ("It is an awful story.", "It is a terrible story."),
     ("A dull story.", "An uninteresting story."),
     ("WHAT A DULL STORY!", "WHAT AN UNINTERESTING STORY!"),
-    ("The  tales\nwere dull .", "The stories were dull ."),
+    ("The  tales\nwere dull .", "The  stories\nwere dull ."),
     ("She has chosen a hotel.", "She has selected a hotel."),
     ("He is buying a house.", "He is purchasing a house."),
     ("It is the funniest book.", "It is the most amusing book."),

@@ -38,11 +38,11 @@ def test_every_word_is_in_one_sentence_in_order(text):
 
 
 @given(TEXTS)
-def test_replacing_each_sentence_with_itself_changes_only_white_space(text):
+def test_replacing_each_sentence_with_itself_changes_nothing(text):
     if sentences := split_sentences(text):
         same = dict(enumerate(map(str, sentences)))
-        assert replace_sentences(sentences, same) == " ".join(text.split())
-        assert replace_sentences(sentences, {}) == " ".join(text.split())
+        assert replace_sentences(sentences, same) == text
+        assert replace_sentences(sentences, {}) == text
 
 
 def test_replacing_leaves_other_sentences_and_framing_marks():

@@ -65,7 +65,7 @@ def test_a_hash_of_the_source_decides_the_half():
         ("It never rains and we swim.", "It rains and we never swim.", "negation moved"),
         ("We paid for 3 nights.", "We paid for four nights.", "number '3'"),
         ("We flew to Lima.", "We flew to Quito.", "name 'Lima'"),
-        ("See https://example.com/a now.", "See https://example.com/b now.", "name 'https"),
+        ("See https://example.com/a now.", "See https://example.com/b now.", "a link"),
         ("Most seats were empty.", "All seats were empty.", "quantifier 'Most'"),
         ("The deal may collapse.", "The deal will collapse.", "modal 'may'"),
         ("It is small but it is cosy.", "It is cosy but it is small.", "contrast"),

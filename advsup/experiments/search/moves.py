@@ -10,13 +10,15 @@ from advsup.paraphrase.by_template import RuleParaphraser, TemplateParaphraser
 from advsup.paraphrase.caching import cached_candidates
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import Edit, LexicalParaphraser
+from advsup.paraphrase.pipeline import intact_candidates
 from advsup.paraphrase.protocol import Candidate, Paraphraser
 from advsup.runs.recent import Recent
 from advsup.syntax.rules import every_rewrite
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
+from advsup.text.protected import damage
 from advsup.text.render import render
-from advsup.text.sentences import LONGEST_SENTENCE, Sentence, replace_sentences, split_sentences
+from advsup.text.sentences import Sentence, replace_sentences, usable_sentences
 
 _REMEMBERED = 20_000
 # Each is a copy of the whole text, so with no limit the cost would be the square of its length.
@@ -42,6 +44,7 @@ class Mover:
         self._followers = [one for one in paraphrasers if isinstance(one, TemplateParaphraser)]
         self._lexical = [one for one in paraphrasers if isinstance(one, LexicalParaphraser)]
         self._files = [one for one in paraphrasers if isinstance(one, FileParaphraser)]
+        self._is_english = all(one.is_english for one in self._followers)
         self._code = code_hash("experiments/search/moves.py", "experiments/search/clauses.py")
         self._known_rewrites: Recent[list[Candidate]] = Recent(_REMEMBERED)
         self._known_edits: Recent[list[Edit]] = Recent(_REMEMBERED)
@@ -53,7 +56,7 @@ class Mover:
             for one, text in zip(moves, texts, strict=True):
                 one.edits.extend(edits[text])
         for file in self._files:
-            for one, rows in zip(moves, file.paraphrase(texts, []), strict=True):
+            for one, rows in zip(moves, intact_candidates(file, texts, []), strict=True):
                 (one.saved if file.failures else one.rewrites)[:0] = rows
         return moves
 
@@ -61,10 +64,7 @@ class Mover:
         """Those with the more frequent templates first, and then those of inner clauses."""
         if not self._followers:
             return [[] for _ in texts]
-        split = [
-            [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
-            for text in texts
-        ]
+        split = [usable_sentences(text, self._is_english) for text in texts]
         spelled = {str(one): one for one in chain(*split)}
         known = self._known_rewrites.get(
             "", list(spelled), lambda new: self._cached_rewrites([spelled[one] for one in new])
@@ -92,9 +92,10 @@ class Mover:
                     fitting = (leaves for one, leaves in next(inner) if can_go_back(one, leaves))
                     outputs += [(None, clause.put_back(trees[at], one)) for one in fitting]
                 found[at] += [
-                    Candidate(render(sentence, leaves), template, follower.kind)
+                    Candidate(text, template, follower.kind)
                     for template, leaves in outputs
                     if not _is_cleft(leaves)
+                    and not damage(str(sentence), text := render(sentence, leaves))
                 ]
         return [sorted(group, key=self._order) for group in found]
 

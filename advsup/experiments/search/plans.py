@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import combinations
 
 from advsup.paraphrase.lexical import Edit, apply_edits, compatible
 from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS
 from advsup.syntax.template import Template
+from advsup.text.layout import single_spaced
+from advsup.text.protected import damage
 
 _NEIGHBOUR = re.compile(r"\w[\w'’-]*|\S")
 _REACH = 40
@@ -31,12 +34,17 @@ class Base:
         """From the source to this one."""
         return [*self.parent.lineage, self] if self.parent else [self]
 
+    @cached_property
+    def single_spaced(self) -> str:
+        """The text whose characters an edit's offsets count."""
+        return single_spaced(self.text)
+
     def place(self, edit: Edit) -> Edit | None:
         """An edit of the source, where its words now stand. That saves parsing each rewrite."""
         if not self.parent:
             return edit
         if edit not in self._moved:
-            self._moved[edit] = move_edit(edit, self.lineage[0].text, self.text)
+            self._moved[edit] = move_edit(edit, self.lineage[0].single_spaced, self.single_spaced)
         return self._moved[edit]
 
 
@@ -64,14 +72,15 @@ class Plan:
         return Plan(self.base, self.edits | {edit})
 
     def spell(self) -> str | None:
-        """None if the edits collide, or the rewrite left no place for one."""
-        if not self.edits:
+        """None if the edits collide, the rewrite left no place for one, or the text is damaged."""
+        if not self.edits and self.paraphraser in {"", "file"}:
             return self.base.text
         placed = [one for edit in self.ordered_edits if (one := self.base.place(edit))]
         pairs = (*combinations(self.ordered_edits, 2), *combinations(placed, 2))
         if len(placed) < len(self.edits) or not all(compatible(*pair) for pair in pairs):
             return None
-        return apply_edits(self.base.text, placed)
+        text = apply_edits(self.base.text, placed) if placed else self.base.text
+        return None if damage(self.base.lineage[0].text, text) else text
 
     def includes(self, other: Plan) -> bool:
         return other.edits <= self.edits and other.base in self.base.lineage
@@ -111,7 +120,7 @@ def move_edit(edit: Edit, source: str, rewrite: str) -> Edit | None:
     if len(places) != 1:
         return None
     new, first = edit.replacement, places[0][0][0]
-    if first != old[0] and new:
+    if first != old[0] and new and not re.match(r"I\b", new):
         new = (new[0].upper() if first.isupper() else new[0].lower()) + new[1:]
     return replace(edit, start=places[0].start(), end=places[0].end(), replacement=new)
 

@@ -26,7 +26,7 @@ _CHECKS_TO_SHRINK = 4
 class ExampleSearch:
     def __init__(self, ledger: Ledger, source: str, margin: float, moves: Moves, seed: int) -> None:
         self._ledger, self._moves, self._budget = ledger, moves, ledger.left
-        self._frontier = Frontier(Base(" ".join(source.split())), margin, moves.edits, seed)
+        self._frontier = Frontier(Base(source), margin, moves.edits, seed)
         self._round = max(1, min(_ROUND, self._budget // _FEWEST_ROUNDS))
         self._most_checks = max(_FEWEST_CHECKS, self._budget // _QUERIES_PER_CHECK)
         self._expanded = [self._frontier.source]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from advsup.paraphrase.lexical.edits import Edit
 from advsup.paraphrase.lexical.passage import Passage
+from advsup.syntax.cohesion import means_has
 from advsup.syntax.tree import Tree
 
 _NEGATABLE = set("is are was were do does did has have had could would should".split())
@@ -75,10 +76,10 @@ def _lengthened(passage: Passage, at: int) -> str | None:
     auxiliary, after = _LONG.get(short), _next_verb_tag(passage, at + 2)
     if not auxiliary or subject not in _SHORT[auxiliary][1]:
         return None
-    if short == "'s" and after in {"VBN", "VBD"}:  # "it's made": is or has?
-        if passage.word(at + 2) not in {"been", "got"}:
-            return None
+    if means_has(passage.leaves, at + 1):
         auxiliary = "has"
+    elif short == "'s" and after in {"VBN", "VBD"}:  # "it's made": is or has?
+        return None
     if short == "'d" and (after != "VB" or passage.word(at + 2) in {"better", "best"}):
         return None
     return f"{subject} {auxiliary}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from advsup.text.layout import single_spaced, splice
+
 DISCOURSE = "discourse"
 _ARTICLES = {"a", "an", "the"}
 
@@ -28,12 +30,11 @@ def _wording(edit: Edit) -> list[str]:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The text, with single spaces, after the edits. Raises ValueError if two overlap."""
-    text = " ".join(text.split())
-    parts, done = [], 0
+    """The text after the edits, with its own white space. Raises ValueError if two overlap."""
+    changes, done, length = [], 0, len(single_spaced(text))
     for edit in sorted(edits, key=lambda edit: edit.start):
-        if not done <= edit.start <= edit.end <= len(text):
+        if not done <= edit.start <= edit.end <= length:
             raise ValueError(f"{edit} overlaps another edit or lies outside the text")
-        parts += [text[done : edit.start], edit.replacement]
+        changes.append((edit.start, edit.end, edit.replacement))
         done = edit.end
-    return "".join(parts) + text[done:]
+    return splice(text, changes)

@@ -40,7 +40,7 @@ def lemma(word: str, tag: str) -> str:
 @lru_cache(maxsize=50_000)
 def inflect(phrase: str, tag: str) -> str | None:
     """A verb phrase bends at its first word, a noun phrase at its last. None if it cannot."""
-    if tag not in _INFLECTED:
+    if tag not in _INFLECTED or not phrase:  # past the end of a sentence, a word is empty
         return phrase
     if tag in {"JJR", "JJS"}:
         return f"{'more' if tag == 'JJR' else 'most'} {phrase}" if is_long(phrase) else None

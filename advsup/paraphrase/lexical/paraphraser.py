@@ -13,13 +13,15 @@ from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.paraphrase.protocol import Candidate
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
-from advsup.text.sentences import LONGEST_SENTENCE, split_sentences
+from advsup.text.protected import damage
+from advsup.text.sentences import Sentence, usable_sentences
 
 _CANDIDATES_PER_TEXT = 5
 
 
 class LexicalParaphraser:
     kind = "lexical"
+    is_english = True
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
@@ -29,14 +31,16 @@ class LexicalParaphraser:
 
     def edits(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every single edit of each text: each place's first choice, then its second, and so on."""
-        split = [
-            [one for one in split_sentences(text) if len(one.tokens) <= LONGEST_SENTENCE]
-            for text in texts
-        ]
+        split = [usable_sentences(text) for text in texts]
         trees = iter(self.parser.parse([one.words for sentences in split for one in sentences]))
         results = []
         for sentences in split:
-            ranked = [found for one in sentences for found in _ranked(Passage(one, next(trees)))]
+            ranked = [
+                (rank, edit)
+                for one in sentences
+                for rank, edit in _ranked(Passage(one, next(trees)))
+                if not _damages(one, edit)
+            ]
             ranked.sort(key=lambda found: found[0])
             distinct: dict[tuple[int, int, str], Edit] = {}
             for _, edit in ranked:
@@ -58,6 +62,12 @@ class LexicalParaphraser:
             ]
             for text, edits in zip(texts, self.edits(texts), strict=True)
         ]
+
+
+def _damages(sentence: Sentence, edit: Edit) -> bool:
+    text, start, end = sentence.text, sentence.tokens[0].start, sentence.tokens[-1].end
+    edited = text[start : edit.start] + edit.replacement + text[edit.end : end]
+    return bool(damage(str(sentence), edited))
 
 
 def _ranked(passage: Passage) -> Iterator[tuple[int, Edit]]:

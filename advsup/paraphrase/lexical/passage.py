@@ -1,5 +1,6 @@
 """A parsed sentence: what surrounds each word, and how to replace some of them."""
 
+import re
 from collections.abc import Iterator
 
 from advsup.paraphrase.lexical.edits import Edit
@@ -25,7 +26,7 @@ class Passage:
         return self.leaves[at].label if 0 <= at < len(self.leaves) else ""
 
     def parent(self, at: int) -> Tree:
-        return self.paths[at][-1] if self.paths[at] else self.tree
+        return self.paths[at][-1] if 0 <= at < len(self.paths) and self.paths[at] else self.tree
 
     def later_sisters(self, at: int) -> list[Tree]:
         """What follows the word inside its own phrase."""
@@ -55,6 +56,8 @@ class Passage:
             wording = wording.upper()
         elif old[0].isupper() and (self.words[start] != "i" or not start):
             wording = wording[0].upper() + wording[1:]
+        if "I" in self.sentence.words[start:stop]:
+            wording = re.sub(r"\bi\b(?![.-])", "I", wording)
         if "’" in self.sentence.text:
             wording = wording.replace("'", "’")
         article = article_for(wording)

@@ -1,4 +1,4 @@
-"""The words that no edit may touch: quotations, names, titles and fixed expressions."""
+"""The words that no edit may touch: quotations, slots, names, titles and fixed expressions."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from advsup.paraphrase.lexical.forms import lemma
 from advsup.paraphrase.lexical.thesaurus import fixed_expressions
 from advsup.syntax.tree import Tree
 from advsup.text.sentences import Sentence
+from advsup.text.spans import span_characters
 from advsup.text.tokens import is_word
 
 # A double quotation that is never closed runs to the end; a lone single mark is an apostrophe.
@@ -30,7 +31,8 @@ def _quoted(sentence: Sentence) -> Iterator[int]:
 
 @lru_cache(maxsize=1)  # the sentences of a text come one after another
 def _quoted_characters(text: str) -> frozenset[int]:
-    return frozenset(at for match in _QUOTATION.finditer(text) for at in range(*match.span()))
+    quoted = (at for match in _QUOTATION.finditer(text) for at in range(*match.span()))
+    return frozenset(quoted) | span_characters(text)
 
 
 def _named(sentence: Sentence, leaves: Sequence[Tree]) -> Iterator[int]:
