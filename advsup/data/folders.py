@@ -1,22 +1,24 @@
-"""A folder of splits."""
+"""Which files of a folder belong to which split."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 
-from advsup.data.grid import ReadOptions, Row, Table, listed
-from advsup.data.spool import spooled
-from advsup.data.tables import read_table
 from advsup.errors import AdvsupError
 
+USUAL_SPLITS = ("train", "dev", "test")
 _SUFFIXES = re.compile(
     r"\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|arrow|feather|xlsx)(\.(gz|bz2|xz|zip))?$", re.I
 )
-_SHARD = re.compile(r"[-_.]?(\d+-of-\d+.*|(part-?)?\d+)$")
+# As `datasets`, Spark and people number the parts of a table.
+_SHARD = re.compile(r"[-_.]?(\d+-of-\d+.*|part-\d{5}-.*|(part[-.]?)?\d+)$")
 _SYNONYMS = {"validation": "dev", "valid": "dev", "val": "dev", "training": "train"}
 _SYNONYMS |= {"testing": "test"}
-_USUAL = ("train", "dev", "test")
+_CLUTTER = re.compile(
+    r"[.]|~\$|__MACOSX|_(SUCCESS|temporary|delta_log|committed|started)|thumbs\.db|desktop\.ini"
+    r"|readme|licen[cs]e(s?$|[-_.](txt|md|\d)|.*\.\w+$)|dataset_(info|dict)|state\.json|cache-",
+    re.I,
+)
 
 
 def split_name(name: str) -> str:
@@ -24,67 +26,68 @@ def split_name(name: str) -> str:
     return _SYNONYMS.get(name, name)
 
 
+def split_in(name: str) -> str | None:
+    """The usual split that a word of `name` stands for."""
+    words = map(split_name, re.findall("[a-z]+", name.lower()))
+    return next((word for word in words if word in USUAL_SPLITS), None)
+
+
+def contents(folder: Path) -> list[Path]:
+    """Without hidden files, Excel's locks, notes, and what libraries keep beside their rows."""
+    try:
+        return sorted(path for path in folder.iterdir() if not _CLUTTER.match(path.name))
+    except OSError as error:
+        raise AdvsupError(f"Cannot read {folder}: {error.strerror}. Check the path.") from error
+
+
+def is_data_file(path: Path) -> bool:
+    return bool(_SUFFIXES.search(path.name)) and path.is_file()
+
+
+def table_name(path: Path) -> str:
+    """What the numbered parts of one table have in common."""
+    return _SHARD.sub("", _SUFFIXES.sub("", path.name))
+
+
+def partition_of(path: Path) -> dict[str, str]:
+    """The columns that Spark and pyarrow move into the names of folders, as in `label=spam`."""
+    found = {}
+    for parent in path.parents:
+        name, equals, value = parent.name.partition("=")
+        if not equals:
+            break
+        found[name] = value
+    return found
+
+
 def split_files(folder: Path) -> dict[str, list[Path]]:
     """Files whose name, or whose folder's, holds a split's; without any, each file by its name."""
-    paths = [
-        path
-        for path in sorted([*folder.glob("*"), *folder.glob("*/*")])
-        if _SUFFIXES.search(path.name) and path.is_file() and not _is_clutter(path, folder)
-    ]
     splits: dict[str, list[Path]] = {}
-    for path in paths:
-        words = re.findall("[a-z]+", _stem(path).lower())
-        if path.parent != folder:
-            words = [path.parent.name, *words] if path.parent.name != "data" else words
-        found = [name for name in map(split_name, words) if name in _USUAL]
-        if found and (path.parent in (folder, folder / "data") or split_name(words[0]) in _USUAL):
-            splits.setdefault(found[0], []).append(path)
+    beside = list(filter(is_data_file, _parts(folder)))
+    for path in beside:
+        splits.setdefault(split_in(partition_of(path).get("split", path.name)) or "", []).append(
+            path
+        )
+    for inner in (path for path in contents(folder) if path.is_dir() and "=" not in path.name):
+        # Spark writes `test.parquet` as a folder.
+        name = split_name(_SUFFIXES.sub("", inner.name))
+        if name in (*USUAL_SPLITS, "data"):
+            for path in filter(is_data_file, _parts(inner)):
+                splits.setdefault(split_in(name) or split_in(path.name) or "", []).append(path)
+    splits.pop("", None)
     if not splits:
-        for path in (path for path in paths if path.parent == folder):
-            splits.setdefault(split_name(_SHARD.sub("", _stem(path))) or "data", []).append(path)
+        rasa = (path for path in contents(folder) if path.suffix in (".yml", ".yaml"))
+        for path in beside or rasa:
+            name = split_in(path.name) or split_name(table_name(path).removesuffix(path.suffix))
+            splits.setdefault(name or "data", []).append(path)
     if not splits:
         raise AdvsupError(
-            f"{folder} holds no data files. Give a file, or a folder with files such as "
-            "train.csv and test.csv."
+            f"{folder} holds no data files. Give a file, a folder with files such as train.csv "
+            "and test.csv, or one with a folder of text files for each class."
         )
     return splits
 
 
-def read_shards(paths: Sequence[Path], options: ReadOptions) -> Table:
-    """One split, from one file or from numbered ones with the same columns."""
-    kinds = {(_SHARD.sub("", _stem(path)), path.suffix) for path in paths}
-    if len(kinds) > 1:
-        raise AdvsupError(
-            f"{paths[0].parent} has several files for one split: "
-            f"{listed([path.name for path in paths])}. Give --dataset one of them."
-        )
-    first = read_table(paths[0], options)
-    if len(paths) == 1:
-        return first
-
-    omissions = list(first.omissions)
-
-    def joined() -> Iterator[Row]:
-        yield from first.rows
-        for path in paths[1:]:
-            table = read_table(path, options)
-            if table.names != first.names:
-                raise AdvsupError(f"{path} has other columns than {paths[0]}. Make them the same.")
-            omissions.extend(table.omissions)
-            yield from table.rows
-
-    origin, rows = f"{paths[0]} with its other parts", spooled(joined())
-    return replace(first, path=origin, rows=rows, omissions=omissions)
-
-
-def _stem(path: Path) -> str:
-    return _SUFFIXES.sub("", path.name)
-
-
-def _is_clutter(path: Path, folder: Path) -> bool:
-    """Hidden files, Excel's locks, notes, and what `datasets` keeps beside its rows."""
-    parts = path.relative_to(folder).parts
-    names = r"readme|licen[cs]e|dataset_(info|dict)|state\.json|cache-"
-    return any(part.startswith((".", "~$")) for part in parts) or bool(
-        re.match(names, path.name, re.I)
-    )
+def _parts(folder: Path) -> Iterable[Path]:
+    for path in contents(folder):
+        yield from _parts(path) if "=" in path.name and path.is_dir() else [path]

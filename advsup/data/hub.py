@@ -1,5 +1,7 @@
 """Data sets through the `datasets` library."""
 
+import os
+import tempfile
 import textwrap
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,13 @@ def hub_splits(spelling: str) -> dict[str, Any]:
     """The splits of NAME or NAME:CONFIG, where NAME is on the hub or is a folder."""
     name, config = (spelling, "") if Path(spelling).exists() else spelling.partition(":")[::2]
     try:
-        return dict(load_from_hub(name, name=config or None))
+        if not Path(name).exists():
+            return dict(load_from_hub(name, name=config or None))
+        # Its cache would keep a copy that others can read, and would miss a replaced file.
+        # The rows stay mapped once their files are deleted, which only Windows forbids.
+        with tempfile.TemporaryDirectory() as private:
+            options = {"cache_dir": private, "keep_in_memory": os.name == "nt"}
+            return dict(load_from_hub(name, name=config or None, **options))
     except Exception as error:  # each of its file readers has errors of its own
         cause = textwrap.shorten(str(error), 300) or type(error).__name__
         raise AdvsupError(

@@ -3,17 +3,22 @@
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from advsup.data import limits
 from advsup.data.arrow import from_arrow, from_dataset
+from advsup.data.columns import TEXT_NAMES
+from advsup.data.folders import USUAL_SPLITS, split_in, split_name
 from advsup.data.grid import ReadOptions, Table, is_nested, known_names
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+# How many more keys all the rows may have than the widest one. Every row gets a cell for each.
+_MOST_STRAY_KEYS = 1000
 
 
 def read_json_lines(path: Path, lines: Sequence[str], size: int) -> Table | None:
@@ -34,7 +39,7 @@ def read_json_lines(path: Path, lines: Sequence[str], size: int) -> Table | None
         if found > 1 and size > limits.LARGEST_FILE_MB * 2**20:  # too large for a second try
             raise _not_json(path, number, error) from error
         return None
-    return _from_rows(path, rows) if len(rows) > 1 else None
+    return from_rows(path, rows) if len(rows) > 1 else None
 
 
 def _not_json(path: Path, line: int, error: Exception) -> AdvsupError:
@@ -61,24 +66,53 @@ def read_json(path: Path, text: str, options: ReadOptions) -> dict[str, Table]:
     whole = values[0]
     if not isinstance(whole, dict):
         return {"": to_table(path, whole)}
-    if known_names(list(whole), options.expected) and not _are_columns(whole):
+    is_split = holds_splits(whole)
+    if not is_split and known_names(list(whole), options.expected) and not _are_columns(whole):
         return {"": to_table(path, [whole])}
+    if {"data", "annotations"} <= set(whole) and not _are_columns(whole):  # one labelling task
+        return {"": to_table(path, [whole])}
+    if isinstance(rasa := whole.get("rasa_nlu_data"), dict):
+        return {"": to_table(path, rasa.get("common_examples", []))}
     # Rows under a key, beside other things or beside other splits.
-    parts = {key: part for key, part in whole.items() if _are_records(part)}
+    parts = {
+        key: part
+        for key, part in whole.items()
+        if _are_records(part) or (is_split and split_in(key) and _is_column(part) and part)
+    }
     if not parts:
-        return {"": to_table(path, whole)}
-    return {key: to_table(f"{path}, {key!r}", part) for key, part in parts.items()}
+        return {"": to_table(path, whole, options.expected)}
+    tables = {
+        key: to_table(f"{path}, {key!r}", one, options.expected) for key, one in parts.items()
+    }
+    return {key: _beside_namesakes(key, tables) for key in tables}
+
+
+def _beside_namesakes(key: str, tables: Mapping[str, Table]) -> Table:
+    """CLINC keeps the out-of-scope rows of `test` apart, under `oos_test`."""
+    omissions = [
+        f"The {len(table.rows):,} rows under {other!r} are a split of their own, and are left out."
+        for other, table in tables.items()
+        if other != key and split_in(other) == split_name(key)
+    ]
+    return replace(tables[key], omissions=[*tables[key].omissions, *omissions])
 
 
 def holds_splits(data: object) -> bool:
     """As a DatasetDict does, or {"train": rows, "test": rows}."""
     if not isinstance(data, Mapping) or not data:
         return False
-    named = {"train", "test", "dev", "validation"}.intersection(data)
-    return bool(named) or all(hasattr(part, "features") for part in data.values())
+    named = [part for key, part in data.items() if split_name(str(key)) in USUAL_SPLITS]
+    # Beside a column of texts, `test` or `valid` is a column too.
+    is_table = known_names(list(data), TEXT_NAMES) or (
+        not all(split_in(str(key)) for key in data)
+        and all(isinstance(part, list) and not any(map(is_nested, part[:1])) for part in named)
+        and _are_columns(data)
+    )
+    is_named = any(isinstance(part, Iterable) and not isinstance(part, str) for part in named)
+    return (is_named and not is_table) or all(hasattr(part, "features") for part in data.values())
 
 
-def to_table(origin: Path | str, data: Any) -> Table:
+def to_table(origin: Path | str, data: Any, expected: Collection[str] = ()) -> Table:
     if hasattr(data, "features") and hasattr(data, "__len__"):
         return from_dataset(str(origin), data)
     if hasattr(data, "iloc") and hasattr(data, "notna"):
@@ -93,22 +127,22 @@ def to_table(origin: Path | str, data: Any) -> Table:
     elif hasattr(data, "tolist"):
         data = data.tolist()
     if isinstance(data, Mapping):
-        return _from_mapping(origin, data)
+        return _from_mapping(origin, data, expected)
     if not isinstance(data, Iterable) or isinstance(data, bytes | set | frozenset):
         raise AdvsupError(
             f"A {type(data).__name__} cannot be the data set. Give a name, a path, a DataFrame, "
             "a Dataset, or a list of texts, of (text, label) pairs or of dicts."
         )
     if isinstance(data, tuple) and len(data) == 2 and all(map(_is_long_column, data)):
-        return _from_mapping(origin, {"text": data[0], "label": data[1]})
+        return _from_mapping(origin, {"text": data[0], "label": data[1]}, ())
     rows = list(islice(data, limits.MOST_ROWS + 1))
     limits.check_size(origin, rows=len(rows))
-    return _from_rows(origin, rows)
+    return from_rows(origin, rows)
 
 
-def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
+def from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
     if all(isinstance(row, Mapping) for row in rows):
-        names = list(dict.fromkeys(name for row in rows for name in row))
+        names = _all_keys(origin, rows)
         return Table(
             origin, list(map(str, names)), mapped(lambda row: [*map(row.get, names)], rows)
         )
@@ -131,20 +165,42 @@ def _from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
     return Table(origin, [str(at + 1) for at in range(len(rows[0]))], rows)
 
 
+def _all_keys(origin: Path | str, rows: Iterable[Mapping[Any, Any]]) -> list[Any]:
+    keys: dict[Any, None] = {}
+    widest = 0
+    for row in rows:
+        keys.update(dict.fromkeys(row))
+        widest = max(widest, len(row))
+    if len(keys) > widest + _MOST_STRAY_KEYS:
+        raise AdvsupError(
+            f"The rows of {origin} have {len(keys):,} different keys, and no row has over "
+            f"{widest:,}. The limit is {_MOST_STRAY_KEYS:,} more. Give the rows the same keys, "
+            "or put those that vary in an object under one key."
+        )
+    return list(keys)
+
+
+def _likeness_to_names(keys: Sequence[Any], expected: Collection[str]) -> tuple[int, bool, int]:
+    """pandas nests the columns in the rows or the rows in the columns, and does not say which."""
+    return known_names(keys, expected), not all(str(key).isdigit() for key in keys), -len(keys)
+
+
 def _form(row: Any) -> object:
     return "object" if isinstance(row, Mapping) else len(row) if is_nested(row) else "text"
 
 
-def _from_mapping(origin: Path | str, data: Mapping[Any, Any]) -> Table:
+def _from_mapping(origin: Path | str, data: Mapping[Any, Any], expected: Collection[str]) -> Table:
     if {"columns", "data"} <= set(data) <= {"columns", "data", "index"}:
-        return Table(origin, list(map(str, data["columns"])), _from_rows(origin, data["data"]).rows)
+        return Table(origin, list(map(str, data["columns"])), from_rows(origin, data["data"]).rows)
     if all(isinstance(part, Mapping) for part in data.values()):
-        if all(str(key).isdigit() for key in data):
-            return _from_rows(origin, list(data.values()))
         index = list(dict.fromkeys(key for part in data.values() for key in part))
+        if _likeness_to_names(index, expected) > _likeness_to_names(list(data), expected):
+            return from_rows(origin, list(data.values()))
+        if len(data) > _MOST_STRAY_KEYS:
+            _all_keys(origin, data.values())
         data = {name: list(map(part.get, index)) for name, part in data.items()}
     if not all(map(_is_column, data.values())):
-        return _from_rows(origin, [data])
+        return from_rows(origin, [data])
     if not _are_columns(data):
         raise AdvsupError(f"The columns of {origin} are not lists of one length. Make them so.")
     rows = list(zip(*map(_plain, data.values()), strict=True))

@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from advsup.data.folders import read_shards, split_files, split_name
+from advsup.data import layouts
+from advsup.data.folders import USUAL_SPLITS, split_files, split_name
 from advsup.data.grid import ReadOptions, Table
 from advsup.data.hub import hub_splits
 from advsup.data.location import data_file, data_root
 from advsup.data.objects import holds_splits, to_table
+from advsup.data.shards import read_shards
 from advsup.data.tables import read_table, read_tables
 from advsup.errors import AdvsupError
 
@@ -31,40 +33,66 @@ class Source:
 
 
 def open_source(dataset: Dataset, data_dir: str | Path | None, options: ReadOptions) -> Source:
+    name, kind, parts = _open(dataset, data_dir, options)
+    splits: dict[str, Callable[[], Table]] = {}
+    for key, read in parts.items():
+        # `val` beside `dev` keeps its own name.
+        is_taken = split_name(key) in splits or split_name(key) in set(parts) - {key}
+        splits[key.lower() if is_taken else split_name(key) or WHOLE] = partial(
+            _in_layout, read, options
+        )
+    return Source(name, kind, splits)
+
+
+def _open(
+    dataset: Dataset, data_dir: str | Path | None, options: ReadOptions
+) -> tuple[str, str, Mapping[str, Callable[[], Table]]]:
+    """The name, the kind and the parts."""
     if not isinstance(dataset, str | Path):
         name = type(dataset).__name__
         parts = dataset if holds_splits(dataset) else {WHOLE: dataset}
-        return Source(name, "python", _lazy_tables(f"the {name}", parts))
+        return name, "python", _lazy_tables(f"the {name}", parts, options)
     if dataset == "demo":
-        return Source("demo", "file", {WHOLE: partial(read_table, _DEMO, ReadOptions())})
+        return "demo", "file", {WHOLE: partial(read_table, _DEMO, ReadOptions())}
     if isinstance(dataset, str) and dataset.startswith("hf:"):
-        return Source(dataset, "hub", _lazy_tables(dataset, hub_splits(dataset[3:])))
+        is_folder = dataset != "hf:" and Path(dataset[3:]).is_dir()
+        known = layouts.from_folder(Path(dataset[3:]), options) if is_folder else None
+        return dataset, "hub", known or _lazy_tables(dataset, hub_splits(dataset[3:]), options)
     path = Path(dataset).expanduser()
     if dataset in NAMED_SETS and (data_root(data_dir) or not path.exists()):
-        splits = {
+        named = {
             name: partial(_read_named, data_dir, f"{dataset}.{name}", options)
-            for name in ("train", "dev", "test")
+            for name in USUAL_SPLITS
         }
-        return Source(str(dataset), "file", splits)
+        return str(dataset), "file", named
     if not str(dataset).strip() or not path.exists():
         raise AdvsupError(
             f"There is no data set or file {str(dataset)!r}. Give --dataset sst, demo, "
             f"{', '.join(NAMED_SETS)}, hf:NAME, or the path of a file or folder."
         )
     if path.is_dir():
-        files = split_files(path)
-        splits = {name: partial(read_shards, paths, options) for name, paths in files.items()}
-        return Source(path.resolve().name, "file", splits)
+        splits = layouts.from_folder(path, options) or {
+            name: partial(read_shards, paths, options) for name, paths in split_files(path).items()
+        }
+        return path.resolve().name, "file", splits
     tables = read_tables(path, options)
     if len(tables) == 1:
         tables = {WHOLE: tables.popitem()[1]}
-    return Source(
-        path.name, "file", {split_name(key): partial(tables.__getitem__, key) for key in tables}
-    )
+    return path.name, "file", {key: partial(tables.__getitem__, key) for key in tables}
 
 
-def _lazy_tables(origin: str, parts: Mapping[str, Any]) -> dict[str, Callable[[], Table]]:
-    return {split_name(str(name)): partial(to_table, origin, part) for name, part in parts.items()}
+def _in_layout(read: Callable[[], Table], options: ReadOptions) -> Table:
+    """A layout holds whichever columns the user names, once its header is beyond doubt."""
+    table = read()
+    return table if table.header_is_assumed else layouts.from_table(table, options.expected)
+
+
+def _lazy_tables(
+    origin: str, parts: Mapping[str, Any], options: ReadOptions
+) -> dict[str, Callable[[], Table]]:
+    return {
+        str(name): partial(to_table, origin, part, options.expected) for name, part in parts.items()
+    }
 
 
 def _read_named(data_dir: str | Path | None, stem: str, options: ReadOptions) -> Table:

@@ -1,0 +1,60 @@
+"""Rasa's training data: examples under their intents, in YAML."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from advsup.data import limits
+from advsup.data.grid import Table
+from advsup.data.layouts.flat import fields, items, objects, text_table
+from advsup.errors import AdvsupError
+
+_OPENING = re.compile(r"""---|%YAML|["']?(version|nlu|stories|rules|responses|intents)["']?\s*:""")
+_NLU = re.compile(r"""["']?nlu["']?\s*:\s*(#|\[|$)""")
+# [text](entity), [text](entity:value), [text]{"entity": ...} and [text][{...}, {...}].
+_ENTITY = re.compile(r"\[([^][]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\s*\{[^][]+\}\s*\])")
+
+
+def read(path: Path, lines: Sequence[str]) -> Table | None:
+    first = next((line for line in lines if line.strip() and line.lstrip()[0] != "#"), "")
+    if not _OPENING.match(first) or not any(map(_NLU.match, lines)):
+        return None
+    limits.check_size(path, sum(map(len, lines)))
+    entries = objects(fields(_parsed(path, "".join(lines))).get("nlu"))
+    intents = [entry for entry in entries if isinstance(entry.get("intent"), str)]
+    rows = (
+        (_ENTITY.sub(r"\1", text), entry["intent"])
+        for entry in intents
+        for text in _examples(entry.get("examples"))
+    )
+    others = len(entries) - len(intents)
+    omission = f"{others:,} entries are synonyms, regular expressions or lookups, and not examples."
+    return text_table(path, rows, [omission] if others else [], "intent")
+
+
+def _parsed(path: Path, text: str) -> Any:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        yaml_implicit_resolvers = {}  # or the intents `yes` and `no` would be True and False
+
+    try:
+        # An alias can repeat a block any number of times, and Rasa's own files have none.
+        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text, Loader)):
+            raise AdvsupError(f"{path} has a YAML alias. Write out what it stands for.")
+        return yaml.load(text, Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f"{path}, line {mark.line + 1}" if mark else path
+        cause = getattr(error, "problem", None) or getattr(error, "reason", "too deep")
+        raise AdvsupError(f"{where} is not valid YAML ({cause}). Correct it.") from error
+
+
+def _examples(examples: Any) -> list[str]:
+    """A block with a dash before each line, or a list in which each may have metadata."""
+    if isinstance(examples, str):
+        texts = [line.strip().removeprefix("-") for line in examples.split("\n")]
+    else:
+        texts = [one.get("text", "") if isinstance(one, dict) else one for one in items(examples)]
+    return [text for one in texts if (text := str(one).strip())]
