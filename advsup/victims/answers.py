@@ -19,11 +19,12 @@ _LABEL_KEYS = (
     "(predicted|pred|top|best)?(label|class|category|intent)(id|index|idx)",
     "name",
 )
-_CLASS_OR_KEY = "class|category|intent|sentiment|topic|name|prediction.|predicted.|preds?"
+_CLASS_OR_KEY = "class|category|intent|sentiment|topic|name|pred"
 _CONFIDENCE_KEY = (
     "(prediction|confidence|label|class)?(score|conf|confidence|prob|proba|probability)"
 )
 _ERROR_KEY = "(err|errors?|exception)(code|message|msg|type)?"
+_STATUS_KEY = "(http)?status(code)?|code"
 
 
 class PartlyRead(ValueError):
@@ -91,7 +92,7 @@ def softmax(scores: Mapping[str, float]) -> dict[str, float]:
 def _one_for_each_text(answers: Any) -> Iterable[Any]:
     if hasattr(answers, "columns"):  # a data frame iterates over its column names
         records = answers.to_dict("records")
-        (first, *others) = answers.columns
+        first, *others = answers.columns
         is_bare = not others and not _under({first: 0}, _ERROR_KEY)
         return [record[first] for record in records] if is_bare else records
     if isinstance(answers, Mapping) and _is_list(answers.get("labels")):
@@ -100,7 +101,7 @@ def _one_for_each_text(answers: Any) -> Iterable[Any]:
                 return _from_table(_plain(answers["labels"]), list(map(_plain, rows)))
     if isinstance(answers, str | Mapping | Set) or not isinstance(answers, Iterable):
         raise ValueError(f"it returned a {type(answers).__name__}, not a list: {quoted(answers)}")
-    if isinstance(answers, tuple) and _are_side_by_side(answers):
+    if isinstance(answers, list | tuple) and _are_side_by_side(answers):
         return zip(*map(_plain, answers), strict=True)
     return answers
 
@@ -124,18 +125,18 @@ def _are_side_by_side(pair: Sequence[Any]) -> bool:
     label, score = (_innermost(side) for side in pair)
     if isinstance(label, str):
         return isinstance(score, Real)
-    return isinstance(label, int) and isinstance(score, float)
+    return isinstance(pair, tuple) and isinstance(label, int) and isinstance(score, float)
 
 
 def _from_row(row: Sequence[Any], labels: Sequence[str] | None) -> Prediction:
     items = list(map(_plain, row))
-    if len(items) == 1:
+    if len(items) == 1 and not (labels and len(labels) == 1 and isinstance(items[0], float)):
         return read_answer(items[0], labels)
     if _are_side_by_side(items):
         return read_answer(list(zip(*items, strict=True)), labels)
-    first, second, *others = items
+    first, second, is_pair = items[0], items[-1], len(items) == 2
     is_class_number = isinstance(row, tuple) and type(first) is int and type(second) is not int
-    if not others and (isinstance(first, str) or is_class_number):
+    if is_pair and (isinstance(first, str) or is_class_number):
         if isinstance(second, Real):
             return Prediction(read_answer(first, labels).label, confidence=float(second))
         if _is_list(second) and isinstance(_innermost(second), Real):
@@ -157,15 +158,18 @@ def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Pr
     """A record, such as {"label": "good", "score": 0.9}, or else {label: score}."""
     values = {key: _plain(value) for key, value in answer.items()}
     all_numbers = all(isinstance(value, Real) for value in values.values())
-    confidence = _under(values, _CONFIDENCE_KEY)
+    adds_up = all_numbers and _is_distribution(list(values.values()))
+    confidence = [] if adds_up else _under(values, _CONFIDENCE_KEY)
     # Among numbers alone, "class" and "error" could be the names of classes.
     could_be_scores = all_numbers and len(values) > 1 and not confidence
-    classes = _under(dict(zip(values, values, strict=True)), _CLASS_OR_KEY) * could_be_scores
-    fields = {key: value for key, value in values.items() if key not in classes}
+    fields = {
+        key: value
+        for key, value in values.items()
+        if not (could_be_scores and _fits(str(key), _CLASS_OR_KEY))
+    }
     named = [value for pattern in _LABEL_KEYS for value in _under(fields, pattern)]
-    could_be_scores = could_be_scores and not named
-    status = _under(values, "(http)?status(code)?|code")
-    if (any(_under(values, _ERROR_KEY)) and not could_be_scores) or any(map(_is_failure, status)):
+    has_error = any(_under(values, _ERROR_KEY)) and (named or not could_be_scores)
+    if has_error or any(map(_is_failure, _under(values, f"{_ERROR_KEY}|{_STATUS_KEY}"))):
         raise ValueError(f"it returned the error {quoted(answer)}")
     rows = [values[key] for key in SCORE_KEYS if isinstance(values.get(key), Mapping | list)]
     scored = None
@@ -180,7 +184,8 @@ def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Pr
     if scored:
         return scored
     if not all_numbers or confidence:
-        raise ValueError(f'it returned a record with no key "label": {quoted(answer)}')
+        keys = quoted(list(values))
+        raise ValueError(f"it returned a record with no 'label' among {keys}: {quoted(answer)}")
     return _best(values)
 
 
@@ -197,6 +202,10 @@ def _under(record: Mapping[Any, Any], pattern: str) -> list[Any]:
 @lru_cache(100_000)
 def _fits(key: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, re.sub(r"[ _-]", "", key.lower())))
+
+
+def _is_distribution(scores: Sequence[float]) -> bool:
+    return abs(sum(scores) - 1) < 1e-3 and sum(0 < score < 1 for score in scores) > 1
 
 
 def _is_failure(status: object) -> bool:

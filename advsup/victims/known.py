@@ -78,10 +78,9 @@ class KnownLabels:
                 votes[name, label] += 1
         pairing = pair_labels(data, model, votes)
         if not declared:
-            theirs = _with_opposites(theirs) | set(pairing)
-            # The data's name for a paired number could be one of the model's other numbers.
-            unpaired = {one for one in ours if not (pairing and one.lstrip("-").isdigit())}
-            theirs |= _with_opposites(unpaired) if unpaired else set()
+            # The data's number for a class could be the model's number for another.
+            taken = {one for one in pairing.values() if one.lstrip("-").isdigit()}
+            theirs = _with_opposites(theirs | set(pairing)) | _with_opposites(ours) - taken
         names = {name: pairing.get(name, name) for name in theirs}
         are_numbers = all(map(str.isdigit, data.names)) and not data.label_map
         better = better_pairing(data, pairing, votes) if are_numbers else None
@@ -105,8 +104,9 @@ class KnownLabels:
         if found := label_in(name, self.names):
             return self.names[found]
         # A model that scores only its best few labels shows the others one by one.
-        is_scored = any(self.naming(one) in self.names for one in prediction.scores or ())
-        if is_scored and not self.is_declared and name and not is_excuse(name):
+        scored = set(map(self.naming, prediction.scores or ()))
+        new = scored.difference(self.names)
+        if name in new and new < scored and not self.is_declared and not any(map(is_excuse, new)):
             return None if _holds_secret(prediction) else name
         return None
 
@@ -150,7 +150,7 @@ class KnownLabels:
         """A label with few rows can go unanswered by chance, unless it looks like a slip."""
         if self.model.is_complete:
             return []
-        words = [label for label in answered if not re.search(r"\d", label)]
+        words = [label for label in sorted(answered)[:200] if not re.search(r"\d", label)]
         return [
             label
             for label, rows in rows_by_label.items()
@@ -174,7 +174,7 @@ def _shown(seen: Sequence[Seen], ours: set[str], naming: Naming) -> ModelLabels:
     scores = [one.scores for _, one in usable if one.scores and len(one.scores) > 1]
     orders = {tuple(map(naming, one)) for one in scores}
     keys = {name for order in orders for name in order}
-    if ours.isdisjoint(keys) and _are_records(scores):
+    if ours.isdisjoint(keys) and not all(map(str.isdigit, keys)) and _are_records(scores):
         raise AdvsupError(
             f"The model returns records with the keys {listed(keys)}, which are not scores. "
             'Give its label under the key "label".'
@@ -183,8 +183,12 @@ def _shown(seen: Sequence[Seen], ours: set[str], naming: Naming) -> ModelLabels:
         is_ranked = all(list(one.values()) == sorted(one.values(), reverse=True) for one in scores)
         is_ordered = len(orders) == 1 and not is_ranked
         return ModelLabels(orders.pop() if is_ordered else sorted(keys), True, is_ordered)
-    keys = {key for key in keys if key in ours or not is_excuse(key)}
-    answers = [(label_name(text), naming(answer.label)) for text, answer in usable]
+    keys = {key for order in orders if not any(map(is_excuse, set(order) - ours)) for key in order}
+    answers = [
+        (label_name(text), naming(answer.label))
+        for text, answer in usable
+        if len(answer.scores or ()) < 2 or naming(answer.label) in ours
+    ]
     if not (names := keys | labels_among(answers, ours | keys)):
         raise ValueError(not_a_label(seen[0][1]))
     return ModelLabels(sorted(names))
@@ -197,7 +201,7 @@ def _are_records(scores: Sequence[Mapping[str, float]]) -> bool:
     columns = list(zip(*(one.values() for one in scores), strict=True))
     # A margin may be scored against a fixed 0.
     is_whole = [all(n % 1 == 0 for n in column) for column in columns if any(column)]
-    return any(is_whole) and not all(is_whole)
+    return any(is_whole) and not all(is_whole) and min(map(min, columns)) >= 0
 
 
 def _several(seen: Sequence[Seen]) -> bool:

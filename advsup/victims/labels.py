@@ -75,7 +75,7 @@ def readings(data: DataLabels, model: ModelLabels) -> list[Pairing]:
         fits = not model.is_complete or ours <= {numbered.get(label, label) for label in theirs}
         found = [numbered] * fits + by_name * (theirs <= set(classes))
     elif _all_numbers(ours | theirs):
-        found = by_name + _renumbered(ours, theirs)
+        found = _renumbered(ours, theirs) + by_name
     else:
         found = by_name or _by_position(data, model)
     return [one for at, one in enumerate(found) if one not in found[:at]]

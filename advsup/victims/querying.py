@@ -159,7 +159,8 @@ class Victim:
             raise
         except ValueError as error:
             raise self._useless(str(error)) from None
-        if known.pairing and not self._data.label_map and not self._data.class_names:
+        numbered = {str(at): name for at, name in enumerate(self._data.class_names)}
+        if known.pairing not in ({}, numbered) and not self._data.label_map:
             notify(f"Labels are paired by position, as with --label-map {as_option(known.pairing)}")
         self._known = known
         return known

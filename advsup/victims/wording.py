@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from advsup.victims.labels import OPPOSITES
+
 # The words that may surround a label. Any other could negate or qualify it.
 _FRAME = frozenset(
     "a an answer as be category class classification classified classify clearly final i intent is "
@@ -29,31 +31,29 @@ def label_in(answer: str, labels: Collection[str]) -> str | None:
 
 def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> set[str]:
     """The classes that a model's answers show it to have. Each answer comes after its text."""
-    copied = {answer for text, answer in answers if answer in text or text in answer}
-    free = {answer for text, answer in answers if answer not in text and text not in answer}
-    free |= {answer for answer in copied if answer.isdigit() and len(answer) < 4}
-    whole = {answer for text, answer in answers if text in answer}
-    # A keyword model's labels occur in the texts too, but they are short, and they recur.
-    is_parrot = (
-        len(copied) > 2
-        and not free
-        and (len(copied) > max(3, len(answers) / 2) or all(a.startswith(b) for a, b in answers))
-    )
     given = Counter(answer for _, answer in answers)
-    found = set()
+    echoes, found = _echoes(answers, given), set()
     for answer in given:
-        is_echo = answer not in free and (
-            is_parrot or answer in whole or (" " in answer and given[answer] == 1)
-        )
         if label := label_in(answer, known):
             found.add(label)
-        elif not is_echo and _is_name(name := _name_in(answer), known):
+        elif answer not in echoes and _is_name(name := _name_in(answer), known):
             found.add(name)
-    return found
+    return {name for name in found if name in known or not _hedges(name, found - {name})}
 
 
 def is_excuse(answer: str) -> bool:
     return bool(_EXCUSE.search(answer))
+
+
+def _echoes(answers: Sequence[tuple[str, str]], given: Counter[str]) -> set[str]:
+    """A keyword model's labels occur in the texts too, but they are short, and they recur."""
+    whole = {answer for text, answer in answers if _mentions(answer, text)}
+    own = {answer for text, answer in answers if answer not in text and not _mentions(answer, text)}
+    copied = {one for one in given if one not in own and not re.fullmatch(r"\d{1,3}", one)}
+    are_many = len(copied) > max(3, len(answers) / 2)
+    if len(copied) == len(given) > 2 and (are_many or all(a.startswith(b) for a, b in answers)):
+        return copied
+    return {one for one in copied if one in whole or (" " in one and given[one] == 1)}
 
 
 def _cores(answer: str) -> list[str]:
@@ -78,5 +78,16 @@ def _is_name(answer: str, known: Collection[str]) -> bool:
     if is_excuse(answer) or re.search(r"[.:;] |[?{<]|^i\b.", answer):
         return False
     # "not spam" may be the other class of a file of spam. Among two labels, it is neither.
-    mentions = (re.search(rf"(?<![\w-]){re.escape(one)}(?![\w-])", answer) for one in known)
-    return len(known) < 2 or not any(mentions)
+    return len(known) < 2 or not any(_mentions(answer, label) for label in known)
+
+
+def _hedges(answer: str, labels: Collection[str]) -> bool:
+    """Whether it offers two of the labels, or denies one whose opposite it could have given."""
+    named = {label for label in labels if _mentions(answer, label)}
+    if re.search(r"\bnot\b|n[’']t\b", answer):
+        return any(named.intersection(pair) and set(pair) <= set(labels) for pair in OPPOSITES)
+    return len(named) > 1 and bool(re.search(r"\b(or|but)\b|[,/]", answer))
+
+
+def _mentions(text: str, words: str) -> bool:
+    return words in text and bool(re.search(rf"(?<![\w-]){re.escape(words)}(?![\w-])", text))

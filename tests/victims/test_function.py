@@ -2,6 +2,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from advsup import AdvsupError
 from advsup.victims.function import FunctionClassifier
@@ -34,10 +36,77 @@ def predict(answers):
             [[{"label": "bad", "score": 0.25}, {"label": "good", "score": 0.75}]],
             Prediction("good", {"bad": 0.25, "good": 0.75}),
         ),
+        ([[("good", 0.75), ("bad", 0.25)]], Prediction("good", {"bad": 0.25, "good": 0.75})),
+        ([{"error": 0.75, "info": 0.25}], Prediction("error", {"error": 0.75, "info": 0.25})),
+        ([{"score": 0.75, "team": 0.25}], Prediction("score", {"score": 0.75, "team": 0.25})),
+        ([{"label": "good", "error": None, "status": 200}], Prediction("good")),
+        ([{"labels": ["good"], "scores": [0.75]}], Prediction("good", {"good": 0.75})),
     ],
 )
 def test_reads_labels_and_scores(answers, expected):
     assert predict(answers) == [expected]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"label": 1, "score": 0.9},
+        {"predicted_class": 1, "confidence": 0.9},
+        {"classId": 1, "probability": 0.9},
+        {"class": 1, "score": 0.9},
+        {"intent": {"name": "1", "confidence": 0.9}},
+        ("1", 0.9),
+        (1, np.float64(0.9)),
+        (("1",), np.array([0.9])),
+    ],
+)
+def test_a_label_and_its_confidence_are_not_two_scores(answer):
+    (found,) = predict([answer])
+    assert (found.label, found.scores, found.confidence) == ("1", None, 0.9)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda labels, rows: ([[label] for label in labels], [np.array([0.9]) for _ in rows]),
+        lambda labels, rows: (labels, np.full(len(rows), 0.9)),
+        lambda labels, rows: (np.array(labels), np.array(rows)),
+        lambda labels, rows: {"labels": ["bad", "good"], "scores": rows},
+        lambda labels, rows: {"labels": labels, "probabilities": rows},
+        lambda labels, rows: {"labels": [["bad", "good"]] * len(rows), "scores": rows},
+    ],
+)
+def test_reads_labels_and_scores_that_come_side_by_side(reply, size):
+    labels, rows = ["bad", "good", "good"][:size], [[0.9, 0.1], [0.1, 0.9], [0.1, 0.9]][:size]
+    assert [one.label for one in predict(reply(labels, rows))] == labels
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[{"0": 0.1, "1": 0.9}, {"0": 0.8, "1": 0.2}], [1, 0], [np.array([0.1, 0.9]), [0.8, 0.2]]],
+)
+@pytest.mark.parametrize("column", ["predictions", 0])
+def test_a_data_frame_of_one_column_holds_the_answers(cells, column):
+    import pandas
+
+    assert [one.label for one in predict(pandas.DataFrame({column: cells}))] == ["1", "0"]
+
+
+_LEAVES = (
+    st.none() | st.booleans() | st.integers(-1, 500) | st.floats() | st.text("ab ", max_size=3)
+)
+_KEYS = st.sampled_from(["label", "labels", "score", "scores", "error", "class", "a", 0])
+
+
+@given(st.recursive(_LEAVES, lambda one: st.lists(one) | st.dictionaries(_KEYS, one), max_leaves=8))
+def test_any_reply_is_read_with_finite_scores_or_refused(answer):
+    try:
+        (found,) = predict([answer])
+    except ValueError as error:
+        assert str(error).startswith("it returned")
+    else:
+        assert np.isfinite([*(found.scores or {}).values(), found.confidence or 0]).all()
 
 
 def test_reads_a_data_frame_by_rows():
@@ -60,6 +129,20 @@ def test_reads_a_data_frame_by_rows():
         ([[0.7]], "neither a label"),
         ([None], "neither a label"),
         ([{}], "neither a label"),
+        ([{"label": "bad", "score": float("nan")}], "NaN"),
+        ([("bad", float("nan"))], "NaN"),
+        ([[{"label": "bad", "score": float("inf")}]], "infinite"),
+        ([{"bad": float("inf"), "good": float("inf")}], "infinite"),
+        (np.full((1, 2), -np.inf), "infinite"),
+        (([["bad"]], [[float("nan")]]), "NaN"),
+        ([{"error": 429}], "the error {'error': 429}"),
+        ([{"error": 429, "wait": 600}], "the error"),
+        ([{"label": "bad", "errorMessage": "too long"}], "the error.*too long"),
+        ([{"label": 0, "error": True}], "the error"),
+        ([{"status": 503, "seconds": 0.2}], "the error.*503"),
+        ([{"detail": "Not Found"}], "no 'label' among.*'detail'"),
+        ([{"verdict": 1, "confidence": 0.9}], "no 'label' among.*'verdict', 'confidence'"),
+        ([["billing", "delivery"]], "--multi-label"),
     ],
 )
 def test_refuses_answers_that_are_not_labels(answers, message):

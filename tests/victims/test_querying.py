@@ -1,10 +1,13 @@
+import copy
+import pickle
 import sys
 
 import pytest
 
 from advsup import AdvsupError
 from advsup.victims.function import FunctionClassifier
-from advsup.victims.querying import BATCH_SIZE, Fault, Victim, read_label_map
+from advsup.victims.protocol import Prediction
+from advsup.victims.querying import BATCH_SIZE, Answer, Fault, Victim, read_label_map
 
 SENTIMENTS = "negative positive"
 
@@ -36,6 +39,12 @@ def ask(answers, labels, label_map=None):
         (["LABEL_1", "LABEL_0"], SENTIMENTS, None, "positive negative"),
         (["LABEL_1"], "label_0 label_1", None, "label_1"),
         ([0, 1], SENTIMENTS, "negative=LABEL_1,positive=LABEL_0", "positive negative"),
+        ([True, False], "0 1", None, "1 0"),
+        ([1, 0], "false true", None, "true false"),
+        ([True], "no yes", None, "yes"),
+        (["__label__spam", "__label__ham"], "ham spam", None, "spam ham"),
+        (["__label__1"], "ham spam", None, "spam"),
+        (["__label__a"], "__label__a __label__b", None, "__label__a"),
         # A file with no labels.
         (["Ham", "spam"], "", None, "ham spam"),
         # A file of one class.
@@ -142,3 +151,72 @@ def test_a_model_that_always_fails_stops_the_run_early():
     with pytest.raises(AdvsupError, match="failed on every text.*ConnectionError: refused"):
         victim(model).ask(list(map(str, range(1000))))
     assert len(calls) < 20
+
+
+@pytest.mark.parametrize("on_bad", [lambda: 1 / 0, lambda: {"error": 429}, lambda: "Try later"])
+def test_a_model_that_fails_on_every_paraphrase_is_not_asked_about_each(on_bad):
+    calls = []
+
+    def model(texts):
+        calls.append(texts)
+        return ["positive" if text == "source" else on_bad() for text in texts]
+
+    asked = victim(model)
+    asked.settle(["source"])
+    answers = asked.ask(list(map(str, range(2560))))
+    assert all(isinstance(answer, Fault) for answer in answers)
+    assert len(calls) < 100
+
+
+@pytest.mark.parametrize("is_answered", [lambda n: n % 6 == 0, lambda n: n != 77])
+def test_the_texts_that_a_model_can_answer_are_found_among_its_faults(is_answered):
+    asked = victim(lambda texts: [1 // is_answered(int(text)) for text in texts])
+    answers = asked.ask(list(map(str, range(300))))
+    assert [answer == "positive" for answer in answers] == list(map(is_answered, range(300)))
+
+
+def test_a_model_that_takes_one_text_at_a_time_answers_them_all():
+    asked = victim(lambda texts: ["positive"])
+    assert asked.ask(list(map(str, range(300)))) == ["positive"] * 300
+
+
+@pytest.mark.parametrize(
+    ("reply", "scores", "confidence"),
+    [
+        (1, None, None),
+        ([0.25, 0.75], {"negative": 0.25, "positive": 0.75}, 0.75),
+        ([-2.0, 0.0], {"negative": -2.0, "positive": 0.0}, 0.8808),
+        ({"label": "POSITIVE", "score": 0.9}, None, 0.9),
+        (("LABEL_1", 1.00001), None, 1),
+        (("positive", 3.5), None, None),
+    ],
+)
+def test_an_answer_has_its_scores_in_the_names_of_the_data(reply, scores, confidence):
+    (answer,) = victim(lambda texts: [reply]).answers(["A text."])
+    assert answer == Answer("positive", scores)
+    assert answer.confidence == pytest.approx(confidence, abs=1e-4)
+
+
+def test_a_classifier_with_columns_gets_each_text_with_its_row():
+    class ByShop:
+        name, labels, columns, asked = "by shop", None, ["shop"], []
+
+        def predict(self, texts, rows):
+            self.asked += texts
+            return [Prediction(row["shop"]) for row in rows]
+
+    rows = [{"shop": "north"}, {"shop": "south"}, {"shop": "north"}]
+    assert Victim(ByShop(), ["north", "south"]).ask(["a"] * 3, rows) == ["north", "south", "north"]
+    assert ByShop.asked == ["a", "a"]
+    assert victim(lambda texts: [1] * len(texts)).ask(["a"] * 3, rows) == ["positive"] * 3
+
+
+def test_a_victim_keeps_what_it_settled_but_no_answer():
+    first = victim(lambda texts: ["neutral"] + ["positive"] * (len(texts) - 1))
+    first.settle(["a", "b"])
+    sent = copy.copy(first)
+    sent.classifier = None
+    second = pickle.loads(pickle.dumps(sent))
+    second.classifier = FunctionClassifier(lambda texts: ["neutral", "mixed"])
+    neutral, fault = second.ask(["b", "a"])
+    assert (neutral, type(fault)) == ("neutral", Fault)
