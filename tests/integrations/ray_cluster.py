@@ -126,6 +126,26 @@ def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
     assert not ray.is_initialized() and signal.getsignal(signal.SIGTERM) == handler
 
 
+def test_a_secret_reaches_the_workers_and_no_record_of_ray(own_session, monkeypatch):
+    monkeypatch.setenv("ADVSUP_HTTP_HEADER", "X-Key: T0pS3cretKey")
+    arguments, map_batches = [], ray.data.Dataset.map_batches
+
+    def recorded(*given, **options):
+        arguments.extend(options["fn_constructor_args"])
+        return map_batches(*given, **options)
+
+    def make_worker():
+        return lambda name: os.environ[name][::-1]
+
+    monkeypatch.setattr(ray.data.Dataset, "map_batches", recorded)
+    [header] = RayExecutor(device="cpu").map(make_worker, ["ADVSUP_HTTP_HEADER"])
+    assert header[::-1] == "X-Key: T0pS3cretKey"
+    logs = Path(ray._private.worker._global_node.get_logs_dir_path())
+    records = [path.read_bytes() for path in logs.rglob("*") if path.is_file()]
+    assert arguments and records
+    assert not any(b"T0pS3cretKey" in one for one in [*records, ray.cloudpickle.dumps(arguments)])
+
+
 def test_a_worker_gets_the_gpu_and_its_error_comes_back(own_session):
     def make_worker():
         def work(number):

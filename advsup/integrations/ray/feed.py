@@ -24,6 +24,14 @@ class Feed:
         self._has_reader = False
         self._workers: dict[str, Any] = {}
         self._starts: Counter[str] = Counter()
+        self._assignment: Any = None
+
+    async def assign(self, assignment: Any) -> None:
+        """It holds credentials, and Ray records the arguments of operators and of constructors."""
+        self._assignment = assignment
+
+    async def assignment(self) -> Any:
+        return self._assignment
 
     async def put(self, number: int, chunk: bytes) -> None:
         self._chunks.put_nowait((number, chunk))

@@ -36,13 +36,14 @@ class Stream:
         placement: dict[str, Any] = {"num_cpus": 0, "label_selector": here}
         self._nodes, self._last_roll_call = set(live_nodes()), time.monotonic()
         self._feed: Any = ray.remote(**placement)(Feed).remote()
+        ray.get(self._feed.assign.remote(assignment))
         self._replies: queue.SimpleQueue[dict[str, Any] | Broken] = queue.SimpleQueue()
         chunks = ray.data.read_datasource(
             FeedSource(self._feed), override_num_blocks=1, **placement
         )
         replies = chunks.map_batches(
             Actor,
-            fn_constructor_args=(self._feed, assignment, pool.device, pool.cpus),
+            fn_constructor_args=(self._feed, pool.device, pool.cpus),
             compute=ray.data.ActorPoolStrategy(size=pool.workers),
             batch_size=1,
             batch_format="pyarrow",

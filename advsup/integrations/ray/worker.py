@@ -25,7 +25,7 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])
 _MOST_DEATHS_IN_A_ROW = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # the variables and the model's URL may hold credentials
 class Assignment:
     """The pickled `make_worker`, and what it needs to find what the command finds."""
 
@@ -38,11 +38,11 @@ class Assignment:
 class Actor:
     """What Ray Data calls. Ray restarts it without end, so the feed counts its deaths."""
 
-    def __init__(self, feed: Any, assignment: Assignment, device: str, threads: int) -> None:
+    def __init__(self, feed: Any, device: str, threads: int) -> None:
         context = ray.get_runtime_context()
         self._feed, self._name = feed, context.get_actor_id()
         deaths = ray.get(feed.enrol_worker.remote(self._name, context.current_actor))
-        self._worker = Worker(assignment, device, threads, deaths)
+        self._worker = Worker(ray.get(feed.assignment.remote()), device, threads, deaths)
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         replies = [self._worker.reply(**row) for row in batch.to_pylist()]
