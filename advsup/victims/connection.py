@@ -3,24 +3,23 @@
 import logging
 import time
 import weakref
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from json import dumps
-from time import sleep
 
 import httpx
+from httpx_retries import Retry, RetryTransport
 
 from advsup.credentials import HEADER_VARIABLE
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.victims.address import Address
 
-UNREACHABLE, NO_ANSWER = -1, 0
+NO_ANSWER = 0
 LONGEST_WAIT = 120
-_BUSY = {UNREACHABLE, 429, 503}
+_BUSY = {429, 503}
+_UNREACHABLE = (httpx.ConnectError, httpx.ConnectTimeout)
 _LARGEST_REPLY = 32 * 2**20
 _MOST_REDIRECTS = 3
 
@@ -30,10 +29,11 @@ class Reply:
     status: int
     summary: str
     body: bytes = b""
-    retry_after: float | None = None
 
 
-class Connection:
+class Connection(httpx.BaseTransport):
+    """It is the transport under httpx-retries: a client with its own transport ignores proxies."""
+
     def __init__(self, address: Address, timeout: float, retries: int) -> None:
         self.address, self._timeout, self._retries = address, timeout, retries
         self._client = httpx.Client(
@@ -46,14 +46,32 @@ class Connection:
 
     def post(self, body: object, also_retry: Collection[int] = ()) -> Reply:
         """Raises if the service stays busy or out of reach, since no text is to blame for that."""
-        for attempt in range(self._retries + 1):
-            reply = self._send(body)
-            is_busy = reply.status in _BUSY or reply.retry_after is not None
-            if attempt == self._retries or not (is_busy or reply.status in also_retry):
-                break
-            self._wait(0.5 * 2**attempt if reply.retry_after is None else reply.retry_after)
-        if is_busy:
-            raise self.stopped(f"{reply.summary}, after {self._retries + 1} tries")
+        retry = _AnnouncedRetry(
+            self._retries,
+            allowed_methods=["POST"],
+            status_forcelist={*_BUSY, *also_retry},
+            retry_on_exceptions=[httpx.HTTPError] if NO_ANSWER in also_retry else _UNREACHABLE,
+            backoff_factor=0.25,
+            backoff_jitter=0,
+            max_backoff_wait=LONGEST_WAIT,
+        )
+        request = httpx.Request("POST", self.address.url, content=dumps(body))
+        tries = f"after {self._retries + 1} tries"
+        try:
+            with _unlogged():
+                reply = self._summarise(RetryTransport(self, retry).handle_request(request))
+        except _LongPause as pause:
+            raise self.stopped(
+                str(pause), "Repeat the command later: it resumes the run."
+            ) from None
+        except _UNREACHABLE as error:
+            raise self.stopped(f"cannot connect: {error}, {tries}") from None
+        except httpx.TimeoutException:
+            return Reply(NO_ANSWER, f"no answer in {self._timeout:g} s")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:  # its text may quote a reply
+            return Reply(NO_ANSWER, f"the connection broke: {type(error).__name__}")
+        if reply.status in _BUSY:
+            raise self.stopped(f"{reply.summary}, {tries}")
         if reply.status in (401, 403, 407):
             raise self.stopped(
                 reply.summary, f"Set {HEADER_VARIABLE}, as in 'Authorization: Bearer TOKEN'."
@@ -64,42 +82,18 @@ class Connection:
         remedy = remedy or "Check the URL and the service. The same command resumes the run."
         return AdvsupError(f"The service {self.address.shown} failed ({cause}). {remedy}")
 
-    def _wait(self, seconds: float) -> None:
-        if seconds > LONGEST_WAIT:
-            raise self.stopped(
-                f"it asks for a pause of {seconds:.0f} s, and the limit is {LONGEST_WAIT}",
-                "Repeat the command later: it resumes the run.",
-            )
-        if seconds >= 5:
-            notify(f"Waiting {seconds:.0f} s for {self.address.shown}")
-        sleep(seconds)
-
-    def _send(self, body: object) -> Reply:
-        def silent(_: logging.LogRecord) -> bool:
-            return False
-
-        # httpx logs each URL with its query, and the text of its errors may quote a reply.
-        logging.getLogger("httpx").addFilter(silent)
-        try:
-            return self._follow(dumps(body))
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            return Reply(UNREACHABLE, f"cannot connect: {error}")
-        except httpx.TimeoutException:
-            return Reply(NO_ANSWER, f"no answer in {self._timeout:g} s")
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            return Reply(NO_ANSWER, f"the connection broke: {type(error).__name__}")
-        finally:
-            logging.getLogger("httpx").removeFilter(silent)
-
-    def _follow(self, content: str) -> Reply:
-        """Redirects are followed within the service, so that nothing is ever sent elsewhere."""
-        url, deadline = self.address.url, time.monotonic() + self._timeout
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        """One try. Redirects are followed within the service, so nothing is ever sent elsewhere."""
+        url, deadline = request.url, time.monotonic() + self._timeout
+        content: bytes | None = request.content
         for _ in range(_MOST_REDIRECTS + 1):
-            request = self._client.build_request("POST", url, content=content)
-            with closing(self._client.send(request, stream=True)) as response:
+            step = self._client.build_request("POST" if content else "GET", url, content=content)
+            with closing(self._client.send(step, stream=True)) as response:
                 if not response.has_redirect_location:
                     return self._read(response, deadline)
                 url = url.join(response.headers["location"])
+            if response.status_code == httpx.codes.SEE_OTHER:
+                content = None
             if not self.address.shares_origin(url):
                 raise self.stopped(
                     f"it redirects to {url.scheme}://{url.netloc.decode()}",
@@ -107,30 +101,59 @@ class Connection:
                 )
         raise self.stopped("it redirects in a loop")
 
-    def _read(self, response: httpx.Response, deadline: float) -> Reply:
-        body, status = bytearray(), response.status_code
+    def _read(self, response: httpx.Response, deadline: float) -> httpx.Response:
+        body = bytearray()
         for chunk in response.iter_bytes():
             body += chunk
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("the reply trickles in")
             if len(body) > _LARGEST_REPLY:
                 raise self.stopped(f"its reply is over {_LARGEST_REPLY // 2**20} MB")
-        summary = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".rstrip()
+        response.headers.pop("content-encoding", None)  # it has been decoded
+        return httpx.Response(response.status_code, headers=response.headers, content=bytes(body))
+
+    def _summarise(self, response: httpx.Response) -> Reply:
+        status, body = response.status_code, response.content
+        summary = f"HTTP {status} {response.reason_phrase}".rstrip()
         # A service may echo a credential, in any encoding, so none of its words are kept then.
         if body and not self.address.has_secret:
             summary += ": " + " ".join(body[:150].decode(errors="replace").split())
-        wait = _seconds(response.headers.get("retry-after", "")) if response.is_error else None
-        return Reply(status, summary, bytes(body), wait)
+        return Reply(status, summary, body)
 
 
-def _seconds(retry_after: str) -> float | None:
-    """Retry-After is a number of seconds or a date."""
+class _LongPause(Exception):
+    """The service asks for a longer pause than a command should sit through."""
+
+
+class _AnnouncedRetry(Retry):
+    """The library would wait in silence, and ask again before a long pause is over."""
+
+    def sleep(self, response: httpx.Response | Exception) -> None:
+        seconds = self.backoff_strategy()
+        if isinstance(response, httpx.Response):
+            with suppress(ValueError):
+                seconds = self.parse_retry_after(response.headers.get("retry-after", ""))
+        if seconds > LONGEST_WAIT:
+            raise _LongPause(
+                f"it asks for a pause of {seconds:.0f} s, and the limit is {LONGEST_WAIT}"
+            )
+        if seconds >= 5:
+            notify(f"Waiting {seconds:.0f} s for the service")
+        super().sleep(response)
+
+
+@contextmanager
+def _unlogged() -> Iterator[None]:
+    """Both libraries log each URL with its query."""
+
+    def silent(_: logging.LogRecord) -> bool:
+        return False
+
+    loggers = [logging.getLogger(name) for name in ("httpx", "httpx_retries.transport")]
+    for logger in loggers:
+        logger.addFilter(silent)
     try:
-        return max(0.0, float(retry_after))
-    except ValueError:
-        pass
-    try:
-        moment = parsedate_to_datetime(retry_after)
-    except ValueError:
-        return None
-    return max(0.0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time())
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeFilter(silent)

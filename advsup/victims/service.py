@@ -1,7 +1,7 @@
 """An HTTP service as the model."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from advsup.victims.connection import NO_ANSWER, Connection, Reply
 from advsup.victims.protocol import Prediction
 
 _LIST_KEYS = ("predictions", "results", "outputs", "labels", *SCORE_KEYS, "data", "result")
+_NAME_KEYS = ("labels", "classes", "class_names", "label_names")
 _PROBES = ["This is a test.", "This is another test."]
 _LOST = {NO_ANSWER, 408, 502, 504}
 # How services turn down a request of the wrong shape. 200 is a reply that cannot be read.
@@ -72,6 +73,7 @@ class HttpClassifier:
         self._connection, self._batch_size = Connection(address, timeout, retries), batch_size
         self._shapes = (Shape(field), Shape(field, is_batch=False)) if field else _SHAPES
         self._shape: Shape | None = None
+        self._naming_keys: set[str] = set()
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         found: list[Prediction] = []
@@ -93,22 +95,31 @@ class HttpClassifier:
     ) -> list[Prediction]:
         reply = self._connection.post(shape.body(texts), also_retry)
         try:
-            answers = self._read(json.loads(reply.body), shape) if reply.status < 300 else []
+            answers = (
+                self._read(json.loads(reply.body), shape, len(texts)) if reply.status < 300 else []
+            )
         except (ValueError, TypeError, RecursionError):
             answers = []
         if len(answers) != len(texts):
             raise Refused(reply)
         return answers
 
-    def _read(self, body: Any, shape: Shape) -> list[Prediction]:
-        is_record = not shape.is_batch and isinstance(body, Mapping)
-        if is_record and ("label" in body or not body.keys().isdisjoint(SCORE_KEYS)):
-            return [read_answer(body, self.labels)]
-        while isinstance(body, Mapping) and (keys := [key for key in _LIST_KEYS if key in body]):
+    def _read(self, body: Any, shape: Shape, count: int) -> list[Prediction]:
+        labels = self.labels
+        if count == 1:
+            self._naming_keys = set()
+        while isinstance(body, dict):
+            if count == 1:
+                # Only a reply to one text tells the names of the classes from a label for each.
+                self._naming_keys |= {key for key in _NAME_KEYS if _are_names(body.get(key))}
+            for key in sorted(self._naming_keys & body.keys()):
+                labels = list(map(str, body.pop(key)))
+            if not shape.is_batch and ("label" in body or not body.keys().isdisjoint(SCORE_KEYS)):
+                break
+            if not (keys := [key for key in _LIST_KEYS if key in body]):
+                break
             body = body[keys[0]]
-        if shape.is_batch:
-            return read_answers(body, self.labels)
-        return [read_answer(body, self.labels)]
+        return read_answers(body, labels) if shape.is_batch else [read_answer(body, labels)]
 
     def _require_alive(self, shape: Shape) -> None:
         """Tells a text that the service fails on from a service that is down."""
@@ -144,3 +155,8 @@ class HttpClassifier:
                 raise self._connection.stopped(str(refusal)) from None
             return refusal
         return None
+
+
+def _are_names(value: Any) -> bool:
+    is_list = isinstance(value, list) and len(value) > 1
+    return is_list and all(isinstance(one, str | int) for one in value)

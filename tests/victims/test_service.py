@@ -11,12 +11,12 @@ import traceback
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import advsup
 from advsup import AdvsupError
-from advsup.victims import connection
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Fault, Victim
 from advsup.victims.service import HttpClassifier
@@ -81,7 +81,7 @@ def serve():
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     monkeypatch.delenv("ADVSUP_HTTP_HEADER", raising=False)
-    monkeypatch.setattr(connection, "sleep", (seconds := []).append)
+    monkeypatch.setattr("httpx_retries.retry.time", SimpleNamespace(sleep=(seconds := []).append))
     return seconds
 
 
@@ -102,6 +102,18 @@ def labels_from(model):
             "labels": list(scores(body["text"].lower())),
             "scores": list(scores(body["text"]).values()),
         },
+        lambda body: {
+            "labels": ["negative", "positive"],
+            "scores": [list(scores(text).values()) for text in body["texts"]],
+        },
+        lambda body: {
+            "classes": ["positive", "negative"],
+            "data": {"probabilities": [list(scores(one).values())[::-1] for one in body["inputs"]]},
+        },
+        lambda body: {
+            "labels": ["negative", "positive"],
+            "scores": [list(scores(body["text"].lower()).values())],
+        },
         lambda body: {"result": label(body["text"].lower())},
         # Takes a list as one input, and its two scores must not pass for two answers.
         lambda body: records(str(body["inputs"])),
@@ -109,6 +121,29 @@ def labels_from(model):
 )
 def test_the_usual_shapes_need_no_settings(serve, answer):
     assert labels_from(serve(lambda request: (200, answer(request.body))).url) == LABELS
+
+
+@pytest.mark.parametrize("names_classes", [True, False])
+def test_two_labels_for_two_texts_are_told_from_the_names_of_two_classes(serve, names_classes):
+    def answer(request):
+        texts = request.body["texts"]
+        names = ["negative", "positive"] if names_classes else list(map(label, texts))
+        return 200, {"labels": names, "scores": [list(scores(text).values()) for text in texts]}
+
+    model = load_classifier(serve(answer).url)
+    for texts in (TEXTS[:2], TEXTS[1:]):
+        assert [one.label for one in model.predict(texts)] == list(map(label, texts))
+
+
+def test_see_other_is_followed_with_get(serve):
+    class Jobs(Handler):
+        def do_GET(self):
+            assert "Content-Length" not in self.headers
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(usual(self.server.requests[-1])[1]).encode())
+
+    assert labels_from(serve(lambda one: (303, "", ("Location", "/result")), Jobs).url) == LABELS
 
 
 def test_another_field_and_the_names_of_the_classes_can_be_given(serve):
@@ -230,6 +265,44 @@ def test_a_secret_is_sent_and_never_stored_or_shown(
     kept = [path.read_text() for path in run.folder.iterdir()]
     shown = [*capsys.readouterr(), caplog.text, *traceback.format_exception(stop.value)]
     assert not any(SECRET in text or login in text for text in kept + shown)
+
+
+FAILS_WITH_ITS_ADDRESS = """
+import httpx
+
+def predict(texts):
+    if any("kettle" in text for text in texts):
+        request = httpx.Request("POST", "http://me:Pa55word@127.0.0.1/v1?key=T0pS3cretKey")
+        httpx.Response(500, request=request).raise_for_status()
+    return ["negative" if "dull" in text else "positive" for text in texts]
+"""
+
+
+@pytest.mark.parametrize("leak", ["function", "label", "data"])
+def test_no_secret_reaches_the_terminal_or_any_file(serve, command, cases, monkeypatch, leak):
+    def answer(request):
+        key, texts = request.headers["X-Key"], request.body["texts"]
+        return 200, [f"no credit on {key}" if "kettle" in text else label(text) for text in texts]
+
+    server, data = serve(answer), cases / "reviews.csv"
+    Path("mine.py").write_text(FAILS_WITH_ITS_ADDRESS)
+    Path("none.tsv").write_text("source\tparaphrase\nA.\tB.\n")
+    if leak == "label":
+        monkeypatch.setenv("ADVSUP_HTTP_HEADER", "X-Key: T0pS3cretKey")
+    if leak == "data":
+        data = server.url.replace("//", "//me:Pa55word@") + ".csv?key=T0pS3cretKey"
+        monkeypatch.setenv("ADVSUP_DEBUG", "1")
+    model = server.url if leak == "label" else "mine.py:predict"
+    options = "--paraphraser file:none.tsv --judge none --out run --junit gate.xml --fail-above 5"
+    results = [command("attack", "--dataset", data, "--model", model, *options.split())]
+    for kind in ("table", "markdown", "latex", "json", "html") if leak != "data" else ():
+        results.append(command("report", "run", "--format", kind))
+        assert results[-1].status == 0
+    files = [path for path in [*Path("run").rglob("*"), Path("gate.xml")] if path.is_file()]
+    kept = "".join([*(one.out + one.err for one in results), *map(Path.read_text, files)]).lower()
+    assert "***" in kept
+    assert "pa55word" not in kept
+    assert "t0ps3cretkey" not in kept
 
 
 def test_a_query_that_chooses_the_model_changes_its_name(serve):
