@@ -2,61 +2,74 @@
 
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from advsup.errors import AdvsupError
 
 _PROBE_SECONDS = 20
-# Tokenizers report a missing vocabulary file as a TypeError or an AttributeError, or, where
-# protobuf is not installed, as an ImportError.
-_LOAD_ERRORS = (OSError, ValueError, TypeError, AttributeError, ImportError)
 
 
-def hub_file(repository: str, filename: str) -> Path:
-    """A model's file from the local cache, downloaded only if it is not there yet."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def hub_file(repository: str, *filenames: str, revision: str | None = None) -> Path:
+    """The first of these files that a model has, downloaded only if it is not in the cache."""
+    if Path(repository).is_dir():
+        paths = [Path(repository, name) for name in filenames]
+        return next(filter(Path.exists, paths), paths[0])
+    from huggingface_hub import errors, hf_hub_download
 
-    cached = try_to_load_from_cache(repository, filename)
-    if isinstance(cached, str):
-        return Path(cached)
-    _require_on_hub(repository, filename)
+    for name in filenames:
+        with suppress(errors.LocalEntryNotFoundError, errors.HFValidationError):
+            return Path(hf_hub_download(repository, name, revision=revision, local_files_only=True))
     try:
-        return Path(hf_hub_download(repository, filename))
+        for name in filenames:
+            if _is_on_hub(repository, name, revision):
+                return Path(hf_hub_download(repository, name, revision=revision))
+    except errors.GatedRepoError as error:
+        raise AdvsupError(
+            f"The model {repository} is gated. Ask for access on its page, and run `hf auth login`."
+        ) from error
     except (OSError, ValueError) as error:
         raise _unavailable(repository) from error
+    raise AdvsupError(f"The model {repository} has no {' or '.join(filenames)}. Check the name.")
 
 
-def load_pretrained(loader: Any, name: str) -> Any:
-    """``loader.from_pretrained(name)``, from a folder or the cache before the network.
+def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
+    """``loader.from_pretrained(name, **options)``, from a folder or the cache before the network.
 
     ``loader`` is a transformers Auto class; ``name`` is a hub name or a folder.
     """
     with _quiet_transformers():
         try:
-            return loader.from_pretrained(name, local_files_only=True)
-        except _LOAD_ERRORS as error:
+            return loader.from_pretrained(name, local_files_only=True, **options)
+        except Exception as error:  # each format of a missing or damaged file has its own
             if Path(name).exists():
                 raise _unreadable(name, error) from error
-        _require_on_hub(name, "config.json")
         try:
-            return loader.from_pretrained(name)
-        except _LOAD_ERRORS as error:
+            _is_on_hub(name, "config.json", options.get("revision"))
+        except (OSError, ValueError) as error:
+            raise _unavailable(name) from error
+        try:
+            return loader.from_pretrained(name, **options)
+        except Exception as error:
             raise _unreadable(name, error) from error
 
 
-def _require_on_hub(repository: str, filename: str) -> None:
-    """One short request, so that a dead network costs seconds instead of minutes of retries."""
-    from huggingface_hub import get_session, hf_hub_url
+def _is_on_hub(repository: str, filename: str, revision: str | None) -> bool:
+    """Ask once, and raise if the hub is out of reach.
+
+    huggingface_hub's own `file_exists` and downloads try six times for each file, with pauses,
+    and have no setting against it. With no network, a command must say quickly what is missing.
+    """
+    from huggingface_hub import errors, get_session, hf_hub_url
     from huggingface_hub.utils import build_hf_headers, hf_raise_for_status
 
-    try:
-        url = hf_hub_url(repository, filename)
+    url = hf_hub_url(repository, filename, revision=revision)
+    with suppress(errors.EntryNotFoundError):
         response = get_session().head(url, headers=build_hf_headers(), timeout=_PROBE_SECONDS)
         hf_raise_for_status(response)
-    except (OSError, ValueError) as error:
-        raise _unavailable(repository) from error
+        return True
+    return False
 
 
 def _unavailable(repository: str) -> AdvsupError:

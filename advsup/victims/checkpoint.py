@@ -15,7 +15,10 @@ from advsup.errors import AdvsupError
 from advsup.files import file_hash
 from advsup.neural import devices
 from advsup.neural.batching import map_by_length
+from advsup.victims.grouping import map_by_key
 from advsup.victims.modes import evaluating
+from advsup.victims.multi_label import several_labels
+from advsup.victims.peft_adapter import ADAPTER_CONFIG, PeftAdapter
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -23,7 +26,13 @@ if TYPE_CHECKING:
 # A CPU is at full speed on small batches, which need less padding.
 _TOKENS_PER_CPU_BATCH, _TOKENS_PER_GPU_BATCH = 500, 2000
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
-_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin", "adapter_model.*")
+# These hide padding on the right from their answer. Others count positions from the left, read the
+# last token, or mix in their neighbours, so they get only texts of one length together.
+_BLIND_TO_PADDING = {
+    *("albert", "bart", "bert", "camembert", "deberta", "deberta-v2", "distilbert", "electra"),
+    *("modernbert", "mpnet", "roberta", "xlm-roberta"),
+}
 
 
 class Checkpoint:
@@ -31,22 +40,29 @@ class Checkpoint:
 
     # Set only where the user's own pipeline cuts long texts to this many tokens.
     cut_at: int | None = None
+    _adapter: PeftAdapter | None = None
 
     def __init__(self, source: str) -> None:
         folder = Path(source).expanduser()
         if source and folder.is_dir():
             self.source, self.name = str(folder), f"{folder.resolve().name}@{_fingerprint(folder)}"
-            config_file = folder / "config.json"
+            config_file = hub.hub_file(self.source, "config.json", ADAPTER_CONFIG)
         elif _HUB_NAME.fullmatch(source):
             self.source = self.name = source
-            config_file = hub.hub_file(source, "config.json")
+            config_file = hub.hub_file(source, "config.json", ADAPTER_CONFIG)
         else:
             raise AdvsupError(
                 f"{source!r} is neither a folder nor a name on the Hugging Face hub. "
                 "Give a folder that save_pretrained wrote, or a name such as owner/model."
             )
         try:
-            config = json.loads(config_file.read_text(encoding="utf-8"))
+            if config_file.with_name(ADAPTER_CONFIG).exists():
+                self._adapter = PeftAdapter(self.source, config_file.parent)
+                config = self._adapter.label_settings()
+                if (base := Path(self._adapter.base)).is_dir():
+                    self.name += _fingerprint(base)[:6]
+            else:
+                config = json.loads(config_file.read_text(encoding="utf-8"))
             self._configure(config, config.get("architectures") or [])
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise AdvsupError(
@@ -59,12 +75,17 @@ class Checkpoint:
         found = (at for at, label in enumerate(self.labels) if label.lower().startswith("entail"))
         return next(found, None)
 
-    @property
+    @cached_property
     def longest(self) -> int:
         """The most tokens that the model reads. A tokenizer with no limit gives a huge one."""
+        positions = getattr(self.model.config, "max_position_embeddings", None) or 0
+        for name, table in self.model.named_modules():
+            # RoBERTa and its kin number the positions from after the id of padding.
+            if name.endswith(".position_embeddings") and getattr(table, "padding_idx", None):
+                positions -= table.padding_idx + 1
+                break
         limit = self.tokenizer.model_max_length
-        positions = self._positions if self._positions and self._positions > 0 else limit
-        return min(limit, positions)
+        return min(limit, positions) if positions > 0 else limit
 
     def encode(self, texts: Sequence[str], hypotheses: Sequence[str] | None = None) -> list[Any]:
         if not texts:
@@ -93,16 +114,28 @@ class Checkpoint:
         """One batch of encoded rows to logits, (rows, labels)."""
         import torch
 
-        if len(rows) > 1 and not self.can_pad:
-            return torch.cat([self.forward([row]) for row in rows])
+        # A model that reads the last token refuses a batch unless it has an id for padding.
+        if self.model.config.pad_token_id is None:
+            return torch.cat([self._run([row]) for row in rows])
+        if self._can_pad:
+            return self._run(rows)
+        return torch.stack(map_by_key(self._run, rows, [len(row["input_ids"]) for row in rows]))
+
+    def _run(self, rows: Sequence[Any]) -> Tensor:
         # Texts are measured before they are batched, so the advice to pad in one go does not apply.
         self.tokenizer.deprecation_warnings["Asking-to-pad-a-fast-tokenizer"] = True
-        inputs = self.tokenizer.pad(rows, padding=self.can_pad, return_tensors="pt", verbose=False)
+        inputs = self.tokenizer.pad(rows, padding=self._can_pad, return_tensors="pt", verbose=False)
         return self.model(**inputs.to(self.model.device)).logits.float().cpu()
 
     @property
-    def can_pad(self) -> bool:
-        return None not in (self.tokenizer.pad_token_id, self.model.config.pad_token_id)
+    def _can_pad(self) -> bool:
+        return (
+            type(self.model).__module__.startswith("transformers.")
+            and self.model.config.model_type in _BLIND_TO_PADDING
+            and self.tokenizer.padding_side == "right"
+            and self.tokenizer.pad_token_id is not None
+            and "attention_mask" in self.tokenizer.model_input_names
+        )
 
     def _configure(self, config: dict[str, Any], kinds: Sequence[str]) -> None:
         # transformers leaves the default labels out of the file.
@@ -115,25 +148,40 @@ class Checkpoint:
                 f"{self.source} is a {kinds[0]}, not a sequence classifier. "
                 "Choose a model that was fine-tuned to classify texts."
             )
-        if len(labels) < 2 or config.get("problem_type") == "multi_label_classification":
+        if config.get("problem_type") == "multi_label_classification":
+            raise several_labels(self.source, "its problem_type is multi_label_classification")
+        if len(labels) < 2 or config.get("problem_type") == "regression":
             raise AdvsupError(
                 f"{self.source} does not choose one label among several. "
                 "Wrap it in a function that turns its scores into a label: file.py:function."
             )
-        self._positions: int | None = config.get("max_position_embeddings")
         self.labels = labels
 
     @cached_property
     def tokenizer(self) -> Any:
         from transformers import AutoTokenizer
 
+        if self._adapter:
+            return self._adapter.tokenizer()
         return hub.load_pretrained(AutoTokenizer, self.source)
 
     @cached_property
     def model(self) -> Any:
         from transformers import AutoModelForSequenceClassification
 
-        model = hub.load_pretrained(AutoModelForSequenceClassification, self.source)
+        if self._adapter:
+            model, missing = self._adapter.load(len(self.tokenizer))
+        else:
+            model, found = hub.load_pretrained(
+                AutoModelForSequenceClassification, self.source, output_loading_info=True
+            )
+            missing = sorted(found["missing_keys"])
+        if missing:
+            more = f" and {len(missing) - 6} more" * (len(missing) > 6)
+            raise AdvsupError(
+                f"{self.source} lacks the weights {', '.join(missing[:6])}{more}, which would be "
+                "drawn at random. Save the whole trained classifier with save_pretrained."
+            )
         return model.to(devices.current()).eval()
 
 

@@ -30,6 +30,9 @@ def trainable_copy(original: Checkpoint) -> Checkpoint:
     """Layers that the user froze stay frozen, unless that is all of them."""
     twin = copy.copy(original)
     twin.model, twin.tokenizer = copy.deepcopy(original.model).float(), original.tokenizer
+    if hasattr(twin.model, "merge_and_unload"):
+        # peft would save the adapter alone, and lose what its base model learns.
+        twin.model = twin.model.merge_and_unload().requires_grad_()
     if not any(weight.requires_grad for weight in twin.model.parameters()):
         twin.model.requires_grad_()
     twin.model.eval()

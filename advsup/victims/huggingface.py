@@ -24,8 +24,6 @@ class TransformersClassifier:
         if not texts:
             return []
         logits = self._label_logits(self.checkpoint.logits(self._encode(texts)))
-        if logits.isnan().any():
-            raise ValueError("it returned a score that is NaN")
         scored = (dict(zip(self.labels, row, strict=True)) for row in logits.softmax(-1).tolist())
         return [Prediction(max(scores, key=scores.__getitem__), scores) for scores in scored]
 

@@ -11,7 +11,9 @@ from advsup.errors import AdvsupError
 from advsup.files import file_hash
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.neighbours import Neighbours
 from advsup.victims.objects import adapt
+from advsup.victims.peft_adapter import ADAPTER_CONFIG
 from advsup.victims.protocol import Classifier
 from advsup.victims.user_files import from_pickle, from_python_file, is_pickle
 
@@ -35,31 +37,37 @@ def _load_named(name: str) -> Classifier:
     file, _, attribute = name.rpartition(":")
     if file.endswith(".py"):
         path = Path(file).expanduser()
-        return _from_file(from_python_file(path, attribute), path, f"{path.name}:{attribute}")
+        return _from_file(*from_python_file(path, attribute), path, f"{path.name}:{attribute}")
     path = Path(name).expanduser()
     if name and path.is_dir():
         return _load_folder(path)
     if is_pickle(path) and "://" not in name:
-        return _from_file(from_pickle(path), path, path.name)
+        return _from_file(*from_pickle(path), path, path.name)
     raise _unknown(name)
 
 
-def _from_file(model: object, path: Path, title: str) -> Classifier:
-    """The name hashes the file and, where the adapter can see them, the weights that it loads."""
+def _from_file(model: object, neighbours: Neighbours, path: Path, title: str) -> Classifier:
+    """The name hashes the file, its neighbours and, where the adapter sees them, its weights."""
     try:
         classifier: Any = copy.copy(adapt(model))
     except AdvsupError as error:
         raise AdvsupError(f"{title}: {error}") from error
+    classifier.predict = neighbours.around(classifier.predict)
     if isinstance(classifier, TransformersClassifier):
         return classifier  # its own name keeps it from being chosen as its own judge
-    digest = file_hash(path)
+    parts = [file_hash(one) for one in neighbours.files if one.resolve() != path.resolve()]
     if path.suffix == ".py" and re.search("@|://", classifier.name):
-        digest = hashlib.sha256(f"{digest} {classifier.name}".encode()).hexdigest()[:12]
+        parts.append(classifier.name)
+    digest = file_hash(path)
+    if parts:
+        digest = hashlib.sha256(" ".join([digest, *parts]).encode()).hexdigest()[:12]
     classifier.name = f"{title}@{digest}"
     return classifier
 
 
 def _load_folder(folder: Path) -> Classifier:
+    if (folder / ADAPTER_CONFIG).exists():
+        return TransformersClassifier(Checkpoint(str(folder)))
     try:
         is_transformers = "model_type" in json.loads((folder / "config.json").read_bytes())
     except (OSError, ValueError, TypeError):

@@ -55,6 +55,7 @@ def _from_pair(first: Any, second: Any) -> Classifier:
 
             return ScikitClassifier(make_pipeline(reader, model))
         if _is_a(model, "torch", "Module") and callable(reader):
+            model = _bare(model)
             has_config = hasattr(getattr(model, "config", None), "id2label")
             if has_config and _is_a(reader, "transformers", "PreTrainedTokenizerBase"):
                 return TransformersClassifier(LoadedCheckpoint(model, reader))
@@ -62,10 +63,16 @@ def _from_pair(first: Any, second: Any) -> Classifier:
     raise _unusable(f"A pair of {type(first).__name__} and {type(second).__name__}")
 
 
+def _bare(module: Any) -> Any:
+    """The module without the wrapper that spreads it over devices, which hides its labels."""
+    is_spread = any(_is_a(module, "torch", f"{kind}DataParallel") for kind in ("", "Distributed"))
+    return module.module if is_spread else module
+
+
 def _from_module(module: Any, tokenizer: Any = None) -> Classifier:
     from advsup.victims.torch_module import TorchClassifier
 
-    return TorchClassifier.from_module(module, tokenizer)
+    return TorchClassifier.from_module(_bare(module), tokenizer)
 
 
 def _from_pipeline(pipeline: Any) -> Classifier:

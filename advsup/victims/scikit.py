@@ -1,5 +1,6 @@
 """A scikit-learn pipeline as the model."""
 
+import math
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -7,11 +8,16 @@ from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.victims.answers import read_answer, softmax
-from advsup.victims.protocol import Prediction
+from advsup.victims.columns import columns_read_by, steps
+from advsup.victims.multi_label import several_labels
+from advsup.victims.protocol import Prediction, Row
 
 
 class ScikitClassifier:
     """The label is that of `predict`, which a tuned threshold can set apart from the top score."""
+
+    # The data's name for the column that holds the texts.
+    text_column: str | None = None
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
@@ -20,26 +26,56 @@ class ScikitClassifier:
         classes = getattr(estimator, "classes_", None)
         self.classes: list[Any] = [] if classes is None else list(classes)
         self.labels = list(map(str, self.classes)) or None
-        self.columns = list(getattr(estimator, "feature_names_in_", ()))
+        self._read = columns_read_by(estimator)
         self._check_kind()
 
-    def inputs(self, texts: Sequence[str]) -> Any:
+    @property
+    def columns(self) -> list[str]:
+        """The columns that the model reads besides the text."""
+        return [name for name in self._read if name != self._text_feature]
+
+    @property
+    def _text_feature(self) -> str | None:
+        """The model's name for the column of texts, where that is certain."""
+        if self.text_column in getattr(self.estimator, "feature_names_in_", [None]):
+            return self.text_column
+        names = [name for name, column in self._read.items() if column.is_text] or list(self._read)
+        return names[0] if len(names) == 1 else None
+
+    def inputs(self, texts: Sequence[str], rows: Sequence[Row] = ()) -> Any:
         """A pipeline that was fitted on a data frame wants one again."""
-        if not self.columns:
+        if not self._read:
             return list(texts)
         import pandas
 
-        return pandas.DataFrame({self.columns[0]: list(texts)})
+        text = self._text_feature
+        is_another = rows and self.text_column not in (None, text) and text in rows[0]
+        if is_another or text not in self._read:
+            raise AdvsupError(
+                f"The model {self.name} reads the columns {', '.join(self._read)}. "
+                "Choose the one to paraphrase with --text-column."
+            )
+        if self.columns and not rows:
+            raise AdvsupError(
+                f"The model {self.name} also reads {', '.join(self.columns)}, but gets only texts "
+                "here. Wrap it in a function that fills in the other columns: file.py:function."
+            )
+        cells = {one: self._read[one].series(row.get(one) for row in rows) for one in self.columns}
+        unread = dict.fromkeys(self.estimator.feature_names_in_, math.nan)
+        return pandas.DataFrame(unread | cells | {text: list(texts)})
 
-    def predict(self, texts: Sequence[str]) -> list[Prediction]:
+    def predict(self, texts: Sequence[str], rows: Sequence[Row] = ()) -> list[Prediction]:
         from sklearn.exceptions import NotFittedError
 
         if not texts:
             return []
-        inputs = self.inputs(texts)
+        inputs = self.inputs(texts, rows)
         try:
             with redirect_stdout(sys.stderr):
-                labels = [read_answer(one).label for one in self.estimator.predict(inputs)]
+                answers = self.estimator.predict(inputs)
+                if (width := math.prod(getattr(answers, "shape", ())[1:])) > 1:
+                    raise several_labels(self.name, f"it gives {width} answers for each text")
+                labels = [read_answer(one).label for one in answers]
                 scores = self._scores(inputs, labels)
         except NotFittedError as error:
             raise AdvsupError(
@@ -96,13 +132,16 @@ class ScikitClassifier:
         from sklearn.base import is_regressor
 
         estimator = self.estimator
-        if is_regressor(estimator) or any(getattr(one, "ndim", 0) for one in self.classes):
+        is_multi_label = getattr(_last_step(estimator), "multilabel_", False)
+        if is_multi_label or any(getattr(one, "ndim", 0) for one in self.classes):
+            raise several_labels(self.name, "it was fitted on a matrix with a column for each")
+        if is_regressor(estimator):
             raise AdvsupError(
                 f"The model {self.name} does not choose one label among several. "
                 "Wrap it in a function that turns its output into a label: file.py:function."
             )
         width = getattr(estimator, "n_features_in_", 1)
-        if width > 1:
+        if width > 1 and not self._read:
             raise AdvsupError(
                 f"The model {self.name} takes {width} features, not a text. Give it with its "
                 "vectoriser, as in make_pipeline(vectoriser, model), or wrap it in a function "
@@ -111,9 +150,7 @@ class ScikitClassifier:
 
 
 def _last_step(estimator: Any) -> Any:
-    if hasattr(estimator, "best_estimator_"):
-        return _last_step(estimator.best_estimator_)
-    return _last_step(estimator.steps[-1][1]) if hasattr(estimator, "steps") else estimator
+    return list(steps(estimator))[-1]
 
 
 def _fingerprint(estimator: Any) -> str:

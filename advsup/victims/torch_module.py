@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from advsup.victims.answers import with_probabilities
 from advsup.victims.function import FunctionClassifier, declared_labels
+from advsup.victims.grouping import map_by_key
 from advsup.victims.modes import modules_used_by
 from advsup.victims.protocol import Prediction
 
@@ -19,6 +20,8 @@ _TEXTS_PER_BATCH = 32
 
 class TorchClassifier(FunctionClassifier):
     """A callable from texts to logits or probabilities, (texts, classes), without gradients."""
+
+    _tokenizer: Any = None
 
     def __init__(self, call: Callable[[list[str]], Any], owner: object) -> None:
         modules = modules_used_by(owner)
@@ -31,9 +34,18 @@ class TorchClassifier(FunctionClassifier):
         """With no tokenizer, the module's `predict` or else its `forward` takes the texts."""
         if tokenizer is None:
             return cls(getattr(module, "predict", module), module)
-        return cls(partial(_tokenize_and_call, module, tokenizer), module)
+        classifier = cls(partial(_tokenize_and_call, module, tokenizer), module)
+        classifier._tokenizer = tokenizer
+        return classifier
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
+        if self._tokenizer is None:
+            return self._predict_in_batches(texts)
+        # Nothing says that the module ignores padding, so only texts of one length go together.
+        shapes = [_shape(self._tokenizer([text])) for text in texts]
+        return map_by_key(self._predict_in_batches, texts, shapes)
+
+    def _predict_in_batches(self, texts: Sequence[str]) -> list[Prediction]:
         found: list[Prediction] = []
         for start in range(0, len(texts), _TEXTS_PER_BATCH):
             batch = texts[start : start + _TEXTS_PER_BATCH]
@@ -74,13 +86,32 @@ def _scores(call: Callable[[list[str]], Any], texts: list[str]) -> Any:
     return output
 
 
+def _shape(inputs: Any) -> Hashable:
+    """The sizes of whatever a tokenizer returns."""
+    if isinstance(inputs, Mapping):
+        inputs = list(inputs.values())
+    if isinstance(inputs, list | tuple):
+        return tuple(map(_shape, inputs))
+    return tuple(getattr(inputs, "shape", ()))
+
+
+def _parameters(module: nn.Module) -> Mapping[str, inspect.Parameter]:
+    """What `forward` takes. A wrapper that passes its arguments on takes what its child does."""
+    taken, children = inspect.signature(module.forward).parameters, list(module.children())
+    passes_on = all(one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD) for one in taken.values())
+    is_wrapper = passes_on and len(children) == 1 and any(children[0].children())
+    return _parameters(children[0]) if is_wrapper else taken
+
+
 def _tokenize_and_call(module: nn.Module, tokenizer: Any, texts: list[str]) -> Any:
     if hasattr(tokenizer, "model_input_names"):  # one from transformers
-        encoded = tokenizer(texts, padding=True, return_tensors="pt")
-        taken = inspect.signature(module.forward).parameters
-        ids = encoded.pop("input_ids").to(device_of(module))
-        others = {name: value.to(ids.device) for name, value in encoded.items() if name in taken}
-        return module(ids, **others)
+        encoded = tokenizer(texts, return_tensors="pt").to(device_of(module))
+        taken = _parameters(module)
+        kinds = [one.kind for one in taken.values()]
+        takes_any = inspect.Parameter.VAR_KEYWORD in kinds
+        by_name = "input_ids" in taken or kinds[0] == inspect.Parameter.VAR_KEYWORD
+        ids = [] if by_name else [encoded.pop("input_ids")]
+        return module(*ids, **{key: encoded[key] for key in encoded if takes_any or key in taken})
 
     def placed(value: Any) -> Any:
         return value.to(device_of(module)) if isinstance(value, Tensor) else value

@@ -68,6 +68,11 @@ class ScikitTrainer:
     def __init__(self, original: ScikitClassifier, recipe: str | Path | None) -> None:
         if recipe:
             raise AdvsupError("A scikit-learn pipeline has its own settings. Leave out --recipe.")
+        if original.columns:
+            raise AdvsupError(
+                f"{original.name} reads other columns besides the text, so it cannot be retrained "
+                "here. Write the augmented file with --data-only, and fit it on that."
+            )
         self.original, self.name = original, original.name
         self.labels: Sequence[str] | None = original.labels
 
@@ -90,6 +95,12 @@ class TransformersTrainer:
     def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
         self._start, self.name = original.checkpoint, original.name
         self.labels: Sequence[str] | None = original.labels
+        model = self._start.model
+        if hasattr(model, "peft_config") and not hasattr(model, "merge_and_unload"):
+            raise AdvsupError(
+                f"{self.name} has an adapter that cannot be merged into its weights, so it cannot "
+                "be retrained here. Write only the augmented file with --data-only."
+            )
         self._settings = apply_recipe(finetuning.FineTuningSettings(), recipe)
         if not (self._settings.epochs and self._settings.batch_size):
             raise AdvsupError(f"In {recipe}, epochs and batch_size must be above 0.")

@@ -1,16 +1,20 @@
 """Transformers models as victims and as judges, on tiny seeded ones."""
 
+import json
 import shutil
 from pathlib import Path
 
+import peft
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 
 from advsup.errors import AdvsupError
 from advsup.validity.judge import choose_judge
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Fault, Victim
+from advsup.victims.trainers import TransformersTrainer
 
 TEXTS = ["the plot is very very dull .", "good", "a fine film .", "bad bad plot", "the film", "a"]
 SENTIMENTS = ["negative", "positive"]
@@ -183,3 +187,86 @@ def test_objects_that_cannot_classify_are_refused(classifier, nli):
     ]:
         with pytest.raises(AdvsupError, match=message):
             load_classifier(given)
+
+
+def drop_weights(file, part):
+    kept = {name: weight for name, weight in load_file(file).items() if part not in name}
+    save_file(kept, file, {"format": "pt"})
+
+
+@pytest.mark.parametrize("part", ["classifier.weight", "pooler.dense.bias"])
+def test_weights_that_would_be_random_are_named(classifier, part):
+    drop_weights(classifier / "model.safetensors", part)
+    with pytest.raises(AdvsupError, match=f"lacks the weights .*{part}, which would be"):
+        Victim(load_classifier(classifier), SENTIMENTS).ask(TEXTS)
+
+
+def test_a_model_with_several_labels_a_text_is_refused(classifier):
+    config = json.loads((classifier / "config.json").read_text())
+    config["problem_type"] = "multi_label_classification"
+    (classifier / "config.json").write_text(json.dumps(config))
+    for form in forms(classifier)[1]:
+        with pytest.raises(AdvsupError, match="multi_label_classification.*--multi-label"):
+            load_classifier(form)
+
+
+@pytest.mark.parametrize(("family", "longest"), [("Roberta", 22), ("MPNet", 22), ("GPT2", 24)])
+def test_a_tokenizer_with_no_limit_gets_the_models(save_family, tmp_path, family, longest):
+    folder = save_family(tmp_path / "model", family)
+    fits, too_long = "very " * (longest - 2), "very " * (longest - 1)
+    model = load_classifier(folder)
+    [whole] = model.predict([fits])
+    with pytest.raises(ValueError, match=f"reads at most {longest}"):
+        model.predict([too_long])
+    cutting = transformers.pipeline("text-classification", str(folder), truncation=True)
+    assert load_classifier(cutting).predict([TOO_LONG]) == [whole]
+
+
+@pytest.fixture
+def bare_base(save_tiny, tmp_path):
+    return save_tiny(tmp_path / "base", kind=transformers.BertModel)
+
+
+def test_an_adapter_brings_its_own_head_and_may_lack_a_tokenizer(bare_base, save_adapter, tmp_path):
+    model = save_adapter(tmp_path / "adapter", bare_base, num_labels=3)
+    inputs = transformers.AutoTokenizer.from_pretrained(bare_base)("good", return_tensors="pt")
+    loaded = load_classifier(tmp_path / "adapter")
+    [prediction] = loaded.predict(["good"])
+    assert loaded.labels == ["0", "1", "2"]
+    expected = model(**inputs).logits.softmax(-1)[0].tolist()
+    assert list(prediction.scores.values()) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore:.*adapter keys")
+@pytest.mark.parametrize(
+    ("file", "part"),
+    [
+        ("adapter/adapter_model.safetensors", "lora_B"),
+        ("adapter/adapter_model.safetensors", "classifier"),
+        ("base/model.safetensors", "pooler"),
+    ],
+)
+def test_an_adapter_with_missing_weights_is_refused(bare_base, save_adapter, tmp_path, file, part):
+    save_adapter(tmp_path / "adapter", bare_base)
+    drop_weights(tmp_path / file, part)
+    with pytest.raises(AdvsupError, match=part):
+        load_classifier(tmp_path / "adapter").predict(TEXTS)
+
+
+def test_an_adapters_name_follows_its_base_which_must_exist(classifier, save_adapter, tmp_path):
+    save_adapter(adapter := tmp_path / "adapter", classifier)
+    name = load_classifier(adapter).name
+    drop_weights(classifier / "model.safetensors", "classifier")
+    assert load_classifier(adapter).name != name
+    shutil.rmtree(classifier)
+    with pytest.raises(AdvsupError, match="needs its base model.*base_model_name_or_path"):
+        load_classifier(adapter)
+
+
+def test_an_adapter_that_cannot_be_merged_is_asked_but_not_retrained(classifier, tmp_path):
+    settings = peft.PromptTuningConfig(task_type="SEQ_CLS", num_virtual_tokens=2)
+    peft.get_peft_model(forms(classifier)[0], settings).save_pretrained(tmp_path / "adapter")
+    model = load_classifier(tmp_path / "adapter")
+    assert len(model.predict(TEXTS)) == len(TEXTS)
+    with pytest.raises(AdvsupError, match="cannot be merged.*--data-only"):
+        TransformersTrainer(model, None)

@@ -11,6 +11,7 @@ import pandas
 import pytest
 import torch
 from sklearn.base import clone
+from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -192,6 +193,26 @@ def test_a_transformers_model_is_fine_tuned_on_a_copy_and_resumes(save_tiny, mon
     resumed = advsup.augment(folder, "data.csv", **options)
     assert len(calls) == 4
     assert all(map(torch.equal, run.model[0].parameters(), resumed.model[0].parameters()))
+
+
+def test_an_adapter_is_merged_and_saved_as_a_whole_model(save_tiny, save_adapter, tmp_path):
+    base = save_tiny(tmp_path / "tiny", ["REFUND", "ASK", "KEEP"], spread=0.1)
+    save_adapter(tmp_path / "adapter", base)
+    Path("quick.toml").write_text("epochs = 12\nbatch_size = 8\nlearning_rate = 0.01")
+    run = advsup.augment(tmp_path / "adapter", "data.csv", **OPTIONS, recipe="quick.toml")
+    predictions = load_classifier(run.folder / "model").predict(TEXTS[:3])
+    assert [one.label for one in predictions] == ["KEEP", "REFUND", "ASK"]
+
+
+def test_a_pipeline_is_refitted_only_if_it_reads_nothing_but_the_text():
+    def wide(*others):
+        columns = make_column_transformer((CountVectorizer(), "body"), *others)
+        return make_pipeline(columns, LinearSVC()).fit(pandas.DataFrame(ROWS), LABELS)
+
+    run = advsup.augment(wide(), "data.csv", **OPTIONS)
+    assert list(run.model.predict(pandas.DataFrame(ROWS))) == LABELS
+    with pytest.raises(AdvsupError, match="other columns.*--data-only"):
+        advsup.augment(wide((CountVectorizer(analyzer="char"), "note")), "data.csv", **OPTIONS)
 
 
 def test_fine_tuning_says_when_it_cuts_a_text(save_tiny, tmp_path, capsys):

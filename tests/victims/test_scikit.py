@@ -1,4 +1,5 @@
 import csv
+import io
 import pickle
 from pathlib import Path
 
@@ -7,10 +8,14 @@ import pandas
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
-from sklearn.multiclass import OutputCodeClassifier
+from sklearn.multiclass import OneVsRestClassifier, OutputCodeClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
 import advsup
@@ -124,3 +129,68 @@ def test_a_pickle_that_cannot_be_read_says_what_to_do(content):
 def test_what_cannot_classify_texts_is_refused(make, message):
     with pytest.raises(AdvsupError, match=message):
         load_classifier(make()).predict(TEXTS)
+
+
+@pytest.mark.filterwarnings("ignore:Stochastic")
+@pytest.mark.parametrize(
+    "estimator",
+    [OneVsRestClassifier(LinearSVC()), KNeighborsClassifier(1), MLPClassifier(2, max_iter=2)],
+)
+def test_a_model_fitted_on_an_indicator_matrix_is_not_cut_to_one_label(estimator):
+    matrix = pandas.DataFrame([[1, 1, 1], [0, 0, 0], [1, 0, 1]] * 2).to_numpy()
+    with pytest.raises(AdvsupError, match="several labels .*--multi-label"):
+        load_classifier(fitted(estimator, matrix)).predict(TEXTS)
+
+
+WIDE = """id,title,body,stars,floor,aisle,paid
+1,2020,a goal,1.5,1,12,True
+2,cup,the goal,,2,A3,False
+3,poll,a vote,4,1,7,True
+4,2020,the vote,NA,3,,False
+5,rates,a bank,5,2,12,False
+6,cup,the bank,2,3,A3,True
+"""
+
+
+def wide_pipeline():
+    columns = make_column_transformer(
+        (TfidfVectorizer(), "body"),
+        (TfidfVectorizer(), "title"),
+        (make_pipeline(SimpleImputer(), StandardScaler()), [3]),
+        (OneHotEncoder(), ["floor", "aisle"]),
+        ("passthrough", ["paid"]),
+    )
+    frame = pandas.read_csv(io.StringIO(WIDE))
+    return make_pipeline(columns, LogisticRegression()).fit(frame, TOPICS), frame
+
+
+@pytest.mark.parametrize("is_csv", [True, False])
+def test_a_wide_pipeline_gets_each_row_with_its_text_replaced(is_csv):
+    pipeline, frame = wide_pipeline()
+    rows = list(csv.DictReader(io.StringIO(WIDE))) if is_csv else frame.to_dict("records")
+    model, texts = load_classifier(pipeline), TEXTS[::-1]
+    model.text_column = "body"
+    assert model.columns == ["title", "stars", "floor", "aisle", "paid"]
+    alone = [model.predict([text], [row])[0] for text, row in zip(texts, rows, strict=True)]
+    expected = pipeline.predict_proba(frame.assign(body=texts))
+    for found in (model.predict(texts, rows), alone):
+        for prediction, scores in zip(found, expected, strict=True):
+            assert list(prediction.scores.values()) == pytest.approx(scores)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [("id", "--text-column"), ("review", "--text-column"), ("body", "also reads title, stars")],
+)
+def test_a_wide_pipeline_is_never_given_a_guess(column, message):
+    model = load_classifier(wide_pipeline()[0])
+    model.text_column = column
+    with pytest.raises(AdvsupError, match=message):
+        model.predict(TEXTS)
+
+
+def test_columns_that_a_pipeline_drops_are_not_needed(reviews, cases):
+    frame = pandas.DataFrame({"id": range(12), "review": reviews["texts"], "shop": "north"})
+    model = make_pipeline(make_column_transformer((TfidfVectorizer(), "review")), LinearSVC())
+    model.fit(frame, reviews["labels"])
+    assert advsup.attack(model, cases / "reviews.csv", **QUICK).metrics["accuracy"]["value"] == 100
