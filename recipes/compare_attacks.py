@@ -15,7 +15,6 @@ from pathlib import Path
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
 from advsup.experiments.judging import judge_failures
-from advsup.experiments.search.scores import remembering
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.progress import notify, progress
 from advsup.report.tables import mean_cell, rate_cell
@@ -33,8 +32,6 @@ Attacker = Callable[[Sequence[Example]], list[Outcome]]
 
 
 def our_search(setup: AttackSetup, victim: Victim) -> Attacker:
-    victim = remembering(victim)
-
     def attack(examples: Sequence[Example]) -> list[Outcome]:
         outcomes = setup.attack(examples, victim)
         # One output an example, as TextAttack gives: the verified one, or else the first flip.
@@ -65,7 +62,8 @@ def measure(name: str, setup: AttackSetup, victim: Victim, budget: int, folder: 
         return run
     attack = our_search(setup, victim) if name == "search" else rival(name, setup, victim, budget)
     with open_run("attack", settings, folder, time.monotonic()) as writer:
-        outcomes, times = writer.saved_outcomes(), folder / "seconds.txt"
+        outcomes = writer.saved_outcomes(example.id for example in setup.examples)
+        times = folder / "seconds.txt"
         with progress(name, len(setup.examples), len(outcomes)) as advance:
             while chunk := setup.examples[len(outcomes) : len(outcomes) + CHUNK]:
                 started, found = time.process_time(), attack(chunk)

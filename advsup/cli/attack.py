@@ -1,7 +1,9 @@
 """`advsup attack`."""
 
+import re
+from itertools import pairwise
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -12,10 +14,22 @@ from advsup.errors import AdvsupError
 from advsup.experiments.replay import names_a_replay
 from advsup.progress import notify
 from advsup.report.terminal import print_run
+from advsup.runs.junit import withdraw_verdict
 
 
 class GateFailed(Exception):
     """The one way to exit with status 1."""
+
+
+class AttackCommand(options.CommandWithRay):
+    """A mistyped option must not leave the last run's JUnit file to be taken for this one's."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [part for word in args for part in re.split("(?<=^--junit)=", word)]
+        for option, value in pairwise(words):
+            if option == "--junit" and "--help" not in words:
+                withdraw_verdict(Path(value).expanduser())
+        return super().parse_args(ctx, args)
 
 
 def attack(
@@ -90,8 +104,10 @@ def attack(
     notify(f"Saved in {run.folder}")
     if fail_above is None:
         return
+    gate = run.summary["gate"]
     if run.passed:
-        typer.echo(f"The gate passed: Verified Failure is at most {fail_above:g}%.")
+        verdict = f"The gate passed: Verified Failure is at most {fail_above:g}%."
+        typer.echo("\n  ".join([verdict, *gate["evidence"]]))
         return
-    typer.echo("\n  ".join(["The gate failed:", *run.summary["gate"]["reasons"]]))
+    typer.echo("\n  ".join(["The gate failed:", *gate["reasons"]]))
     raise GateFailed

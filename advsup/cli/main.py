@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command(cls=CommandWithRay)(attack.attack)
+app.command(cls=attack.AttackCommand)(attack.attack)
 app.command(cls=CommandWithRay)(augment.augment)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from advsup.data.examples import Example
-from advsup.experiments.protocol import attack_examples
+from advsup.experiments.protocol import attack_examples, why_skipped
 from advsup.experiments.replay import Replay
 from advsup.experiments.search.attack import Search
 from advsup.experiments.search.moves import Mover
+from advsup.isolation import isolating
 from advsup.paraphrase.bleu import Paraphrase
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.paraphrase.protocol import Paraphraser
@@ -30,6 +31,7 @@ class Tactics:
     threshold: float
     budget: int | None
     seed: int
+    is_labelled: bool
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,22 @@ class Attacker:
         return Replay.among(self.paraphrasers)
 
     def attack(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
-        if self.search:
-            return self.search.attack(examples, victim, self.verify)
-        return attack_examples(examples, victim, self.paraphrase, self.verify)
+        """A fault of ours on one text is that example's error."""
+
+        def work(some: Sequence[Example]) -> list[Outcome]:
+            if self.search:
+                return self.search.attack(some, victim, self.verify, self.why_skipped)
+            return attack_examples(some, victim, self.paraphrase, self.verify, self.why_skipped)
+
+        def error(example: Example, cause: str) -> Outcome:
+            return Outcome(example.id, example.text, example.label, None, "error", reason=cause)
+
+        return isolating(work, examples, error)
+
+    def why_skipped(self, example: Example) -> str | None:
+        if self._replay.saved_for(example.text):
+            return None
+        return why_skipped(example, self.tactics.is_labelled, self.pipeline.why_unusable)
 
     def paraphrase(self, texts: Sequence[str]) -> list[list[Paraphrase]]:
         return self._replay.paraphrase(self.pipeline, texts)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.examples import sample
+from advsup.data.location import access_to
 from advsup.data.references import Pair, fingerprint, load_pairs, why_unparsable
 from advsup.errors import AdvsupError
 from advsup.experiments.imitation import Imitator, load_imitator
@@ -76,8 +77,8 @@ def evaluate(
             "version": __version__,
         }
 
-        with open_run("evaluate", settings, out, started) as run:
-            scored: list[ScoredPair] = run.saved_outcomes()
+        with open_run("evaluate", settings, out, started, access=access_to(dataset)) as run:
+            scored: list[ScoredPair] = run.saved_outcomes(pair.id for pair in pairs)
             with progress("Evaluating", len(pairs), len(scored)) as advance:
                 for start in range(len(scored), len(pairs), _PAIRS_PER_CHUNK):
                     found = _score(pairs[start : start + _PAIRS_PER_CHUNK], imitator, loaded_parser)

@@ -13,7 +13,7 @@ from advsup.data.location import access_to
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.experiments.attacker import Attacker, Tactics
-from advsup.experiments.replay import Replay
+from advsup.experiments.replay import Replay, require_whole_runs
 from advsup.experiments.templates import MOST_PARSED, default_templates, training_templates
 from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.by_template import TemplateParaphraser
@@ -66,6 +66,7 @@ class AttackOptions:
 
     @cached_property
     def paraphrasers(self) -> list[Paraphraser]:
+        require_whole_runs(str(self.paraphraser))
         return load_paraphrasers(self.paraphraser, self.parser)
 
     @cached_property
@@ -89,7 +90,9 @@ class AttackOptions:
 
     def other_split(self, name: str) -> Split | None:
         """None if the data set has no such split, or a flawed one: the attack can do without."""
-        if self._attacked.name == WHOLE or name not in split_names(self.data, self.data_dir):
+        if self._attacked.name == WHOLE:
+            return None
+        if name not in split_names(self.data, self.data_dir, **self._spelling):
             return None
         try:
             return self._attacked if name == self._attacked.name else self._read(name)
@@ -108,7 +111,11 @@ class AttackOptions:
 
     def _read(self, name: str | None) -> Split:
         columns = {"text_column": self.text_column, "label_column": self.label_column}
-        return load_split(self.data, name, self.data_dir, **columns)
+        return load_split(self.data, name, self.data_dir, **columns, **self._spelling)
+
+    @property
+    def _spelling(self) -> dict[str, str | None]:
+        return {"encoding": self.encoding, "separator": self.separator}
 
     @cached_property
     def _ranked_templates(self) -> list[Template]:
@@ -147,9 +154,10 @@ class AttackSetup(Attacker):
             notify("The judge is not used: Valid needs labels, and the data has none.")
         tactics = Tactics(
             options.paraphraser, options.parser, options.templates(STORED), options.top_k,
-            options.threshold, options.budget, options.seed,
+            options.threshold, options.budget, options.seed, bool(split.labels),
         )  # fmt: skip
         examples = sample_examples(split.examples, options.limit, options.seed)
+        examples = options.replay.completing(examples, len(split.examples))
         return cls(tactics, options.paraphrasers, options, split, examples, judge)
 
     @property
@@ -182,5 +190,5 @@ class AttackSetup(Attacker):
         return sum(
             file.unmatched_rows(example.text for example in self.split.examples)
             for file in self.pipeline.paraphrasers
-            if isinstance(file, FileParaphraser)
+            if isinstance(file, FileParaphraser) and not file.failures
         )

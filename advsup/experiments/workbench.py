@@ -10,7 +10,6 @@ from advsup.data.examples import Example
 from advsup.experiments.augmented_file import Added
 from advsup.experiments.protocol import attack_examples
 from advsup.experiments.search.attack import EXAMPLES_AT_ONCE, Search
-from advsup.experiments.search.scores import remembering
 from advsup.experiments.search.training_rows import searched_rows
 from advsup.paraphrase.bleu import Paraphrase
 from advsup.paraphrase.pipeline import Pipeline
@@ -53,14 +52,14 @@ class Workbench:
         self, search: Search, classifier: Classifier, examples: Sequence[Example], name: str
     ) -> list[Outcome]:
         """A fresh search against this model. `name` tells it from the run's other searches."""
-        victim = remembering(self._victim(classifier))
+        victim = self._victim(classifier)
         work = partial(search.attack, victim=victim, check=self.check)
         return self._saved(name, "Searching", examples, work, Outcome.to_json, Outcome.from_json)
 
     def search_rows(
         self, search: Search, classifier: Classifier, rows: Sequence[Example], verified: bool
     ) -> list[Added]:
-        victim = remembering(self._victim(classifier))
+        victim = self._victim(classifier)
 
         def work(chunk: Sequence[Example]) -> list[list[Any]]:
             added = searched_rows(chunk, search, victim, self.check, verified)

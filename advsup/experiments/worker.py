@@ -13,7 +13,6 @@ from advsup.errors import AdvsupError
 from advsup.experiments.attacker import Attacker
 from advsup.experiments.executor import Executor, InProcess, Result
 from advsup.experiments.protocol import classify
-from advsup.experiments.search.scores import remembering
 from advsup.neural.devices import using
 from advsup.paraphrase.pipeline import load_paraphrasers
 from advsup.victims.loading import Model, load_classifier
@@ -52,15 +51,7 @@ class Job(Generic[Result]):
     def _work(self, chunk: Chunk) -> Result:
         if not self.target:
             return self.task(self.attacker, chunk)
-        victim = self.target.victim
-        classifier = victim.classifier
-        try:
-            if self.attacker.search:
-                # Only for this chunk: a score's last digits depend on the batch that it came in.
-                victim.classifier = remembering(victim).classifier
-            return self.task(self.attacker, chunk, victim)
-        finally:
-            victim.classifier = classifier
+        return self.task(self.attacker, chunk, self.target.victim)
 
     def __reduce__(self) -> tuple[Any, ...]:
         target = self.target

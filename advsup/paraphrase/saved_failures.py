@@ -51,15 +51,18 @@ def read_failures(table: Table) -> tuple[list[SavedFailure], list[str]]:
             labels = {label for record in records for label in record.get("labels") or ()}
         failures = list(map(_failure, records))
         labels = (labels - {None}) | {failure.label for failure in failures}
-        if failures:
-            return failures, sorted(labels)
+        if any(failure.verified for failure in failures):
+            return sorted(failures, key=lambda one: not one.verified), sorted(labels)
     except (KeyError, TypeError, AttributeError) as error:
         raise AdvsupError(f"{table.path} is damaged ({error!r}). Restore it.") from error
     raise nothing_to_replay(table.path)
 
 
 def nothing_to_replay(path: Path | str) -> AdvsupError:
-    return AdvsupError(f"{path} holds nothing to replay. Give a run in which the model failed.")
+    return AdvsupError(
+        f"{path} holds nothing to replay, so the test could not fail. "
+        "Give a run with a verified failure."
+    )
 
 
 def _flips(example: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -74,4 +77,6 @@ def _failure(record: dict[str, Any]) -> SavedFailure:
     if not all(isinstance(text, str) for text in texts):
         raise TypeError("a source, label or paraphrase is not a string")
     template = Template.read(record["template"]) if record.get("template") else None
-    return SavedFailure(*texts, template, record["verified"], record.get("reason"))
+    if not isinstance(verified := record["verified"], bool | None):
+        raise TypeError("verified is not true, false or null")
+    return SavedFailure(*texts, template, verified, record.get("reason"))

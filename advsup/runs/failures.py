@@ -9,9 +9,15 @@ from advsup.runs.lines import write_lines
 from advsup.runs.records import Outcome
 from advsup.text.printable import printable
 
+_MOST_LABELS_REPEATED = 20
+
 
 def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[str]) -> None:
-    """Each line stands alone, so that files can be joined and lines deleted."""
+    """Each line stands alone, so that files can be joined and lines deleted.
+
+    A long list of labels is on the first line only, so that the file's size stays linear.
+    """
+    flips = ((outcome, flip) for outcome in outcomes for flip in outcome.flips)
     records = (
         {
             "format": FAILURES_FORMAT,
@@ -23,10 +29,9 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
             "verified": flip.verified,
             "reason": flip.reason,
             "template": flip.template,
-            "labels": list(labels),
+            "labels": list(labels) if not at or len(labels) <= _MOST_LABELS_REPEATED else [],
         }
-        for outcome in outcomes
-        for flip in outcome.flips
+        for at, (outcome, flip) in enumerate(flips)
     )
     write_lines(folder / FAILURES_FILE, map(json.dumps, records))
 

@@ -23,6 +23,7 @@ RATINGS_FORMAT = 1
 # Only in an augment run: the attack on the baseline, and the best retrained model.
 BEFORE_FILE = "before.jsonl"
 MODEL_FOLDER = "model"
+DATA_ONLY = "augment --data-only"
 _SUMMARY_KEYS = {"format", "command", "settings", "signature", "seconds", "counts", "metrics"}
 
 
@@ -46,10 +47,15 @@ class Run:
             check_format(folder, summary["format"], FORMAT)
             if missing := _SUMMARY_KEYS - set(summary):
                 raise KeyError(*sorted(missing))
+            # That command attacks nothing, so it keeps no outcomes.
+            rows = 0 if summary["command"] == DATA_ONLY else summary["counts"]["total"]
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise AdvsupError(
                 f"{path} is damaged ({error!r}). Restore it, or run again."
             ) from error
+        outcome_file(Path(folder) / EXAMPLES_FILE).require(rows)
+        if summary["command"] == "augment":
+            outcome_file(Path(folder) / BEFORE_FILE).require(rows)
         return cls(Path(folder), summary)
 
     @property

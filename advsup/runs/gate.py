@@ -1,19 +1,31 @@
-"""Whether a run passes `--fail-above`. docs/gate.md gives the conditions."""
+"""Whether a run passes `--fail-above`. It passes only on evidence; docs/gate.md lists it."""
 
-from collections.abc import Mapping
-from typing import Any, TypedDict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple, TypedDict
 
 from advsup.errors import AdvsupError
 from advsup.runs.metrics import LEAST_COVERAGE, predicts_one_class
-from advsup.runs.tally import Outcomes, Tally
+from advsup.runs.tally import Outcomes, Share, Tally
 
-MOST_ERRORS = 1
+# In percent.
+_MOST_FAULTY = 1
+_LEAST_SCORED = 70
+_LEAST_RIGHT = 50
+_LEAST_CHECKED = 20
 
 
 class Gate(TypedDict):
+    """`evidence` states each condition that was met, and `reasons` each that was not."""
+
     fail_above: float
     passed: bool
     reasons: list[str]
+    evidence: list[str]
+
+
+class _Finding(NamedTuple):
+    is_met: bool
+    sentence: str
 
 
 def check_limit(fail_above: object) -> None:
@@ -24,57 +36,88 @@ def check_limit(fail_above: object) -> None:
 
 
 def apply_gate(
-    outcomes: Outcomes, fail_above: float, replay: Mapping[str, Any] | None = None
+    outcomes: Outcomes, fail_above: float, checked: Share, replay: Mapping[str, Any] | None = None
 ) -> Gate:
-    """`replay` is the summary's record of saved failures, if any were tried again."""
+    """`checked` counts, in a sample of the paraphrased examples, those with a paraphrase that the
+    check accepts. `replay` is the summary's record of saved failures, if any were tried again."""
     tally = Tally.of(outcomes)
-    found = [
-        _too_many_failures(tally, fail_above, replay["misclassified"] if replay else 0),
-        _too_many_errors(tally),
-        _too_few_replayed(replay) if replay and replay["alone"] else _low_coverage(tally),
-        "The model predicts a single class." if predicts_one_class(tally) else None,
-    ]
-    reasons = [reason for reason in found if reason]
-    return Gate(fail_above=float(fail_above), passed=not reasons, reasons=reasons)
+    findings = [_failures(tally, fail_above, replay["misclassified"] if replay else 0)]
+    findings += _model_faults(tally)
+    if replay:
+        findings.append(_replayed(replay))
+    if not (replay and replay["alone"]):
+        findings += _attacked(tally, checked)
+    return Gate(
+        fail_above=float(fail_above),
+        passed=all(one.is_met for one in findings),
+        reasons=[one.sentence for one in findings if not one.is_met],
+        evidence=[one.sentence for one in findings if one.is_met],
+    )
 
 
-def _too_many_failures(tally: Tally, limit: float, lost: int) -> str | None:
+def _failures(tally: Tally, limit: float, lost: int) -> _Finding:
     """A model must not pass a replay by getting the saved failures' sources wrong as well."""
     failed, scored = tally.verified.examples, tally.scored
-    if not scored or round(100 * (failed + lost) / scored, 9) <= limit:
-        return None
+    if not scored:
+        return _Finding(False, "Verified Failure is undefined: no row was scored.")
     measured = f"Verified Failure is {_share(failed, scored)}"
     if lost:
         measured += (
             f", and the model is now wrong on the source of {lost} saved failure{'s' * (lost > 1)}"
             f", which makes {_share(failed + lost, scored)}"
         )
-    return f"{measured}, above the limit of {limit:g}%."
-
-
-def _too_many_errors(tally: Tally) -> str | None:
-    errors = tally.statuses["error"]
-    if 100 * errors <= MOST_ERRORS * tally.total:
-        return None
-    return f"The model gave errors on {_share(errors, tally.total)}, over {MOST_ERRORS}%."
-
-
-def _low_coverage(tally: Tally) -> str | None:
-    covered, correct = tally.shares["coverage"].count, tally.shares["coverage"].total
-    if not correct:
-        return "Coverage is undefined: the model got no example right, so none was attacked."
-    if 100 * covered >= LEAST_COVERAGE * correct:
-        return None
-    return f"Coverage is {_share(covered, correct)}, under {LEAST_COVERAGE}%."
-
-
-def _too_few_replayed(replay: Mapping[str, Any]) -> str | None:
-    if 100 * replay["replayed"] >= LEAST_COVERAGE * replay["saved"]:
-        return None
-    share = _share(replay["replayed"], replay["saved"])
-    return (
-        f"The replay covers {share} of the examples with a saved failure, under {LEAST_COVERAGE}%."
+    is_met = round(100 * (failed + lost) / scored, 9) <= limit
+    return _Finding(
+        is_met, f"{measured}, {'within' if is_met else 'above'} the limit of {limit:g}%."
     )
+
+
+def _model_faults(tally: Tally) -> Iterator[_Finding]:
+    for count, what in (
+        (tally.statuses["error"], "There were errors"),
+        (tally.unsteady, "The model's answers to one text differed"),
+    ):
+        if count:
+            is_met = 100 * count <= _MOST_FAULTY * tally.total
+            share, side = _share(count, tally.total), "within" if is_met else "over"
+            yield _Finding(is_met, f"{what} on {share} of the rows, {side} {_MOST_FAULTY}%.")
+    if predicts_one_class(tally):
+        yield _Finding(False, "The model predicts a single class.")
+
+
+def _replayed(replay: Mapping[str, Any]) -> _Finding:
+    saved, missed = replay["saved"], replay["missed"]
+    if missed:
+        share = _share(missed, saved)
+        return _Finding(False, f"The replay missed {share} of the examples with a saved failure.")
+    return _Finding(True, f"Every saved failure was tried again. They are of {saved:,} examples.")
+
+
+def _attacked(tally: Tally, checked: Share) -> Iterator[_Finding]:
+    """Each stage that a row must get through to be able to fail. One with no rows ends the list."""
+    right, skipped = tally.shares["coverage"], tally.statuses["skipped"]
+    stages = [
+        (tally.scored, tally.total, _LEAST_SCORED, "{} of the rows were scored",
+         f"{skipped:,} of {tally.total:,} were skipped"),
+        (right.total, tally.scored, _LEAST_RIGHT, "The model was right on {} of the scored rows",
+         "too few were right to be attacked"),
+        (right.count, right.total, LEAST_COVERAGE, "Coverage is {} of the rows that it got right",
+         "too few were paraphrased"),
+        (checked.count, checked.total, _LEAST_CHECKED,
+         "The check accepts a paraphrase of {} of a sample of the paraphrased rows",
+         "too few were tested" if checked.count
+         else "the check rejected every paraphrase, so nothing was tested"),
+    ]  # fmt: skip
+    for count, total, least, statement, shortfall in stages:
+        if not total:
+            yield _Finding(False, "No row was left to attack.")
+            return
+        is_met, measured = 100 * count >= least * total, statement.format(_share(count, total))
+        yield _Finding(
+            is_met, f"{measured}." if is_met else f"{measured}, under {least}%: {shortfall}."
+        )
+        if not count:
+            return
 
 
 def _share(count: int, total: int) -> str:

@@ -3,13 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from advsup.access import PUBLIC, Access
+from advsup.credentials import masked
 from advsup.data.spool import spooled
 from advsup.errors import AdvsupError
+from advsup.files import Output, opens_with
 from advsup.runs.failures import describe_failure
 from advsup.runs.gate import Gate
 from advsup.runs.lines import write_lines
@@ -19,57 +23,80 @@ from advsup.text.printable import printable
 _DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
 _OPENING = f'{_DECLARATION}\n<testsuites name="advsup"'
 _NOT_XML = re.compile("[\ufffe\uffff]")
-_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error"}
 _NOT_ATTACKED = {
     "misclassified": "The model is wrong on the source.",
     "no_paraphrase": "The source has no paraphrase.",
 }
 
 
-def junit_path(junit: str | Path, out: str | Path | None = None) -> Path:
-    """Refuses a path that holds anything but an earlier report of ours."""
-    path = Path(junit).expanduser().resolve()
-    folder = Path(out).expanduser().resolve() if out else None
-    if folder and (
-        folder.is_relative_to(path) or (path.parent == folder and path.suffix != ".xml")
-    ):
-        raise AdvsupError(f"--junit {junit} would be in the way of the run. Name an .xml file.")
-    if not next(parent for parent in path.parents if parent.exists()).is_dir():
-        raise AdvsupError(f"--junit {junit} is under a file, not a folder. Choose another path.")
-    if path.exists() and not (path.is_file() and _is_replaceable(path)):
-        raise AdvsupError(
-            f"{junit} exists, and is not a JUnit file that advsup wrote. Choose another --junit."
-        )
-    return path
+class JUnitFile:
+    """The file of `--junit`. A run that does not finish must not leave the last one's verdict."""
+
+    def __init__(self, junit: str | Path, out: str | Path | None = None) -> None:
+        path = Path(junit).expanduser().resolve()
+        folder = Path(out).expanduser().resolve() if out else None
+        if folder and (
+            folder.is_relative_to(path) or (path.parent == folder and path.suffix != ".xml")
+        ):
+            raise AdvsupError(f"--junit {junit} would be in the way of the run. Name an .xml file.")
+        self._output = Output(Path(junit), "--junit", is_junit)
+
+    def write(
+        self, name: str, outcomes: Iterable[Outcome], gate: Gate | None, access: Access = PUBLIC
+    ) -> None:
+        """A test for the gate and one for each example. What a gate tolerates is not marked
+        failed, or the CI service would fail a build that the exit status passes."""
+        self._write(name, _cases(outcomes, gate), access)
+
+    def write_error(self, message: str, access: Access = PUBLIC) -> None:
+        case = Element("testcase", classname="advsup.run", name="The run finished")
+        message = _plain(masked(message))
+        SubElement(case, "error", message=message).text = message
+        with suppress(OSError):  # it must not hide the error that it reports
+            self._write("advsup attack", [case], access)
+
+    @contextmanager
+    def showing_errors(self, access: Access) -> Iterator[None]:
+        """Whatever stops the block is written to the file."""
+        withdraw_verdict(self._output.path)  # a process that is killed gets no later chance
+        try:
+            yield
+        except BaseException as error:
+            is_worded = isinstance(error, AdvsupError)
+            self.write_error(str(error) if is_worded else f"The run stopped: {error!r}", access)
+            raise
+
+    def _write(self, name: str, cases: Iterable[Element], access: Access) -> None:
+        tags: Counter[str] = Counter()
+
+        def spelled(case: Element) -> str:
+            tags.update(element.tag for element in case.iter())
+            ElementTree.indent(case, level=2)
+            return f"    {ElementTree.tostring(case, encoding='unicode')}"
+
+        # The counts come first in the file, so the cases wait on disk.
+        body = spooled(map(spelled, cases))
+        counts = {key: str(tags[tag]) for key, tag in _COUNTED.items()}
+        opening = [
+            _DECLARATION,
+            _start_tag("testsuites", "advsup", counts),
+            # Jenkins' schema allows the skipped ones to be counted only here.
+            "  " + _start_tag("testsuite", name, counts | {"skipped": str(tags["skipped"])}),
+        ]
+        lines = chain(opening, body, ["  </testsuite>", "</testsuites>"])
+        self._output.write(lambda scratch: write_lines(scratch, lines), access)
 
 
-def _is_replaceable(path: Path) -> bool:
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(len(_OPENING)) in (_OPENING, "")
+def withdraw_verdict(path: Path) -> None:
+    """Turn an earlier JUnit file into an error, until the run that is starting has its own."""
+    if is_junit(path):
+        JUnitFile(path).write_error("The run did not finish. See the command's output.")
 
 
-def write_junit(
-    junit: str | Path, name: str, outcomes: Iterable[Outcome], gate: Gate | None
-) -> None:
-    """A test for the gate and one for each example. What a gate tolerates is not marked failed,
-    or the CI service would fail a build that the exit status passes."""
-    tags: Counter[str] = Counter()
-
-    def spelled(case: Element) -> str:
-        tags.update(element.tag for element in case.iter())
-        ElementTree.indent(case, level=2)
-        return f"    {ElementTree.tostring(case, encoding='unicode')}"
-
-    # The counts come first in the file, so the cases wait on disk.
-    cases = spooled(map(spelled, _cases(outcomes, gate)))
-    counts = {key: str(tags[tag]) for key, tag in _COUNTED.items()}
-    opening = [
-        _start_tag("testsuites", "advsup", counts),
-        f"  {_start_tag('testsuite', name, counts)}",
-    ]
-    path = junit_path(junit)  # again: the run may have taken hours
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_lines(path, chain([_DECLARATION], opening, cases, ["  </testsuite>", "</testsuites>"]))
+def is_junit(path: Path) -> bool:
+    """Whether this is a JUnit file that advsup wrote."""
+    return path.is_file() and opens_with(path, _OPENING)
 
 
 def _start_tag(tag: str, name: str, counts: dict[str, str]) -> str:
@@ -83,6 +110,7 @@ def _cases(outcomes: Iterable[Outcome], gate: Gate | None) -> Iterator[Element]:
         case = Element("testcase", classname="advsup.gate", name=title)
         if reasons := gate["reasons"]:
             SubElement(case, "failure", message=" ".join(reasons)).text = "\n".join(reasons)
+        SubElement(case, "system-out").text = "\n".join(gate["evidence"])
         yield case
     for outcome in outcomes:
         title = _plain(f"id {outcome.id}: {' '.join(outcome.text.split())[:100]}")

@@ -1,15 +1,18 @@
 """A JSON Lines file that a run appends to, and never holds in memory."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from advsup.errors import AdvsupError
 from advsup.files import replacing
 
 Record = TypeVar("Record")
+_DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
 @dataclass(frozen=True)
@@ -22,16 +25,41 @@ class LineFile(Generic[Record]):
     def __iter__(self) -> Iterator[Record]:
         try:
             yield from map(self.read, self._lines())
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise AdvsupError(
-                f"{self.path} is missing or damaged. Restore it, or run again."
-            ) from error
+        except _DAMAGE as error:
+            raise self._damaged("it is missing, or a line is unreadable") from error
 
-    def mend(self) -> None:
-        """Make it safe to append to: a killed run may have left half a line, or no file."""
+    def mend(self, ids: Iterable[int] | None = None) -> int:
+        """Make it safe to append to, and say how many records it keeps.
+
+        A kill, a full disk or a careless copy may tear, lose or repeat lines. The file is cut at
+        the first that is unreadable or, given the `ids` that it should hold, out of place.
+        """
+        expected, kept, size = None if ids is None else iter(ids), 0, 0
         with self.path.open("ab+") as file:
             file.seek(0)
-            file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+            with suppress(ValueError, KeyError, TypeError):
+                for line in file:
+                    record: Any = self.read(line.decode())
+                    if not line.endswith(b"\n") or expected and record.id != next(expected, None):
+                        break
+                    kept, size = kept + 1, size + len(line)
+            file.truncate(size)
+        return kept
+
+    def require(self, records: int) -> None:
+        """Refuse a file that lost, repeats or zeroed lines, without the cost of reading them."""
+        try:
+            is_whole = Counter(line[-1] == "}" and "\0" not in line for line in self._lines())
+        except _DAMAGE as error:
+            raise self._damaged("it is missing or unreadable") from error
+        if is_whole[False] or is_whole[True] != records:
+            raise self._damaged(f"it has {is_whole[True]:,} whole lines for {records:,} rows")
+
+    def _damaged(self, cause: str) -> AdvsupError:
+        return AdvsupError(
+            f"The run folder {self.path.parent} is damaged: {self.path.name} is not as it was "
+            f"written ({cause}). Restore it, or run again."
+        )
 
     def append(self, lines: Iterable[str]) -> None:
         with self.path.open("a", encoding="utf-8") as file:

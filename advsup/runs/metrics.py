@@ -1,13 +1,13 @@
 """Rates, computed from outcomes alone. docs/metrics.md defines them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from advsup.runs.records import Status
 from advsup.runs.tally import Flipped, Outcomes, Share, Tally, Trait
 
 LEAST_COVERAGE = 20
-_UNSCORED: dict[Status, str] = {"skipped": "Skipped", "error": "Model errors"}
+_UNSCORED: dict[Status, str] = {"skipped": "Skipped", "error": "Errors"}
 
 
 class Rate(TypedDict):
@@ -87,14 +87,14 @@ def attack_counts(outcomes: Outcomes) -> dict[str, int]:
 
 def predicts_one_class(tally: Tally) -> bool:
     """Not where every example has that label: the model is then simply right."""
-    return len(tally.answers) == 1 and tally.labels != tally.answers
+    return len(tally.answers) == 1 and set(tally.labels) != tally.answers
 
 
 def attack_warnings(outcomes: Outcomes, replay: Mapping[str, Any] | None = None) -> list[str]:
     """Reasons not to take the rates at face value."""
     tally, warnings = Tally.of(outcomes), []
     covered, correct = tally.shares["coverage"].count, tally.shares["coverage"].total
-    if tally.labels == {None}:
+    if set(tally.labels) == {None}:
         warnings.append(
             "The data has no labels, so Failure is how often a paraphrase changes the model's "
             "prediction. Accuracy and Valid are undefined."
@@ -114,25 +114,13 @@ def attack_warnings(outcomes: Outcomes, replay: Mapping[str, Any] | None = None)
         warnings.append(
             f"Coverage is under {LEAST_COVERAGE}%, so a low Failure says little about the model."
         )
+    if tally.unsteady:
+        warnings.append(
+            f"The model's answers to one text differ from call to call, on {tally.unsteady:,} of "
+            "the rows. A flip that did not hold is not verified. Turn off its dropout or sampling."
+        )
     for status, heading in _UNSCORED.items():
         if first := tally.first.get(status):
             count, reason = tally.statuses[status], str(first.reason).rstrip(".")
             warnings.append(f"{heading}: {count}. The first is id {first.id}: {reason}.")
     return warnings
-
-
-def label_warnings(outcomes: Outcomes, labels: Collection[str]) -> list[str]:
-    """A model that names its labels only by giving them may match the data's in part."""
-    tally = Tally.of(outcomes)
-    given = tally.answers
-    if len(labels) > 1 and (unknown := given.difference(labels)):
-        return [
-            f"The model's answer {min(unknown)[:30]!r} is no label of the data, so it counts as "
-            "wrong. If it is another name for one, use --label-map."
-        ]
-    if len(given) > 1 and (unused := {label for label in tally.labels if label} - given):
-        return [
-            f"The model never answers {min(unused)[:30]!r}, so the rows with that label count as "
-            "misclassified. Check its spelling."
-        ]
-    return []

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Literal
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
-_SEARCH_ONLY = {"query", "beyond_sample", "queries", "tried"}
+_OPTIONAL = {"query", "beyond_sample", "queries", "tried", "unsteady"}
 
 
 @dataclass
@@ -42,13 +42,15 @@ class Outcome:
     prediction: str | None
     status: Status
     paraphrases: list[Attempt] = field(default_factory=list)
-    # Why the example was skipped, or the model's error.
+    # Why the example was skipped, or the error. A verified failure outweighs an error.
     reason: str | None = None
     judge: str | None = None
     # A search stores only its flips and nearest misses. These count all that it asked about:
     # in all, and for each "kind" and "template".
     queries: int | None = None
     tried: dict[str, dict[str, int]] | None = None
+    # The model gave another answer when it was asked about the source or a flip again.
+    unsteady: bool | None = None
 
     @property
     def asked(self) -> int:
@@ -89,7 +91,7 @@ class Outcome:
 
 def _without_unused(record: Outcome | Attempt) -> dict[str, Any]:
     values = ((name, getattr(record, name)) for name in _names(type(record)))
-    return {name: value for name, value in values if value is not None or name not in _SEARCH_ONLY}
+    return {name: value for name, value in values if value is not None or name not in _OPTIONAL}
 
 
 def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:

@@ -47,6 +47,7 @@ class Tally:
         self.statuses: Counter[Status] = Counter()
         self.first: dict[Status, Outcome] = {}
         self.paraphrases = 0
+        self.unsteady = 0
         # The rest are of scored examples only.
         self.scored = 0
         self.shares: defaultdict[str, Share] = defaultdict(Share)
@@ -54,7 +55,7 @@ class Tally:
         self.asked: Counter[tuple[Trait, str | None]] = Counter()
         # Outside a search, in the order of their first use.
         self.templates: dict[str | None, None] = {}
-        self.labels: set[str | None] = set()
+        self.labels: Counter[str | None] = Counter()
         self.answers: set[str] = set()
 
     @classmethod
@@ -74,10 +75,11 @@ class Tally:
         self.statuses[outcome.status] += 1
         self.first.setdefault(outcome.status, outcome)
         self.paraphrases += outcome.asked
+        self.unsteady += bool(outcome.unsteady)
         if not outcome.is_scored:
             return
         self.scored += 1
-        self.labels.add(outcome.label)
+        self.labels[outcome.label] += 1
         self.answers.add(str(outcome.prediction))
         self.answers.update(attempt.prediction for attempt in outcome.paraphrases)
         if outcome.label:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -27,6 +27,7 @@ from advsup.runs.folder import (
     Run,
     outcome_file,
 )
+from advsup.runs.junit import is_junit
 from advsup.runs.lines import LineFile, write_lines
 from advsup.runs.records import Outcome
 
@@ -69,9 +70,9 @@ class RunWriter:
         """Those that were appended, read from the file at each pass."""
         return outcome_file(self.folder / EXAMPLES_FILE, self.command)
 
-    def saved_outcomes(self) -> list[Any]:
-        """What an earlier try appended, less a last line that it left unfinished."""
-        self.outcomes.mend()
+    def saved_outcomes(self, ids: Iterable[int]) -> list[Any]:
+        """What an earlier try appended, as far as it is sound and follows `ids`."""
+        self.outcomes.mend(ids)
         return list(self.outcomes)
 
     def append(self, outcomes: Sequence[Outcome | ScoredPair]) -> None:
@@ -165,12 +166,17 @@ def _locked(folder: Path) -> Iterator[None]:
 
 def _clear_if_no_results(folder: Path) -> None:
     """A run that stopped before it had any result must not block the corrected command."""
-    paths = [path for path in folder.iterdir() if path.name != _LOCK_FILE]
+    paths = _contents(folder)
     if all(
         path.name == _STARTED_FILE or (path.is_file() and not path.stat().st_size) for path in paths
     ):
         for path in paths:
             path.unlink()
+
+
+def _contents(folder: Path) -> list[Path]:
+    """All but the lock and a JUnit file, which is written even for a run that stopped."""
+    return [path for path in folder.iterdir() if path.name != _LOCK_FILE and not is_junit(path)]
 
 
 def _has_header(folder: Path, header: str) -> bool:
@@ -208,8 +214,7 @@ def _check_usable(folder: Path, header: str) -> None:
         raise AdvsupError(f"{folder} is a file, not a folder. Choose another --out.")
     # A run that was killed as it began leaves only its lock and half of its settings.
     others = folder.is_dir() and any(
-        path.name != _LOCK_FILE and not (is_scratch(path) and _STARTED_FILE in path.name)
-        for path in folder.iterdir()
+        not (is_scratch(path) and _STARTED_FILE in path.name) for path in _contents(folder)
     )
     if others and not _has_header(folder, header):
         what = "a run with other settings" if (folder / _STARTED_FILE).exists() else "other files"

@@ -79,7 +79,7 @@ def test_a_replay_sends_the_exact_strings_and_keeps_their_verdicts(attack):
     save(*odd[:2])
     save(odd[2], verified=False, reason="retired")
     run = advsup.attack(model, paraphraser="file:saved.jsonl", fail_above=0)
-    assert seen == [KETTLE, *odd]
+    assert list(dict.fromkeys(seen)) == [KETTLE, *odd]
     assert [one.verified for one in run.examples[0].paraphrases] == [True, True, False]
 
 
@@ -90,10 +90,11 @@ def test_a_replay_is_not_passed_by_getting_the_source_wrong(attack, reviews):
     assert "now wrong on the source of 1 saved failure" in out
 
 
-def test_a_replay_on_other_data_does_not_pass(attack, reviews):
-    status, out, _ = attack("fixed", *reviews, *save("Rain.", source="Snow."), "--fail-above", 50)
+def test_a_replay_on_other_data_tries_the_saved_failures_all_the_same(attack, reviews):
+    replay = save("Rain.", source="Cold snow, returned.")
+    status, out, _ = attack("fixed", *reviews, *replay, "--fail-above", 0)
     assert status == 1
-    assert "The replay covers 0% (0 of 1)" in out
+    assert "(1 of 13)" in out
 
 
 def test_a_replay_joins_a_new_attack_without_losing_its_failures(attack, reviews):

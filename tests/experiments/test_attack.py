@@ -316,7 +316,8 @@ def test_a_killed_run_resumes_to_the_same_result(monkeypatch):
 
     resumed = attack("model.py:predict", dataset)
     assert resumed.folder == folder
-    assert " 7 hours" not in Path("asked.txt").read_text()
+    assert "booking, we waited 7 hours" not in (asked := Path("asked.txt").read_text())
+    assert "booking, we waited 297 hours" in asked
     whole = attack("model.py:predict", dataset)
     assert resumed.examples == whole.examples
     assert resumed.summary | {"seconds": 0} == whole.summary | {"seconds": 0}

@@ -26,8 +26,7 @@ from advsup.syntax.rules import every_rewrite
 from advsup.syntax.tree import read_tree
 from advsup.validity.check import Verdict
 from advsup.victims.loading import load_classifier
-from advsup.victims.protocol import Prediction
-from advsup.victims.querying import Victim
+from advsup.victims.querying import Answer, Victim
 
 SOURCE = " ".join(f"w{at}" for at in range(16))
 
@@ -127,7 +126,10 @@ def test_an_example_does_not_depend_on_its_batch(scores):
     together = search(pull, texts=["w1 w2 w3 w4 w5", SOURCE, SOURCE], scores=scores)
     alone = search(pull, scores=scores).first
     assert [one.paraphrases for one in together.outcomes[1:]] == [alone.paraphrases] * 2
-    assert len(set(together.asked)) == len(together.asked)
+    verified = [(one, flip) for one in together.outcomes for flip in one.verified_flips]
+    asked_again = {one.text for pair in verified for one in pair}
+    once = [text for text in together.asked if text not in asked_again]
+    assert len(set(once)) == len(once)
 
 
 def test_the_threshold_is_against_the_source():
@@ -173,7 +175,7 @@ def test_training_rows_are_the_nearest_misses_that_pass_the_check():
      ({"a": 3.0, "b": -1.0, "c": 1.0}, 2), (None, 0)],
 )  # fmt: skip
 def test_margins_of_any_kind_of_score(scores, expected):
-    assert margin(Prediction("a", scores), "a") == expected
+    assert margin(Answer("a", scores), "a") == expected
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 
 from advsup import AdvsupError
 from advsup.runs.gate import apply_gate
-from advsup.runs.junit import junit_path, write_junit
+from advsup.runs.junit import JUnitFile
 from advsup.runs.records import Attempt, Outcome
+from advsup.runs.tally import Share
+
+CHECKED = Share(1, 1)
 
 
 def outcomes(**counts):
@@ -22,6 +25,7 @@ def outcomes(**counts):
             "survived": (right, "survived", [Attempt("Kept.", None, 1, right)]),
             "bare": (right, "no_paraphrase", []),
             "wrong": (wrong, "misclassified", []),
+            "skipped": (None, "skipped", []),
             "error": (None, "error", []),
         }[kind]
         made.append(Outcome(len(made), "Source.", right, prediction, status, tried))
@@ -38,14 +42,23 @@ def outcomes(**counts):
         ({"error": 1, "survived": 98}, 100, ["errors on 1.01% (1 of 99)"]),
         ({"survived": 2, "bare": 8, "wrong": 5}, 0, []),
         ({"survived": 2, "bare": 9}, 100, ["Coverage is 18.18%"]),
-        ({"wrong": 4}, 100, ["Coverage is undefined"]),
+        ({"wrong": 4}, 100, ["too few were right"]),
+        ({"survived": 49, "wrong": 51}, 100, ["right on 49%"]),
+        ({"survived": 70, "skipped": 30}, 0, []),
+        ({"survived": 69, "skipped": 31}, 0, ["31 of 100 were skipped"]),
+        ({"skipped": 2}, 100, ["undefined", "2 of 2 were skipped"]),
         ({"verified": 1, "bare": 9, "error": 1}, 5, ["Verified Failure", "errors", "Coverage"]),
     ],
 )
 def test_the_conditions_at_their_edges(counts, limit, reasons):
-    gate = apply_gate(outcomes(**counts), limit)
+    gate = apply_gate(outcomes(**counts), limit, CHECKED)
     assert gate["passed"] == (not reasons)
     assert all(part in whole for part, whole in zip(reasons, gate["reasons"], strict=True))
+
+
+@pytest.mark.parametrize(("accepted", "passed"), [(10, True), (9, False)])
+def test_the_check_must_accept_enough_of_the_sample(accepted, passed):
+    assert apply_gate(outcomes(survived=80), 0, Share(accepted, 50))["passed"] == passed
 
 
 @pytest.mark.parametrize(("labels", "passed"), [("ab", False), ([None] * 2, False), ("aa", True)])
@@ -55,14 +68,15 @@ def test_a_single_class_passes_only_if_it_is_every_label(labels, passed):
         Outcome(0, "", label, "a", *(("misclassified", []) if label == "b" else ("survived", kept)))
         for label in labels
     ]
-    assert apply_gate(rows, 100)["passed"] == passed
+    assert apply_gate(rows, 100, CHECKED)["passed"] == passed
 
 
 @pytest.mark.parametrize(("limit", "failures", "errors"), [(None, 2, 1), (1, 3, 1), (5, 0, 0)])
 def test_junit_agrees_with_the_gate(limit, failures, errors):
     rows = outcomes(verified=2, rejected=3, survived=90, bare=2, wrong=2, error=1)
-    write_junit("new/junit.xml", "rows", rows, limit and apply_gate(rows, limit))
-    (suite,) = ElementTree.parse("new/junit.xml").getroot()
+    JUnitFile("new/junit.xml").write("rows", rows, limit and apply_gate(rows, limit, CHECKED))
+    (suite,) = root = ElementTree.parse("new/junit.xml").getroot()
+    assert set(root.attrib) <= {"name", "time", "tests", "failures", "errors"}  # Jenkins' schema
     expected = {"tests": 100 + bool(limit), "failures": failures, "errors": errors, "skipped": 4}
     assert {key: int(suite.get(key)) for key in expected} == expected
     assert len(suite.findall("testcase/failure")) == failures
@@ -76,7 +90,7 @@ def test_junit_is_well_formed_whatever_the_text(text):
         Outcome(1, text, "a", None, "error", reason=text),
         Outcome(2, text, "a", None, "skipped", reason=text),
     ]
-    write_junit("junit.xml", text, rows, None)
+    JUnitFile("junit.xml").write(text, rows, None)
     assert len(ElementTree.parse("junit.xml").findall("*/testcase")) == 3
 
 
@@ -86,5 +100,5 @@ def test_junit_is_well_formed_whatever_the_text(text):
 def test_junit_takes_no_other_files_place(path):
     Path("pytest.xml").write_text('<?xml version="1.0" encoding="utf-8"?>\n<testsuites/>')
     with pytest.raises(AdvsupError, match="--junit"):
-        junit_path(path, out="a/b")
-    assert junit_path("a/b/junit.xml", out="a/b").name == "junit.xml"
+        JUnitFile(path, out="a/b")
+    JUnitFile("a/b/junit.xml", out="a/b")

@@ -12,7 +12,7 @@ from advsup.runs.records import Attempt, Outcome
 from advsup.runs.writer import open_run, signature
 
 SETTINGS = {"dataset": "demo", "top_k": 10}
-RESULTS = {"counts": {}, "metrics": {}}
+RESULTS = {"counts": {"total": 2}, "metrics": {}}
 OUTCOMES = [
     Outcome(0, "Zoë\u2028\n\ud83d", "a", "a", "failed", [Attempt("b\r", None, 0.5, "b", True)]),
     Outcome(1, "", None, None, "skipped", reason="no words"),
@@ -25,7 +25,7 @@ def start(out=None, settings=SETTINGS, **options):
 
 def interrupted(out=None, outcomes=OUTCOMES):
     with suppress(KeyboardInterrupt), start(out) as writer:
-        writer.saved_outcomes()
+        writer.saved_outcomes([0, 1, 0, 1])
         writer.append(outcomes)
         raise KeyboardInterrupt
     return writer.folder
@@ -57,9 +57,9 @@ def test_an_unfinished_run_resumes_without_its_torn_last_line(out):
     with (folder / "examples.jsonl").open("a") as file:
         file.write('{"id": 2, "te')
     with start(out) as writer:
-        assert (writer.folder, writer.saved_outcomes()) == (folder, OUTCOMES)
+        assert (writer.folder, writer.saved_outcomes([0, 1, 0, 1])) == (folder, OUTCOMES)
         writer.append(OUTCOMES)
-        assert writer.saved_outcomes() == OUTCOMES * 2
+        assert writer.saved_outcomes([0, 1, 0, 1]) == OUTCOMES * 2
 
 
 @pytest.mark.parametrize("options", [{"settings": {"top_k": 5}}, {"find_unfinished": False}])
@@ -67,7 +67,7 @@ def test_another_run_starts_afresh(options):
     folder = interrupted()
     with start(**options) as writer:
         assert writer.folder != folder
-        assert writer.saved_outcomes() == []
+        assert writer.saved_outcomes([0, 1, 0, 1]) == []
 
 
 def test_a_run_with_no_results_leaves_nothing_but_the_users_own_folder():

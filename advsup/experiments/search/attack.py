@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from advsup.data.examples import Example
-from advsup.experiments.protocol import Checking, classify
+from advsup.experiments.protocol import Checking, classify, conclude
+from advsup.experiments.questions import Questions, Skipping
 from advsup.experiments.search.ledger import Ledger
 from advsup.experiments.search.moves import Mover
 from advsup.experiments.search.requests import serve
-from advsup.experiments.search.scores import ask_with_margins, margin, remembering
+from advsup.experiments.search.scores import margin
 from advsup.experiments.search.strategy import ExampleSearch
 from advsup.runs.records import Outcome
-from advsup.victims.querying import Victim
+from advsup.victims.querying import Answer, Victim
 
 EXAMPLES_AT_ONCE = 64
 
@@ -24,23 +24,30 @@ class Search:
     threshold: float
     seed: int
 
-    def attack(self, examples: Sequence[Example], victim: Victim, check: Checking) -> list[Outcome]:
+    def attack(
+        self,
+        examples: Sequence[Example],
+        victim: Victim,
+        check: Checking,
+        skip: Skipping | None = None,
+    ) -> list[Outcome]:
         """An example's result does not depend on the others in its batch."""
-        victim = remembering(victim)
-        outcomes = classify(examples, victim)
+        questions = Questions(victim, examples)
+        outcomes = classify(examples, victim, skip, questions)
         correct = [outcome for outcome in outcomes if outcome.is_correct]
-        texts = [outcome.text for outcome in correct]
-        answers, moves = victim.classifier.predict(texts), self.mover.from_sources(texts)
+        answers = questions.ask([(outcome.id, outcome.text) for outcome in correct])
+        moves = self.mover.from_sources([outcome.text for outcome in correct])
         searches = [
             ExampleSearch(
                 Ledger(outcome, self.budget, self.threshold),
                 outcome.text,
-                margin(answer, answer.label),
+                margin(answer, outcome.expected),
                 offered,
                 self.seed,
             ).run()
             for outcome, answer, offered in zip(correct, answers, moves, strict=True)
+            if isinstance(answer, Answer)
         ]
-        ask = partial(ask_with_margins, victim)
-        serve(searches, {"ask": ask, "check": check, "rewrite": self.mover.rewrites})
+        serve(searches, {"ask": questions.ask, "check": check, "rewrite": self.mover.rewrites})
+        conclude(correct, questions)
         return outcomes

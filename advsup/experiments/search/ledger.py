@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from advsup.experiments.protocol import record_fault
 from advsup.experiments.search.plans import Plan
 from advsup.experiments.search.requests import Request, Waiting
-from advsup.experiments.search.scores import Answer
+from advsup.experiments.search.scores import margin
 from advsup.paraphrase.bleu import sentence_bleu
 from advsup.paraphrase.kinds import kind_of
 from advsup.runs.records import Attempt, Outcome
@@ -23,7 +23,8 @@ class Query:
     number: int
     plan: Plan
     text: str
-    answer: Answer
+    label: str
+    margin: float
 
 
 class Ledger:
@@ -34,14 +35,13 @@ class Ledger:
         self.queries: list[Query] = []
         self.verdicts: dict[str, Verdict] = {}
         self.spent = 0
-        self.has_fault = False
 
     @property
     def left(self) -> int:
-        return 0 if self.has_fault else self._budget - self.spent
+        return self._budget - self.spent
 
     def is_flip(self, query: Query) -> bool:
-        return query.answer.label != self._outcome.expected
+        return query.label != self._outcome.expected
 
     def ask(self, plans: Iterable[Plan], most: int, filtered: bool = True) -> Waiting[list[Query]]:
         """Ask about the first `most` that pass the filter, within the budget."""
@@ -54,15 +54,15 @@ class Ledger:
                     chosen[plan] = text
         if not chosen:
             return []
-        answers = yield Request("ask", [(self._outcome.text, text) for text in chosen.values()])
+        answers = yield Request("ask", [(self._outcome.id, text) for text in chosen.values()])
         queries = []
         for (plan, text), answer in zip(chosen.items(), answers, strict=True):
             self.spent += 1
-            if not isinstance(answer, Fault):
-                queries.append(Query(self.spent, plan, text, answer))
-            elif not self.has_fault:
-                self.has_fault = True
+            if isinstance(answer, Fault):
                 record_fault(self._outcome, answer, text)
+            else:
+                lead = margin(answer, self._outcome.expected)
+                queries.append(Query(self.spent, plan, text, answer.label, lead))
         self.queries += queries
         return queries
 
@@ -86,7 +86,7 @@ class Ledger:
         """Store every flip, the smallest verified one first, and the nearest misses."""
         outcome = self._outcome
         outcome.queries = self.spent
-        if self.has_fault or not self.queries:
+        if not self.queries:
             return
         kinds = {one.number: kind_of(outcome.text, one.text) for one in self.queries}
         templates = Counter(map(_template, self.queries))
@@ -96,14 +96,13 @@ class Ledger:
         }
         flips = sorted(filter(self.is_flip, self.queries), key=lambda one: one is not smallest)
         misses = [one for one in self.queries if not self.is_flip(one)]
-        misses.sort(key=lambda one: one.answer.margin)
-        outcome.status = "failed" if flips else "survived"
+        misses.sort(key=lambda one: one.margin)
         for one in flips + misses[:_SURVIVORS_KEPT]:
             attempt = Attempt(
                 one.text,
                 _template(one),
                 sentence_bleu(outcome.text, one.text),
-                one.answer.label,
+                one.label,
                 paraphraser=one.plan.paraphraser,
                 kind=kinds[one.number],
                 query=one.number,

@@ -44,7 +44,7 @@ class ExampleSearch:
 
     @property
     def _can_check(self) -> bool:
-        return not self._ledger.has_fault and len(self._ledger.verdicts) < self._most_checks
+        return len(self._ledger.verdicts) < self._most_checks
 
     def _replay(self) -> Waiting[None]:
         """A saved failure has its verdict already, so it uses up no check."""
@@ -100,8 +100,9 @@ class ExampleSearch:
         if not self._goes_on:
             return False
         sound = filter(self._frontier.is_sound, plans)
+        spent = self._ledger.spent
         queries = yield from self._ledger.ask(sound, most or self._round, filtered)
-        self._frontier.margins |= {one.plan: one.answer.margin for one in queries}
+        self._frontier.margins |= {one.plan: one.margin for one in queries}
         flips = list(filter(self._ledger.is_flip, queries))
         self._frontier.flipped |= {one.plan for one in flips}
         for flip in sorted(flips, key=lambda one: one.plan.size):
@@ -110,7 +111,7 @@ class ExampleSearch:
                     self._found = flip
                     break
                 yield from self._blame(flip.plan)
-        return bool(queries)
+        return self._ledger.spent > spent
 
     def _blame(self, plan: Plan) -> Waiting[None]:
         """Find the step that the check objects to: often the one that moved the model most."""

@@ -6,7 +6,8 @@ from textattack import Attack
 from textattack.shared.utils import set_seed
 
 from advsup.data.examples import Example
-from advsup.experiments.protocol import Checking, check_flips, classify, record_answers
+from advsup.experiments.protocol import Checking, check_flips, classify, conclude, record_answers
+from advsup.experiments.questions import Questions
 from advsup.paraphrase.bleu import Paraphrase, sentence_bleu
 from advsup.runs.records import Outcome
 from advsup.victims.querying import Victim
@@ -23,13 +24,15 @@ def attack_with(
     """Each example keeps the text on which the attack ended. `attack` must be aimed at `victim`."""
     outcomes = classify(examples, victim)
     model = attack.goal_function.model
-    for outcome in (one for one in outcomes if one.is_correct):
+    correct = [outcome for outcome in outcomes if outcome.is_correct]
+    for outcome in correct:
         set_seed(seed)
         attack.clear_cache()
         result = attack.attack(outcome.text, int(model([outcome.text])[0].argmax()))
         outcome.queries = attack.goal_function.num_queries - 1
         if (text := result.perturbed_text()) != outcome.text:
             final = Paraphrase(text, None, name, sentence_bleu(outcome.text, text))
-            record_answers(outcome, [final], victim.ask([text]))
-    check_flips(outcomes, check)
+            record_answers(outcome, [final], victim.answers([text]))
+    check_flips(correct, check)
+    conclude(correct, Questions(victim, examples))
     return outcomes
