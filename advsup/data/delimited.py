@@ -49,7 +49,7 @@ def read_delimited(path: Path, lines: Sequence[str], options: ReadOptions) -> Ta
     if is_numbered and 2 * sum(filled(row[width:]) for row in table.rows) > len(table.rows):
         return replace(table, names=["", *table.names])  # R leaves its row numbers unnamed
     for number, row in enumerate(table.rows, 1):
-        if filled(row[width:]):
+        if len(row) > width and filled(row[width:]):
             raise AdvsupError(
                 f"{path}, row {number} has {len(row)} fields, but the header has {width}. "
                 f"Start with the header, and put quotes around a text that holds {separator!r}. "
@@ -107,7 +107,7 @@ def _split(path: Path, lines: Sequence[str], separator: str) -> Rows:
     are_lines_joined = separator == "\t" and len(rows) < len(lines)
     if are_lines_joined and _is_regular(unquoted := _unquoted(lines, separator)):
         return unquoted
-    if _is_regular(rows):
+    if not any("\\" in line or "'" in line for line in lines[:1000]) or _is_regular(rows):
         return rows
     return _backslash_escaped(lines, separator) or _in_other_dialect(lines, separator) or rows
 

@@ -66,17 +66,26 @@ def table_under_header(
     is_known = _marks(names, cells, expected) > bool(is_weak)
     is_sure = is_known or (len(names) > 1 and not _is_example(names, cells))
     copies = (names, ["\ufeff" + names[0], *names[1:]]) if is_sure else ()  # in joined files
-    others = spooled(one for one in islice(with_data(), start, None) if one[0] != header[0])
-    body = spooled(row for _, row in others if row not in copies)
-    repeats = (line for line, row in others if row in copies) if len(body) < len(others) else ()
+    repeats: list[int] = []
+
+    def examples() -> Iterator[Row]:
+        for line, row in islice(with_data(), start, None):
+            if line != header[0] and row in copies:
+                repeats.append(line)
+            elif line != header[0]:
+                yield row
+
+    body = spooled(examples())
+    has_blanks = len(rows) > start + 1 + len(repeats) + len(body)
     omissions = [
         *omission(path, (line for line, _ in first[:start]), "left out as a title"),
         *omission(path, repeats, "left out for repeating the header"),
-        *omission(path, (line for line, row in rows if is_blank(row)), BLANK),
+        *omission(path, (line for line, row in rows if is_blank(row)) if has_blanks else (), BLANK),
     ]
     # A header may end in columns that have no name.
-    width = min(next(len(row) for line, row in rows if line == header[0]), _widest(body))
-    names += [""] * (width - len(names))
+    width = next(len(row) for line, row in rows if line == header[0])
+    if width > len(names):
+        names += [""] * (min(width, _widest(body)) - len(names))
     return Table(path, names, body, header_is_assumed=not is_known, omissions=omissions)
 
 
@@ -159,9 +168,14 @@ def _is_example(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     if filled(row) < 2:
         return False
     recurring = _recurring(row, rows)
-    if any(map(is_sentence, row)):
-        return bool(recurring) or any(cell.endswith((".", "!", "?")) for cell in row)
-    return any(not is_number(cell) for cell in recurring)
+    if not any(map(is_sentence, row)):
+        return not all(map(is_number, recurring))
+    is_alike = sum(_shape(other) == _shape(row) for other in rows) > len(rows) / 2
+    return bool(recurring) or (is_alike and any(cell.endswith((".", "!", "?")) for cell in row))
+
+
+def _shape(row: Sequence[str]) -> list[tuple[bool, bool]]:
+    return [(is_number(cell), is_sentence(cell)) for cell in row]
 
 
 def _is_header(row: Row, rows: Sequence[Sequence[str]], expected: Collection[str]) -> bool:
@@ -189,6 +203,8 @@ def _header_position(rows: Sequence[Sequence[str]], expected: Collection[str]) -
     if is_stray and marks[0]:
         at = 0
     for other, row in enumerate(rows):
+        if marks[at] and other > at and _is_example(row, rows):
+            break
         is_better = marks[other] > max(1, marks[at])
         if is_better and (not any(map(is_sentence, row)) or max(widths[:other]) < widths[other]):
             at = other
@@ -200,20 +216,27 @@ def _opens_with_example(table: Table, values: Sequence[Sequence[str]]) -> bool |
     """None where both readings are plausible."""
     first = [(name.strip(), own) for name, own in zip(table.names, values, strict=True)]
     first = [(name, own) for name, own in first if name]
-    if any(name in own or is_number(name) for name, own in first):
+    short = [(name, own) for name, own in first if own and not is_prose(own)]
+    texts = [(name, own) for name, own in first if is_prose(own)]
+    if any(is_number(name) for name, _ in first):
         return True
+    if any(name in own for name, own in first):  # unless a column is named for a class: sms,spam
+        return not any(name_words(name) <= _HEADER_WORDS for name, _ in texts if name_words(name))
     if len(first) == 1:
         return _is_line_of_text(table, first[0][0])
     if any(own and all(map(is_number, own)) and clean_label(name) for name, own in first):
         return False
+    is_named = any(
+        name_words(name) <= _HEADER_WORDS and _is_unlike(name, own) for name, own in short
+    )
+    if is_named and not any(map(_is_utterance, table.names)):
+        return False
     if any(is_sentence(name) for name, _ in first) and "?" not in "".join(table.names):
         return True
-    short = [(name, own) for name, own in first if own and not is_prose(own)]
-    texts = [(name, own) for name, own in first if is_prose(own)]
     if len(texts) != 1 or not short or any(_is_unlike(name, own) for name, own in short):
         return False
     text, own = texts[0]
-    if not _is_utterance(text) and any(name_words(name) <= _HEADER_WORDS for name, _ in short):
+    if not _is_utterance(text) and are_header_words(name for name, _ in short):
         return False
     if text.endswith("?"):  # a survey's header is made of questions
         if any(one.endswith("?") for one in own):

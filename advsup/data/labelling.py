@@ -22,7 +22,8 @@ def row_labels(table: Table, text_at: int, at: int | None) -> Iterable[str | Non
         return repeat(None, len(table.rows))
     named = lru_cache(10_000)(label_name)
     names = spooled(named(_cell(table, row, at, number)) for number, row in enumerate(table.rows))
-    if any(isinstance(cell, Formula) for row in table.rows for cell in row[at : at + 1]):
+    cells = (cell for row in table.rows for cell in row[at : at + 1])
+    if table.format == "xlsx" and any(isinstance(cell, Formula) for cell in cells):
         notify(
             f"{table.path}: a label that is a formula with no saved result counts as none. "
             "To use such labels, open the workbook in a spreadsheet and save it."

@@ -38,13 +38,17 @@ def find_separator(path: Path, lines: Sequence[str], expected: Collection[str]) 
     """
     start = [line for line in lines[: 20 * ROWS_SNIFFED] if line.strip()]
     fits = {one: fit for one in USUAL if (fit := _fit(start, one, expected))}
+    # A varying number of commas, under no known header, may be chance.
+    is_doubtful = not any(map(any, fits.values())) and "\t" not in fits
+    if is_doubtful and (mark := _mark_beside_labels(path, lines, may_ask=not fits)):
+        return mark
     best = [one for one, fit in fits.items() if fit == max(fits.values())]
     if len(best) > 1 and "\t" not in best:
         from clevercsv import Detector
 
         dialect = Detector().detect("".join(start[:ROWS_SNIFFED])[: 2**14], delimiters=best)
         return (dialect and dialect.delimiter) or best[0]
-    return best[0] if best else _mark_beside_labels(path, lines)
+    return best[0] if best else ""
 
 
 def _fit(
@@ -62,7 +66,10 @@ def _fit(
         whole = [[cell.strip() for cell in row] for row in rows if len(row) == width]
         columns = list(zip(*whole, strict=True))
         has_labels = any(are_classes(one) or all(map(is_number, one[1:] or "?")) for one in columns)
-        is_table = has_labels and regular >= max(0.9 * len(every), 3)
+        ends_in_word = regular == len(every) and all(" " not in one for one in columns[-1])
+        is_table = (has_labels and regular >= max(0.9 * len(every), 3)) or (
+            has_names and ends_in_word and regular > 1
+        )
         has_header = has_names and (
             known_names(every[0], expected) or are_header_words(every[0]) or is_table
         )
@@ -80,15 +87,16 @@ def _fit(
 def _reads_as_prose(row: Sequence[str]) -> bool:
     """Prose has a space after its commas, except within a number."""
     return all(
-        after.startswith(" ") or (before[-1:].isdigit() and re.match(r"\d{3}|\d+ \w", after))
+        after.startswith(" ") or (before[-1:].isdigit() and re.match(r"\d{3}|\d+ ?[a-z%]", after))
         for before, after in zip(row, row[1:], strict=False)
     )
 
 
-def _mark_beside_labels(path: Path, lines: Sequence[str]) -> str:
+def _mark_beside_labels(path: Path, lines: Sequence[str], may_ask: bool) -> str:
     """Any other mark that sets a class apart at one end of every line, as in `Sales rose.@good`."""
     spread = lines[:: len(lines) // (20 * ROWS_SNIFFED) + 1]
     ends = [(line[:60], line[-90:]) for line in spread if line.strip()]
+    ends = [(start, re.sub(r"://\S*", "", end)) for start, end in ends]
     readings = {
         "end in": [found.groups() for _, end in ends if (found := _LABEL_LAST.search(end))],
         "start with": [
@@ -102,11 +110,12 @@ def _mark_beside_labels(path: Path, lines: Sequence[str]) -> str:
             if count < 0.9 * len(ends) or not are_classes([label for _, label in pairs]):
                 continue
             # Hashtags, mentions, links, times and the names of speakers look like this too.
-            if not re.fullmatch(r"[^ :/]+|::+| [^-]+ | ::+ ", mark):
+            if re.fullmatch(r"[^ :/]+|::+| [^-]+ ", mark):
+                return mark
+            if may_ask:
                 raise AdvsupError(
                     f"The lines of {path} {place} what may be a label, set apart by {mark!r}. If "
                     f"it is one, give --separator {mark!r}. If it is part of the text, give "
                     f"--separator {NO_SEPARATOR}."
                 )
-            return mark
     return ""

@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from advsup import AdvsupError
 from advsup.data.loading import load_split
@@ -342,7 +343,7 @@ def test_an_encoding_may_be_given():
         load(content, encoding="latin-99")
 
 
-def workbook(rows, edits=(), **cells):
+def workbook(rows, edits=(), parts=(), **cells):
     """`edits` change its XML, to what Excel writes and openpyxl cannot."""
     book, saved, edited = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
     for row in [("text", "label"), *rows]:
@@ -356,6 +357,8 @@ def workbook(rows, edits=(), **cells):
             for pattern, replacement in edits:
                 part = re.sub(pattern, replacement, part)
             new.writestr(name, part)
+        for name, part in parts:
+            new.writestr(name, part)
     return load(edited.getvalue(), "rows.xlsx")
 
 
@@ -367,9 +370,44 @@ def test_a_formula_without_a_result_is_no_label(edits):
 
 def test_a_workbooks_escapes_are_undone_once():
     stored = "a_x000D_b_x0007_ _x005F_x000D_ x005F_ _xD83D__xDE00_"
-    assert pairs(workbook([(stored, "a")])) == [("a\rb\a _x000D_ x005F_ 😀", "a")]
+    expected = [("a\rb\a _x000D_ x005F_ 😀", "a")]
+    assert pairs(workbook([(stored, "a")])) == expected
+    # Excel keeps its texts in a table that the sheets share.
+    kind = f'<Override PartName="/xl/shared.xml" ContentType="{SHARED_STRINGS}"/>'
+    edits = [
+        ('<c r="A2".*?</c>', '<c r="A2" t="s"><v>0</v></c>'),
+        ("<Override", kind + "<Override"),
+    ]
+    shared = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{stored}</t></si></sst>'
+    assert pairs(workbook([("Other.", "a")], edits, [("xl/shared.xml", shared)])) == expected
 
 
 def test_a_stray_cell_far_to_the_right_adds_one_column():
     split = workbook(ROWS, XFD2="a stray note here")
     assert (pairs(split), len(split.rows[0])) == (ROWS, 3)
+
+
+@pytest.mark.parametrize(
+    "above", ["Note,These were checked by hand.", "# made on Monday, by the shop team.", "Rows,6"]
+)
+def test_a_remark_above_the_header_is_no_example(above):
+    split = load(f"{above}\n" + as_csv([("text", "label"), *ROWS]))
+    assert (pairs(split), split.omissions) == (
+        ROWS,
+        ["rows.csv: 1 line left out as a title (line 1)."],
+    )
+
+
+def test_a_later_row_does_not_displace_the_header():
+    rows = [(*row, "email") for row in ROWS] + [("hello", "question", "text")]
+    split = load(as_csv([("utterance", "type", "via"), *rows]), label_column="type")
+    assert pairs(split) == [row[:2] for row in rows]
+
+
+def test_a_column_may_be_named_for_a_class():
+    assert pairs(load(as_csv([("sms", "bad"), *ROWS]))) == ROWS
+
+
+def test_decimal_commas_do_not_outweigh_the_mark_before_the_labels():
+    rows = [(f"Sales of 2,5mn , {text}", label) for text, label in ROWS]
+    assert pairs(load("\n".join(map("@".join, rows)))) == rows
