@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from advsup.progress import notify
-from advsup.report.formats import report as make_report
+from advsup.report.formats import make_report
 from advsup.report.selection import select_runs
 from advsup.report.terminal import print_report
 
@@ -26,10 +26,10 @@ def report(
 ) -> None:
     """Show finished runs beside the paper's tables: Valid, Acc and Failure, or ESM and BLEU."""
     if out:
-        make_report(dirs, format, out=out)
-        notify(f"Saved in {out}")
+        _, path = make_report(dirs, format, out)
+        notify(f"Saved in {path}")
     elif format == "table":
         print_report(select_runs(dirs))
     else:
         # These formats are UTF-8 whatever the terminal's encoding.
-        typer.echo(make_report(dirs, format).encode(), nl=False)
+        typer.echo(make_report(dirs, format, None)[0].encode(), nl=False)

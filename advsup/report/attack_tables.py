@@ -1,7 +1,6 @@
 """The tables of an attack run."""
 
-from typing import Any
-
+from advsup.report.accuracy import accuracy_names, unscored_notes
 from advsup.report.breakdown_tables import breakdown_tables
 from advsup.report.ratings import VALID_NAMES, rating_tables, read_ratings
 from advsup.report.tables import (
@@ -30,22 +29,6 @@ def attack_tables(run: Run) -> list[Table]:
     ]
 
 
-def attacked_split(settings: dict[str, Any]) -> str:
-    """A file has one split, called `all`."""
-    split = settings.get("split", "all")
-    if settings.get("limit"):
-        return "sample" if split == "all" else f"{split} sample"
-    return "attacked examples" if split == "all" else f"{split} split"
-
-
-def accuracy_names(metrics: dict[str, Any], settings: dict[str, Any]) -> dict[str, str]:
-    """The paper's Acc is on the test split, so each accuracy says what it was measured on."""
-    names = {"test_accuracy": "Acc (test split)"} if metrics.get("test_accuracy") else {}
-    if not names or settings.get("split") != "test":
-        names["accuracy"] = f"Accuracy ({attacked_split(settings)})"
-    return names
-
-
 def counts_note(counts: dict[str, int]) -> str:
     return (
         f"{plural(counts['total'], 'example')}: {counts['skipped']:,} skipped, "
@@ -54,9 +37,10 @@ def counts_note(counts: dict[str, int]) -> str:
 
 
 def _rates(run: Run) -> Table:
-    names = accuracy_names(run.metrics, run.summary["settings"]) | RATE_NAMES
+    names = accuracy_names(run) | RATE_NAMES
     rows = [rate_row(name, run.metrics[key]) for key, name in names.items()]
     notes = [counts_note(run.summary["counts"]), _shortfall(run)]
+    notes += [f"{note}." for note in unscored_notes(run)]
     return Table("Results", columns("Measure", "%", "95% interval", "Count"), rows, notes)
 
 

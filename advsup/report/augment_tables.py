@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from advsup.report.attack_tables import RATE_NAMES, accuracy_names, counts_note, template_notes
+from advsup.report.accuracy import accuracy_names, unscored_notes
+from advsup.report.attack_tables import RATE_NAMES, counts_note, template_notes
 from advsup.report.breakdown_tables import breakdown_tables
 from advsup.report.ratings import rating_tables, read_ratings
 from advsup.report.tables import (
@@ -47,7 +48,7 @@ def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
 def _rates(run: Run) -> Table:
     settings, counts = run.summary["settings"], run.summary["counts"]
     before, after = (run.metrics[stage] for stage in STAGES)
-    names = accuracy_names(before, settings) | RATE_NAMES | _VALID_NAMES
+    names = accuracy_names(run) | RATE_NAMES | _VALID_NAMES
     rows = [
         [Cell(name), rate_cell(before.get(key)), rate_cell(after.get(key))]
         for key, name in names.items()
@@ -64,6 +65,7 @@ def _rates(run: Run) -> Table:
         f"Training rows: {counts['training_rows']:,}. "
         f"Augmented rows: {counts['augmented_rows']:,}.",
         counts_note(counts),
+        *(f"{note}." for note in unscored_notes(run)),
     ]
     return Table("Results", columns("Measure", "Before", "After"), rows, notes)
 

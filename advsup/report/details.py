@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from advsup.credentials import masked
 from advsup.errors import AdvsupError
 from advsup.report.attack_tables import attack_tables
 from advsup.report.augment_tables import augment_tables
@@ -55,5 +56,6 @@ def run_section(run: Run) -> Section:
             f"{what} {model} with {paraphraser}, {settings['dataset']}{split}",
             augment_tables(run) if is_augment(run) else attack_tables(run),
             {"Signature": run.summary["signature"]},
-            run.summary.get("warnings") or [],
+            # Runs of version 0.1.0 stored their messages unmasked.
+            list(map(masked, run.summary.get("warnings") or [])),
         )

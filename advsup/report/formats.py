@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from advsup.access import PUBLIC, Access
 from advsup.errors import AdvsupError
-from advsup.files import write_text
+from advsup.files import Output
 from advsup.report.json_data import as_json
 from advsup.report.latex import as_latex
 from advsup.report.markdown import as_markdown
 from advsup.report.page import as_html
+from advsup.report.seal import is_report, sealed
 from advsup.report.selection import Folders, select_runs
+from advsup.report.sharing import without_texts
 from advsup.report.terminal import as_text
-from advsup.runs.folder import Run
+from advsup.runs.folder import BEFORE_FILE, EXAMPLES_FILE, RATINGS_FILE, SUMMARY_FILE, Run
 
 _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
     "table": as_text,
@@ -20,6 +23,15 @@ _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
     "json": as_json,
     "html": as_html,
 }
+_WITH_TEXTS = ("table", "html")
+_RUN_FILES = (
+    SUMMARY_FILE,
+    EXAMPLES_FILE,
+    BEFORE_FILE,
+    RATINGS_FILE,
+    "failures.jsonl",
+    "settings.json",
+)
 
 
 def report(dirs: Folders = None, format: str = "table", *, out: str | Path | None = None) -> str:
@@ -28,13 +40,30 @@ def report(dirs: Folders = None, format: str = "table", *, out: str | Path | Non
     With no `dirs`, the latest runs under `runs/`. `format` is table, markdown, latex, json or
     html. The report is returned, and also written to the file `out` if that is given.
     """
+    return make_report(dirs, format, out)[0]
+
+
+def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str, Path | None]:
+    """The report, and the file that it was saved in."""
     if format not in _FORMATS:
         raise AdvsupError(f"Unknown format {format!r}. Choose one of: {', '.join(_FORMATS)}.")
-    path = Path(out).expanduser() if out else None
-    if path and path.is_dir():
-        raise AdvsupError(f"{path} is a folder. Give --out the name of a file.")
-    text = _FORMATS[format](select_runs(dirs))
-    if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, text)
-    return text
+    output = _output(Path(out).expanduser()) if out else None
+    runs = select_runs(dirs)
+    if format in _WITH_TEXTS:
+        access = Access.of(*(run.folder / EXAMPLES_FILE for run in runs))
+    else:
+        runs, access = list(map(without_texts, runs)), PUBLIC
+    text = _FORMATS[format](runs)
+    if output or format != "table":  # the mark would be noise in a terminal
+        text = sealed(text, format)
+    if not output:
+        return text, None
+    return text, output.write(lambda scratch: scratch.write_text(text, encoding="utf-8"), access)
+
+
+def _output(path: Path) -> Output:
+    """A run's file may be empty, or not written yet, and is the run's all the same."""
+    target = path.resolve()
+    if target.name in _RUN_FILES and target.with_name(EXAMPLES_FILE).exists():
+        raise AdvsupError(f"{path} is a file of the run in that folder. Choose another --out.")
+    return Output(path, "--out", is_report)

@@ -16,7 +16,7 @@ from advsup.report.overview import (
 )
 from advsup.report.published import published_tables
 from advsup.report.ratings import read_ratings
-from advsup.report.sharing import without_examples, without_paths
+from advsup.report.sharing import without_paths
 from advsup.runs.folder import Run
 
 _FORMAT = 1
@@ -58,7 +58,7 @@ def _results(run: Run) -> dict[str, Any]:
     return {
         **{key: run.summary[key] for key in _COPIED if key in run.summary},
         "ratings": read_ratings(run),
-        "warnings": without_examples(run.summary.get("warnings") or []),
+        "warnings": run.summary.get("warnings") or [],
     }
 
 

@@ -10,7 +10,7 @@ from advsup.runs.folder import Run
 from advsup.text.printable import printable
 
 # With no repeated heads and each table in one chunk, a single pass gets the widths right.
-_PREAMBLE = r"""\documentclass{article}
+PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{array,longtable}
 \setlength{\parindent}{0pt}
@@ -42,7 +42,7 @@ _LONG_WORD = re.compile(r"[^\s|]{24}(?=[^\s|]{8})")
 
 
 def as_latex(runs: Sequence[Run]) -> str:
-    blocks = [_PREAMBLE]
+    blocks = [PREAMBLE]
     for section in shared_sections(runs):
         blocks.append(rf"\section*{{\raggedright {_escape(section.title)}}}")
         for table in section.tables:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
-from advsup.report.attack_tables import attacked_split
+from advsup.report.accuracy import TEST_SPLIT, accuracy_rows, unscored_notes
 from advsup.report.details import is_augment, reading, short_name
 from advsup.report.ratings import is_model_labelled, read_ratings
 from advsup.report.tables import Cell, Section, StoredRate, Table, columns, mean_cell
@@ -29,13 +29,12 @@ def _published(valid: float, before: tuple[float, float], after: tuple[float, fl
     return Row(
         valid={"value": valid},
         valid_by="people",
-        acc_on=_TEST_SPLIT,
+        acc_on=TEST_SPLIT,
         before={"acc": {"value": before[0]}, "failure": {"value": before[1]}},
         after={"acc": {"value": after[0]}, "failure": {"value": after[1]}},
     )
 
 
-_TEST_SPLIT = "test split"
 _MEASURES = {"acc": "Acc", "failure": "Failure", "verified_failure": "Verified"}
 _COLUMNS = [
     *columns("Run", "Valid"),
@@ -60,7 +59,7 @@ def overview(runs: Sequence[Run]) -> Section:
         with reading(run):
             row, differing = table_row(run), differences(run, runs[0])
             rows.append(_cells(run_label(position, run) + (" (!)" if differing else ""), row))
-            for note in _notes(row):
+            for note in (*_notes(row), *unscored_notes(run)):
                 notes[note].append(position)
             signatures[run.summary["signature"]].append(position)
         if differing:
@@ -81,7 +80,7 @@ def overview(runs: Sequence[Run]) -> Section:
 def table_row(run: Run) -> Row:
     settings, rated = run.summary["settings"], read_ratings(run).get("label")
     before = run.metrics["before"] if is_augment(run) else run.metrics
-    accuracy = "test_accuracy" if before.get("test_accuracy") else "accuracy"
+    accuracy, acc_on = next(iter(accuracy_rows(run).items()))
 
     def measures(metrics: dict[str, Any]) -> dict[str, StoredRate]:
         return {key: metrics[accuracy if key == "acc" else key] for key in _MEASURES}
@@ -89,7 +88,7 @@ def table_row(run: Run) -> Row:
     return Row(
         valid=rated["valid"] if rated else before["valid"],
         valid_by=_valid_by(rated, settings["judge"]),
-        acc_on=_TEST_SPLIT if accuracy == "test_accuracy" else attacked_split(settings),
+        acc_on=acc_on,
         before=measures(before),
         after=measures(run.metrics["after"]) if is_augment(run) else {},
     )
@@ -137,7 +136,7 @@ def _notes(row: Row) -> Iterator[str]:
         "model": f"Valid is model-estimated; the judge saw {seen:,}",
         None: "Valid is undefined, as no judge was used",
     }[row["valid_by"]]
-    if row["acc_on"] != _TEST_SPLIT:
+    if row["acc_on"] != TEST_SPLIT:
         yield f"Acc is accuracy on the {row['acc_on']}, not on a whole test split"
 
 

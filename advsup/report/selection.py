@@ -5,7 +5,8 @@ from pathlib import Path
 
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-from advsup.report.details import COMMANDS, is_augment, is_evaluation, reading
+from advsup.report.details import COMMANDS, is_augment, is_evaluation, reading, run_section
+from advsup.report.evaluations import evaluation_section
 from advsup.runs.folder import DEFAULT_PARENT, Run, finished_runs
 from advsup.text.printable import printable
 
@@ -38,6 +39,8 @@ def _latest() -> list[Run]:
             run = _read(folder)
             with reading(run):
                 kind = _kind(run)
+                # A run that cannot be shown must not keep the others from it.
+                evaluation_section([run]) if is_evaluation(run) else run_section(run)
         except AdvsupError as error:
             notify(printable(f"Left out: {error}"))
             continue

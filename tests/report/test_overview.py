@@ -33,6 +33,53 @@ def test_other_data_has_no_published_rows_and_says_which_accuracy(attack_run):
     assert "Run 1: Acc is accuracy on the attacked examples" in advsup.report(run)
 
 
+def edit_summary(run, **changes):
+    summary = run.summary | {key: run.summary[key] | part for key, part in changes.items()}
+    (run.folder / "summary.json").write_text(json.dumps(summary))
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "html"])
+def test_acc_says_on_how_many_rows_it_stands(attack_run, augment_run, format):
+    attack, augment = attack_run(), augment_run()
+    assert "Acc stands" not in advsup.report([attack, augment], format)
+    edit_summary(attack, counts={"test_errors": 50, "test_skipped": 2})
+    edit_summary(augment, counts={"test_errors": 1, "test_skipped": 0, "test_scored": 3})
+    text = advsup.report([attack, augment, attack_run(test_accuracy=False)], format)
+    for note in (
+        "10 of the 62 rows of the test split: 50 errors, 2 skipped",
+        "3 of the 4 rows of the test split: 1 error, 0 skipped",
+        "8 of the 10 rows of the dev split: 1 error, 1 skipped",
+    ):
+        assert " ".join(text.split()).count(f"Acc stands on {note}") == 2
+
+
+@pytest.mark.parametrize(
+    ("split", "limit", "rows"),
+    [
+        ("dev", None, "test split"),
+        ("dev", 150, "test sample"),
+        ("test", 150, "test sample"),
+        ("held-out", None, "held-out split"),
+        ("held-out", 150, "held-out sample"),
+    ],
+)
+def test_the_heading_of_acc_says_what_was_measured(augment_run, split, limit, rows):
+    run = augment_run(split=split, limit=limit)
+    text = advsup.report(run, "markdown")
+    assert re.findall(r"Acc \((.*)\) \|", text) == [rows]
+    assert ("not on a whole test split" in text) == (rows != "test split")
+    assert json.loads(advsup.report(run, "json"))["runs"][0]["acc_on"] == rows
+
+
+def test_a_run_that_cannot_be_shown_does_not_block_the_others(attack_run, augment_run, capsys):
+    attack_run()
+    (augment_run().folder / "ratings.json").write_text("{")
+    assert [one["folder"] for one in json.loads(advsup.report(format="json"))["runs"]] == [
+        "01-attack"
+    ]
+    assert "damaged" in capsys.readouterr().err
+
+
 def test_valid_comes_from_people_once_they_have_rated(attack_run, add_ratings):
     run = attack_run()
     assert "Run 1: Valid is model-estimated; the judge saw 3." in advsup.report(run)

@@ -28,6 +28,28 @@ def test_no_example_sentences_and_no_absolute_paths(attack_run, augment_run, out
         assert private not in text
 
 
+@pytest.mark.parametrize("format", ["markdown", "latex", "json"])
+@pytest.mark.parametrize(
+    "text", ["zebra", "it's zebra", "dogs' \"zebra\" and' zebra", "a\\' zebra"]
+)
+def test_no_text_comes_along_in_a_warning_or_a_setting(attack_run, format, text):
+    run = attack_run(label_map={f"a {text}": "1", "good": "0"}, text_column=text)
+    warnings = [
+        f"The model's answer {text!r} is no label of the data, so it counts as wrong.",
+        f"The model lacks {'a'!r}, {text!r} and {text!r}, whose rows are misclassified.",
+        f"The model lacks these labels of the data: a, {text}. Their rows (3) count as wrong.",
+        f"If so, use --label-map {text}=0,a=1.",
+        f"Model errors: 2. The first is id 7: ValueError: {text}.",
+        f"It replied {text!r}"[:-1],
+    ]
+    (run.folder / "summary.json").write_text(json.dumps(run.summary | {"warnings": warnings}))
+    report = advsup.report(run, format)
+    assert "zebra" not in report
+    assert "The model's answer (not shown) is no label of the data" in report
+    assert format != "json" or '"good": "0"' in report
+    assert "zebra" in advsup.report(run, "html")
+
+
 @pytest.mark.parametrize(
     ("text", "shared"),
     [
@@ -76,3 +98,17 @@ def test_latex_compiles_whatever_things_are_called(attack_run, augment_run, add_
     assert result.returncode == 0, result.stdout
     assert Path("report.pdf").read_bytes().startswith(b"%PDF")
     assert "Overfull" not in result.stdout
+
+
+def test_an_echo_and_a_label_that_is_a_text_stay_out_of_a_real_runs_reports():
+    def model(texts):
+        scores = {"good": 0.9, "bad": 0.1}
+        return [text if "zebra" in text else scores for text in texts]
+
+    rows = [(f"Tent number {at} was fine.", ("good", "bad")[at % 2]) for at in range(8)]
+    rows += [("A zebra ate the tent.", "good"), ("It left.", "so the zebra ran off")]
+    Path("made.tsv").write_text("source\tparaphrase\nIt left.\tIt went.\n")
+    run = advsup.attack(model, rows, paraphraser="file:made.tsv")
+    assert "zebra" in " ".join(run.summary["warnings"])
+    for format in ("markdown", "latex", "json"):
+        assert "zebra" not in advsup.report(run, format)
