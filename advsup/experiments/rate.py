@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from advsup.access import Access
 from advsup.errors import AdvsupError
 from advsup.experiments.ratings import store_ratings, summarise_following, summarise_ratings
 from advsup.experiments.sheets import flip_keys, output_keys
+from advsup.files import Output
 from advsup.progress import notify
-from advsup.runs.folder import Run
+from advsup.runs.folder import EXAMPLES_FILE, Run
 from advsup.validity.sheet import FOLLOWS
 from advsup.validity.sheet_answers import FilledSheet
 from advsup.validity.sheet_key import SheetKey
@@ -71,11 +73,17 @@ def _write_sheet(runs: Sequence[Run], scale: str, limit: int, seed: int, path: P
         if scale == "template"
         else flip_keys(runs, scale, limit, seed)
     )
+    sheet, content = keys[0].sheet, keys[0].sheet.as_csv()
+    try:
+        output = Output(path, "--out", lambda found: found.read_bytes() == content)
+    except AdvsupError as error:
+        advice = f" It may hold answers: read them with --sheet {path}."
+        raise AdvsupError(f"{error}{advice * path.expanduser().is_file()}") from None
+    access = Access.of(*(run.folder / EXAMPLES_FILE for run in runs))
     # The keys go first: a sheet without them would waste its raters' work.
     for run, key in zip(runs, keys, strict=True):
-        key.save(run.folder)
-    sheet = keys[0].sheet
-    sheet.write(path)
+        key.save(run.folder, access)
+    path = output.write(lambda scratch: scratch.write_bytes(content), access)
     what = "outputs" if sheet.scale == "template" else "adversarial paraphrases"
     notify(f"{len(sheet.rows)} rows, for {sum(len(key.items) for key in keys)} {what}.")
     notify(f"Give each rater a copy. The answers are: {sheet.prompt}.")

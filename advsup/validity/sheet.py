@@ -10,10 +10,8 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from advsup.errors import AdvsupError
-from advsup.files import replacing
+from advsup.data.formulas import as_inert
 from advsup.text.printable import printable
 
 # The version is the start of every id, where no sorting or saving can lose it.
@@ -67,31 +65,17 @@ class Sheet:
         scores = " / ".join(f"{score} = {meaning}" for score, meaning in QUALITY.items())
         return f"{scores}; under {FOLLOWS}, {YES} / {NO}" if FOLLOWS in self.questions else scores
 
-    def write(self, path: Path) -> None:
-        """Any other file at `path` is left alone: it may hold a rater's work."""
+    def as_csv(self) -> bytes:
         text = io.StringIO()
         writer = csv.writer(text, quoting=csv.QUOTE_ALL)
         writer.writerow(["id", *COLUMNS[self.scale], *self.questions, "choices"])
         blanks = [""] * len(self.questions)
         for row_id, texts in self.rows.items():
-            writer.writerow([row_id, *map(_as_text, texts), *blanks, _as_text(self.prompt)])
+            writer.writerow([row_id, *map(as_inert, texts), *blanks, as_inert(self.prompt)])
         # Excel reads a file as UTF-8 only if it has a byte-order mark.
-        content = text.getvalue().encode("utf-8-sig")
-        if path.exists() and not (path.is_file() and path.read_bytes() == content):
-            raise AdvsupError(
-                f"{path} already exists, and may hold answers. "
-                f"Read them with --sheet {path}, or choose another --out."
-            )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+        return text.getvalue().encode("utf-8-sig")
 
 
 def as_shown(texts: Texts) -> Texts:
     """With single spaces: only sources have line breaks, so those would give them away."""
     return tuple(printable(" ".join(text.split())) for text in texts)
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell

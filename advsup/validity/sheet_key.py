@@ -6,6 +6,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from advsup.access import Access
 from advsup.errors import AdvsupError, check_format
 from advsup.files import write_text
 from advsup.validity.sheet import Sheet
@@ -32,10 +33,13 @@ class SheetKey:
     sheet: Sheet
     items: list[Item]
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, access: Access) -> None:
+        """`access` is that of all the sheet's runs, since the key holds the texts of each."""
         path = _path(folder, self.sheet.name)
         path.parent.mkdir(exist_ok=True)
+        access.restrict(path.parent)
         write_text(path, json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n")
+        access.restrict(path)
 
     @classmethod
     def read(cls, folder: Path, sheet_name: str) -> SheetKey:

@@ -127,6 +127,19 @@ def test_a_filled_sheet_is_never_overwritten(run, sheet):
     assert sheet.read_bytes() == before
 
 
+def test_a_sheet_and_its_keys_are_as_private_as_its_most_private_run(run):
+    private = make_run("private")
+    (private / "examples.jsonl").chmod(0o600)
+    sheet = advsup.rate([run, private])
+    assert not any(path.stat().st_mode & 0o077 for path in (sheet, *run.glob("rating_keys/*")))
+
+
+def test_a_sheet_is_written_through_a_link(run):
+    Path("link.csv").symlink_to("real.csv")
+    assert advsup.rate(run, out="link.csv").is_symlink()
+    assert len(read("real.csv")) == 8
+
+
 def test_one_rater(run, sheet):
     ratings = advsup.rate(run, sheet=save("a.csv", filled(sheet)))[run]
     assert ratings == json.loads((run / "ratings.json").read_text())
