@@ -43,9 +43,7 @@ def augment(
     ] = False,
     data_format: Annotated[
         str | None,
-        Option(
-            help="csv, jsonl, parquet or xlsx. Default: csv, unless the data is JSON or Parquet."
-        ),
+        Option(help="csv, jsonl, parquet or xlsx. Default: the data's own, or else csv."),
     ] = None,
     save_model: Annotated[
         Path | None, Option(help="A .joblib or .pkl file for a retrained scikit-learn pipeline.")
@@ -57,6 +55,8 @@ def augment(
     ] = None,
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
     label_map: Annotated[
         str | None, Option(help="As for attack. The retrained model keeps its own labels.")
     ] = None,
@@ -87,6 +87,8 @@ def augment(
         split=split,
         text_column=text_column,
         label_column=label_column,
+        encoding=encoding,
+        separator=separator,
         label_map=label_map,
         paraphraser=paraphraser,
         parser=parser,
@@ -103,8 +105,8 @@ def augment(
         _print_data(run)
         return
     print_run(run)
-    if save_model or (run.folder / MODEL_FOLDER).exists():
-        where = f"The retrained model is {save_model or run.folder / MODEL_FOLDER}"
+    if run.model_file or (run.folder / MODEL_FOLDER).exists():
+        where = f"The retrained model is {run.model_file or run.folder / MODEL_FOLDER}"
     else:
         where = "The refitted pipeline would be a pickle, so it is saved only with --save-model."
     notify(f"Saved in {run.folder}. {where}")

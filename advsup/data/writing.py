@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data.batches import Item, batches
+from advsup.data.formulas import OwnCell, as_inert, is_formula
 from advsup.data.grid import cell_text, is_nested
 from advsup.errors import AdvsupError
 from advsup.files import replacing
-from advsup.progress import notify
 
 FORMATS = ("csv", "jsonl", "parquet", "xlsx")
 Row = Mapping[str, Any]
 # For each column, in order: values that show what it holds. They may be read twice.
 Columns = Mapping[str, Iterable[Any]]
 _ROWS_PER_GROUP, _CHARACTERS_PER_GROUP = 10_000, 2**24
-_FORMULA = re.compile(r"\s*(=|[-+@]\s*[\w.]+[(|])")
 _EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
-_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+_NOT_XML = "[\0-\x08\x0b-\x1f\ufffe\uffff]"
+# xlsx spells those as _x000D_, so an underscore that would start such a code is spelled out too.
+_SPELLED_IN_XLSX = re.compile(f"{_NOT_XML}|_(?=x[0-9A-Fa-f]{{4}}(?:_|{_NOT_XML}))")
 
 
 def check_format(name: str) -> None:
@@ -31,9 +32,19 @@ def check_format(name: str) -> None:
         )
 
 
-def write_rows(path: Path, rows: Iterable[Row], columns: Columns | None = None) -> None:
-    """The suffix gives the format, by default CSV. Texts are exact, for programs to read.
+def own_cells(row: Row) -> dict[str, Any]:
+    """A row of the user's own CSV file, marked so that its cells are written as they were."""
 
+    def own(cell: Any) -> Any:
+        return OwnCell(cell) if isinstance(cell, str) and is_formula(cell) else cell
+
+    return {own(name): own(cell) for name, cell in row.items()}
+
+
+def write_rows(path: Path, rows: Iterable[Row], columns: Columns | None = None) -> list[str]:
+    """Write in the format of the suffix, by default CSV, and return warnings about the file.
+
+    Texts are exact, but for a CSV cell that a spreadsheet would run and is no `OwnCell`.
     Without `columns`, the rows are all read first, to find them.
     """
     if columns is None:
@@ -41,22 +52,32 @@ def write_rows(path: Path, rows: Iterable[Row], columns: Columns | None = None) 
         columns = {name: [row[name] for row in rows] for name in rows[0]}
     writers = {".jsonl": _jsonl, ".parquet": _parquet, ".xlsx": _xlsx}
     with replacing(path) as scratch:
-        writers.get(path.suffix, _csv)(scratch, rows, columns)
+        if path.suffix not in writers:
+            return _csv(scratch, rows, columns)
+        writers[path.suffix](scratch, rows, columns)
+    return []
 
 
-def _csv(path: Path, rows: Iterable[Row], columns: Columns) -> None:
-    formulas = 0
+def _csv(path: Path, rows: Iterable[Row], columns: Columns) -> list[str]:
+    guarded = 0
+
+    def cell(value: Any) -> str:
+        nonlocal guarded
+        text = _as_text(value)
+        if isinstance(value, OwnCell) or not is_formula(text):
+            return text
+        guarded += 1
+        return as_inert(text)
+
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(columns)
-        for row in rows:
-            writer.writerow(cells := [_as_text(row[name]) for name in columns])
-            formulas += any(map(_FORMULA.match, cells))
-    if formulas:
-        notify(
-            f"A spreadsheet would run a cell of {formulas} rows of the CSV file as a formula. "
-            "Import it as text, or write it with --data-format xlsx."
-        )
+        writer.writerow(map(cell, columns))
+        writer.writerows([cell(row[name]) for name in columns] for row in rows)
+    warning = (
+        f"Cells of the CSV file that got an apostrophe in front, since a spreadsheet would run "
+        f"them as formulas: {guarded}. In jsonl, parquet or xlsx they stay exactly as they are."
+    )
+    return [warning] if guarded else []
 
 
 def _jsonl(path: Path, rows: Iterable[Row], columns: Columns) -> None:
@@ -116,7 +137,7 @@ def _xlsx(path: Path, rows: Iterable[Row], columns: Columns) -> None:
             and abs(value) < 1e15
         ):
             return _or_null(value)
-        text = _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", _as_text(value))
+        text = _SPELLED_IN_XLSX.sub(lambda found: f"_x{ord(found[0]):04X}_", _as_text(value))
         if len(text) > _EXCEL_CELL:
             raise _too_large(f"{_EXCEL_CELL:,} characters in a cell")
         typed = WriteOnlyCell(sheet, text)

@@ -13,7 +13,8 @@ from advsup.experiments.augmented_file import Added, paraphrase_rows
 from advsup.experiments.chunks import chunks_of
 from advsup.experiments.executor import Executor
 from advsup.experiments.search.training_rows import searched_rows
-from advsup.experiments.worker import Job, Target, acquaint
+from advsup.experiments.worker import Job, Target
+from advsup.isolation import isolating
 from advsup.progress import progress
 from advsup.runs.lines import LineFile
 from advsup.victims.querying import Victim
@@ -38,15 +39,13 @@ class AddedRows:
         executor: Executor | None,
         device: str,
     ) -> None:
-        """Those that are not saved yet. `target` guides a search."""
+        """Those that are not saved yet. `target`, whose labels are settled, guides a search."""
         self._file.path.parent.mkdir(exist_ok=True)
         self._file.mend()
         total = len(self._examples)
         done = min(total, sum(record["rows"] for record in self._file))
         if done == total:
             return
-        if target and (executor or done):
-            acquaint(target.victim, chunks_of(self._examples, _ROWS_PER_CHUNK))
         job = Job(partial(_paraphrase, verified=verified), attacker, target, device)
         chunks = chunks_of(islice(self._examples, done, None), _ROWS_PER_CHUNK)
         with progress("Paraphrasing", total, done) as advance:
@@ -60,6 +59,17 @@ class AddedRows:
             sources = {one.id: one for one in islice(examples, record["rows"])}
             yield from (Added(sources[at], *rest) for at, *rest in record["added"])
 
+    def faults(self) -> list[tuple[int, str]]:
+        """The id of each row on which paraphrasing raised, with the cause."""
+        return [(at, cause) for record in self._file for at, cause in record.get("faults", ())]
+
+
+def fault_warnings(faults: Sequence[tuple[int, str]]) -> list[str]:
+    return [
+        f"Rows that could not be paraphrased: {len(faults)}. The first is id {at}: {cause}."
+        for at, cause in faults[:1]
+    ]
+
 
 def _read(line: str) -> dict[str, Any]:
     record = json.loads(line)
@@ -69,10 +79,23 @@ def _read(line: str) -> dict[str, Any]:
 def _paraphrase(
     attacker: Attacker, chunk: Sequence[Example], victim: Victim | None = None, *, verified: bool
 ) -> dict[str, Any]:
-    if attacker.search and victim:
-        added = searched_rows(chunk, attacker.search, victim, attacker.verify, verified)
-    else:
-        check = attacker.check.check if verified else None
-        added = paraphrase_rows(chunk, attacker.pipeline, check)
-    cells = [[one.source.id, one.text, one.template] for one in added]
-    return {"format": _FORMAT, "rows": len(chunk), "added": cells}
+    faults = []
+
+    def work(rows: Sequence[Example]) -> list[Added]:
+        if attacker.search and victim:
+            return searched_rows(rows, attacker.search, victim, attacker.verify, verified)
+        return paraphrase_rows(rows, attacker.pipeline, attacker.check.check if verified else None)
+
+    def by_row(rows: Sequence[Example]) -> list[list[Added]]:
+        groups: dict[int, list[Added]] = {row.id: [] for row in rows}
+        for one in work(rows):
+            groups[one.source.id].append(one)
+        return list(groups.values())
+
+    def nothing(row: Example, cause: str) -> list[Added]:
+        faults.append([row.id, cause])
+        return []
+
+    groups = isolating(by_row, chunk, nothing)
+    cells = [[one.source.id, one.text, one.template] for group in groups for one in group]
+    return {"format": _FORMAT, "rows": len(chunk), "added": cells, "faults": faults}

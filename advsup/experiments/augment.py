@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from advsup.data.loading import Dataset
+from advsup.data.writing import check_format
 from advsup.errors import AdvsupError
-from advsup.experiments.augment_data import Guide, augment_data
+from advsup.experiments.augment_data import Guide, augment_data, split_to_augment
 from advsup.experiments.augmented_file import file_name
 from advsup.experiments.before_after import Plan
 from advsup.experiments.executor import Executor
-from advsup.experiments.learner import can_train, check_export
+from advsup.experiments.learner import can_train, export_output
 from advsup.experiments.retraining import choose_method
 from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.experiments.setup import AttackOptions, choose_threshold
@@ -27,10 +28,14 @@ from advsup.victims.scikit import ScikitClassifier
 
 @dataclass(frozen=True)
 class AugmentRun(Run):
-    """`data` is the augmented file. `model` is the retrained one, or None if none was trained."""
+    """`data` is the augmented file. `model` is the retrained one, or None if none was trained.
+
+    `model_file` is where `save_model` put it.
+    """
 
     data: Path
     model: Any = None
+    model_file: Path | None = None
 
 
 def augment(
@@ -70,16 +75,17 @@ def augment(
     if search_rows < 1:
         raise AdvsupError(f"--search-rows is {search_rows}. Give 1 or more.")
     threshold = choose_threshold(threshold, budget)
-    data_file, names = file_name(dataset, data_format), read_label_map(label_map)
+    if data_format is not None:
+        check_format(data_format)
+    names = read_label_map(label_map)
     shared = (dataset, split, paraphraser, parser, top_k, threshold, judge, limit, seed, data_dir)
     options = AttackOptions(*shared, text_column, label_column, budget, encoding, separator)
     is_new = isinstance(model, str) and model == "bilstm"
     with using(device):
         original = None if data_only or is_new else load_classifier(model)
-        export_to = Path(save_model).expanduser() if save_model else None
-        if export_to:
-            check_export(original, export_to)
+        export_to = export_output(original, save_model) if save_model else None
 
+        obeys_split = data_only
         if original and not can_train(original):
             data_only = True
             notify(
@@ -91,8 +97,12 @@ def augment(
             guide = None
             if budget:
                 guide = Guide(model, original or load_classifier(model), names, search_rows)
-            run = augment_data(options, method, data_file, out, started, guide, executor, device)
-            return AugmentRun(run.folder, run.summary, run.folder / data_file)
+            options = replace(options, judge="none")
+            source = split_to_augment(options, obeys_split)
+            run = augment_data(
+                options, source, method, data_format, out, started, guide, executor, device
+            )
+            return AugmentRun(run.folder, run.summary, run.folder / file_name(source, data_format))
 
         if executor and budget:
             raise AdvsupError(
@@ -100,9 +110,9 @@ def augment(
                 "so it cannot use a cluster. Add --data-only and give the model to search against."
             )
         plan = Plan.create(original, options, names, recipe, method, runs, search_rows)
+        data_file = file_name(plan.parts.source, data_format)
         # An object's name may not say what it computes, so its runs resume only through `out`.
-        with open_run(
-            "augment", plan.settings(), out, started, isinstance(model, str | Path)
-        ) as writer:
-            run, retrained = plan.carry_out(writer, data_file, export_to, executor, device)
-        return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained)
+        has_name = isinstance(model, str | Path)
+        with open_run("augment", plan.settings(), out, started, has_name, options.access) as writer:
+            run, retrained, saved = plan.carry_out(writer, data_file, export_to, executor, device)
+        return AugmentRun(run.folder, run.summary, run.folder / data_file, retrained, saved)

@@ -1,34 +1,36 @@
 """`advsup augment --data-only`."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from advsup.data.examples import Example, sample_examples
+from advsup.data.examples import Example, Split, sample_examples
 from advsup.data.loading import is_named, split_names
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
-from advsup.experiments.added_rows import AddedRows
+from advsup.errors import AdvsupError
+from advsup.experiments.added_rows import AddedRows, fault_warnings
 from advsup.experiments.augmented_file import (
     Added,
+    file_name,
+    repeat_warnings,
     require_original,
     why_left_alone,
     write_augmented,
 )
 from advsup.experiments.executor import Executor
+from advsup.experiments.learner import settled_victim
+from advsup.experiments.partition import word_bag, word_bags
 from advsup.experiments.retraining import METHODS
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.experiments.worker import Target
 from advsup.runs.folder import Run
 from advsup.runs.metrics import rate_of
 from advsup.runs.writer import open_run
-from advsup.victims.labels import class_numbers
 from advsup.victims.loading import Model
 from advsup.victims.protocol import Classifier
-from advsup.victims.querying import Victim
 
 COMMAND = "augment --data-only"
 WORK_FOLDER = "work"
@@ -43,26 +45,38 @@ class Guide(NamedTuple):
     rows: int
 
 
+def split_to_augment(options: AttackOptions, obeys_split: bool) -> Split:
+    """`train` or the only split. With `obeys_split`, `--split` may name another."""
+    chosen = options.load_split()
+    if chosen.name in (WHOLE, "train") or (obeys_split and options.split):
+        return chosen
+    reading = {"encoding": options.encoding, "separator": options.separator}
+    names = split_names(options.data, options.data_dir, **reading)
+    if "train" in names:
+        return options.load_split("train")
+    if len(names) > 1 and not obeys_split:
+        raise AdvsupError(
+            f"The data set has no split named train, only {', '.join(names)}. "
+            "Rename one, or choose which to paraphrase with --data-only --split NAME."
+        )
+    return chosen
+
+
 def augment_data(
     options: AttackOptions,
+    split: Split,
     method: str,
-    file_name: str,
+    data_format: str | None,
     out: str | Path | None,
     started: float,
     guide: Guide | None,
     executor: Executor | None,
     device: str,
 ) -> Run:
-    """Paraphrase a split, by default `train`, a chunk at a time, and write it with the results."""
-    options = replace(options, judge="none")
-    split = options.load_split()
-    if (
-        not options.split
-        and split.name != WHOLE
-        and "train" in split_names(options.data, options.data_dir)
-    ):
-        split = options.load_split("train")
+    """Paraphrase a split a chunk at a time, and write it with the results."""
     require_original(split)
+    names = {"dev", "test", options.load_split().name} - {split.name}
+    unseen = word_bags(filter(None, map(options.other_split, sorted(names))))
     setup = AttackSetup.load(options, split, "")
     has_phrases = is_named(options.dataset, "sst") and split.name == "train"
     originals = training_phrases(options.data_dir) if has_phrases else split.examples
@@ -70,23 +84,34 @@ def augment_data(
     target = None
     if guide:
         examples = sample_examples(examples, guide.rows, options.seed)
-        names = guide.label_map or class_numbers(split.class_names)
-        target = Target(Victim(guide.classifier, split.labels, names), guide.model)
+        target = Target(settled_victim(guide.classifier, split, guide.label_map), guide.model)
         settings |= {"model": guide.classifier.name, "label_map": dict(guide.label_map)}
         settings["search_rows"] = guide.rows
 
     # An object's name may not say what it computes, so its runs resume only through `out`.
     has_name = not guide or isinstance(guide.model, str | Path)
-    with open_run(COMMAND, settings, out, started, has_name) as run:
-        added = AddedRows(run.folder / WORK_FOLDER, examples)
-        added.make(setup, target, METHODS[method].verified_only, executor, device)
-        write_augmented(run.folder / file_name, split, originals, added)
-        finished = run.finish([], _results(examples, added, len(originals)))
+    with open_run(COMMAND, settings, out, started, has_name, options.access) as run:
+        made = AddedRows(run.folder / WORK_FOLDER, examples)
+        made.make(setup, target, METHODS[method].verified_only, executor, device)
+        held_out = {one.id for one in split.examples if unseen and word_bag(one.text) in unseen}
+
+        def added() -> Iterator[Added]:
+            kept = (one for one in made if one.source.id not in held_out)
+            return (one for one in kept if not unseen or word_bag(one.text) not in unseen)
+
+        path = run.folder / file_name(split, data_format)
+        file_warnings = write_augmented(path, split, originals, added(), held_out)
+        results = _results(examples, added(), made, len(originals))
+        results["warnings"] += [*file_warnings, *split.omissions]
+        finished = run.finish([], results)
         shutil.rmtree(run.folder / WORK_FOLDER)
         return finished
 
 
-def _results(examples: Sequence[Example], added: Iterable[Added], originals: int) -> dict[str, Any]:
+def _results(
+    examples: Sequence[Example], added: Iterable[Added], made: AddedRows, originals: int
+) -> dict[str, Any]:
+    """`added` are those of `made` that are in the file."""
     covered = paraphrases = 0
     for _, group in groupby(added, lambda one: one.source.id):
         covered += 1
@@ -98,11 +123,13 @@ def _results(examples: Sequence[Example], added: Iterable[Added], originals: int
         warnings.append(
             f"Kept without paraphrases: {skipped}. The first is id {at}: {reason.rstrip('.')}."
         )
+    faults = made.faults()
+    warnings += fault_warnings(faults) + repeat_warnings(sum(1 for _ in made) - paraphrases)
     if not paraphrases:
         warnings.append("No paraphrase was kept. Lower --threshold, or try another --paraphraser.")
-    counts = {"total": len(examples), "skipped": skipped, "errors": 0, "queries": 0}
+    counts = {"total": len(examples), "skipped": skipped, "errors": len(faults), "queries": 0}
     return {
         "counts": counts | {"training_rows": originals, "augmented_rows": paraphrases},
-        "metrics": {"coverage": rate_of(covered, len(examples) - skipped)},
+        "metrics": {"coverage": rate_of(covered, len(examples) - skipped - len(faults))},
         "warnings": warnings,
     }

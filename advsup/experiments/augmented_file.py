@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from advsup.data.examples import Example, Split
 from advsup.data.limits import LONGEST_TEXT
-from advsup.data.loading import Dataset
-from advsup.data.writing import Row, check_format, write_rows
+from advsup.data.spool import mapped
+from advsup.data.writing import Row, own_cells, write_rows
 from advsup.errors import AdvsupError
 from advsup.experiments.partition import SOURCE_COLUMN
 from advsup.experiments.protocol import Checking, Paraphrasing
@@ -17,7 +17,7 @@ from advsup.text.sentences import why_unusable
 
 TEMPLATE_COLUMN = "advsup_template"
 HELD_OUT_COLUMN = "advsup_held_out"
-_FORMAT_OF = {".parquet": "parquet", ".json": "jsonl", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_FORMAT_OF = {"json": "jsonl", "jsonl": "jsonl", "parquet": "parquet", "xlsx": "xlsx"}
 
 
 class Added(NamedTuple):
@@ -26,13 +26,9 @@ class Added(NamedTuple):
     template: str | None
 
 
-def file_name(dataset: Dataset, data_format: str | None) -> str:
-    """By default, JSON and Parquet stay what they are, since CSV would lose their types."""
-    if data_format is None:
-        suffix = Path(dataset).suffix.lower() if isinstance(dataset, str | Path) else ""
-        data_format = _FORMAT_OF.get(suffix, "csv")
-    check_format(data_format)
-    return f"augmented.{data_format}"
+def file_name(source: Split, data_format: str | None) -> str:
+    """By default the data keeps its format, since CSV has no types and its cells can be run."""
+    return f"augmented.{data_format or _FORMAT_OF.get(source.format, 'csv')}"
 
 
 def require_original(split: Split) -> None:
@@ -66,20 +62,31 @@ def paraphrase_rows(
     return [one for one, verdict in zip(added, verdicts, strict=True) if verdict.accepted]
 
 
+def repeat_warnings(count: int) -> list[str]:
+    """Training on a text that the model is measured on would flatter it."""
+    warning = f"Paraphrases left out, as they repeat a dev, test or held-out row: {count}."
+    return [warning] if count else []
+
+
 def write_augmented(
     path: Path,
     split: Split,
     originals: Sequence[Example],
     added: Iterable[Added],
     held_out: Collection[int] = (),
-) -> None:
-    """A paraphrase gets its original's row. `originals` stand in for the rows that SST lacks."""
+) -> list[str]:
+    """Give each paraphrase its original's row, and return warnings about the file.
+
+    `originals` stand in for the rows that SST lacks.
+    """
     if split.rows is None:
-        _write_sst(path, originals, added)
-        return
-    rows, text_column = split.rows, str(split.text_column)
-    columns: dict[str, Iterable[Any]] = {name: _Column(rows, name) for name in rows[0]}
-    columns[text_column] = _Column(rows, text_column, [""])
+        return _write_sst(path, originals, added)
+    # A text file is read as CSV is, but no spreadsheet opens it unasked.
+    is_csv = split.format in ("csv", "tsv") and not split.dataset.lower().endswith(".txt")
+    rows = mapped(own_cells, split.rows) if is_csv else split.rows
+    text_column = str(split.text_column)
+    columns: dict[str, Iterable[Any]] = {name: _Column(split.rows, name) for name in rows[0]}
+    columns[text_column] = _Column(split.rows, text_column, [""])
     columns |= {SOURCE_COLUMN: [0], TEMPLATE_COLUMN: [""]}
     if held_out:
         columns[HELD_OUT_COLUMN] = [False]
@@ -92,7 +99,7 @@ def write_augmented(
         rows[one.source.id] | {text_column: one.text} | marks(one.source.id, one.template, False)
         for one in added
     )
-    write_rows(path, chain(kept, made), columns)
+    return write_rows(path, chain(kept, made), columns)
 
 
 @dataclass(frozen=True)
@@ -105,7 +112,7 @@ class _Column:
         return chain((row[self.name] for row in self.rows), self.further_values)
 
 
-def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> None:
+def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> list[str]:
     """A paraphrase's `source_id` is the `id` of its original in this file."""
     ids = {example.text: example.id for example in originals}
     cells = chain(
@@ -115,4 +122,4 @@ def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added])
     columns: dict[str, list[Any]] = {"id": [0], "text": [""], "label": [""]}
     columns |= {"source_id": [0], "template": [""]}
     rows = (dict(zip(columns, (at, *row), strict=True)) for at, row in enumerate(cells))
-    write_rows(path, rows, columns)
+    return write_rows(path, rows, columns)

@@ -1,8 +1,8 @@
 """Training a model without and with paraphrases, and attacking both."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,11 @@ from advsup.data.folders import split_name
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
-from advsup.experiments.added_rows import AddedRows
+from advsup.experiments.added_rows import AddedRows, fault_warnings
 from advsup.experiments.augment_data import WORK_FOLDER
 from advsup.experiments.augmented_file import (
     Added,
+    repeat_warnings,
     require_original,
     write_augmented,
 )
@@ -25,10 +26,10 @@ from advsup.experiments.partition import HELD_OUT, Partition, partition, word_ba
 from advsup.experiments.retraining import METHODS, retrain
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.experiments.trials import Examiner, summarise
+from advsup.files import Output
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
 from advsup.runs.writer import RunWriter, write_outcomes
 from advsup.victims.huggingface import TransformersClassifier
-from advsup.victims.labels import class_numbers
 from advsup.victims.protocol import Classifier
 from advsup.victims.scikit import ScikitClassifier
 
@@ -58,7 +59,8 @@ class Plan:
         if options.split and split_name(options.split) == "train":
             raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
         columns, chosen = (options.text_column, options.label_column), options.load_split()
-        parts = partition(options.data, options.seed, options.data_dir, *columns, chosen)
+        reading = {"encoding": options.encoding, "separator": options.separator}
+        parts = partition(options.data, options.seed, options.data_dir, *columns, chosen, **reading)
         if options.split and not chosen.labels:
             raise AdvsupError(f"The split {chosen.name} has no labels. Choose another --split.")
         require_original(parts.source)
@@ -66,8 +68,8 @@ class Plan:
         as_published = is_named(options.dataset, "sst") and not is_users
         originals = training_phrases(options.data_dir) if as_published else parts.training
         sized_for = None if as_published else originals
-        names = label_map or class_numbers(parts.source.class_names)
-        learner = Learner.create(original, parts.labels, names, recipe, sized_for)
+        training = replace(parts.source, examples=parts.training)
+        learner = Learner.create(original, training, label_map, recipe, sized_for)
         attacked = next(iter(parts.measured.values()))
         setup = AttackSetup.load(options, attacked, learner.trainer.name, dict(label_map))
         return cls(setup, parts, learner, originals, method, runs, search_rows)
@@ -93,11 +95,11 @@ class Plan:
         self,
         run: RunWriter,
         data_file: str,
-        export_to: Path | None,
+        export_to: Output | None,
         executor: Executor | None,
         device: str,
-    ) -> tuple[Run, Any]:
-        """The finished run, and the retrained model that it keeps."""
+    ) -> tuple[Run, Any, Path | None]:
+        """The finished run, the retrained model that it keeps, and where that was exported."""
         from advsup.victims.training import Augmentation
 
         learner, trainer, first = self.learner, self.learner.trainer, self.setup.options.seed
@@ -109,16 +111,9 @@ class Plan:
         def baseline(seed: int) -> Classifier:
             return trainer.train(examples, Augmentation(), seed, work / f"seed-{seed}" / "baseline")
 
-        verified = METHODS[self.method].verified_only
-        made: Iterable[Added]
-        if search := self.setup.search:
-            # A search needs a model to guide it: the first seed's baseline.
-            rows = sample(self.parts.training, self.search_rows, search.seed)
-            made = examiner.bench.search_rows(search, baseline(first), rows, verified)
-        else:
-            made = AddedRows(work, self.parts.training)
-            made.make(self.setup, None, verified, executor, device)
-        added = self._unlike_measured(made)
+        made, warnings = self._paraphrase(examiner, baseline, work, executor, device)
+        added = [one for one in made if word_bag(one.text) not in self.parts.unseen]
+        warnings += repeat_warnings(len(made) - len(added))
         if not added:
             shutil.rmtree(work)  # so that it does not block the corrected command
             raise AdvsupError(
@@ -126,7 +121,7 @@ class Plan:
                 "Lower --threshold, or choose another --paraphraser."
             )
         source, held_out = self.parts.source, self.parts.held_out
-        write_augmented(run.folder / data_file, source, self.originals, added, held_out)
+        warnings += write_augmented(run.folder / data_file, source, self.originals, added, held_out)
         pairs = [(learner.relabelled(one.source), one.text) for one in added]
 
         before, after, best, best_score = [], [], 0, -1
@@ -144,20 +139,34 @@ class Plan:
         write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
         results = summarise(before, after, best, self.setup, examiner.pooled)
         results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
+        splits = (source, *self.parts.measured.values())
+        results["warnings"] += dict.fromkeys(line for one in splits for line in one.omissions)
+        results["warnings"] += [*learner.warnings, *warnings]
         if HELD_OUT in self.parts.measured and isinstance(kept, TransformersClassifier):
             results["warnings"].append(
                 "Both models start from yours. If it was trained on this file, it has seen the "
                 "held-out rows: give a folder with the train and test splits that it had."
             )
-        if export_to:
-            export(retrained, export_to)
+        saved = export(retrained, export_to, self.setup.options.access) if export_to else None
         finished = run.finish(after[best].attacked, results | {"best_seed": first + best})
         shutil.rmtree(work)
-        return finished, retrained
+        return finished, retrained, saved
 
-    def _unlike_measured(self, added: Iterable[Added]) -> list[Added]:
-        if self.parts.source.rows is None:  # SST is used as it was published
-            return list(added)
-        parts = self.parts.measured.values()
-        measured = {word_bag(example.text) for part in parts for example in part.examples}
-        return [one for one in added if word_bag(one.text) not in measured]
+    def _paraphrase(
+        self,
+        examiner: Examiner,
+        baseline: Callable[[int], Classifier],
+        work: Path,
+        executor: Executor | None,
+        device: str,
+    ) -> tuple[list[Added], list[str]]:
+        """The paraphrases of the training rows, and warnings about rows that failed."""
+        verified = METHODS[self.method].verified_only
+        if search := self.setup.search:
+            # A search needs a model to guide it: the first seed's baseline.
+            rows = sample(self.parts.training, self.search_rows, search.seed)
+            model = baseline(self.setup.options.seed)
+            return examiner.bench.search_rows(search, model, rows, verified), []
+        made = AddedRows(work, self.parts.training)
+        made.make(self.setup, None, verified, executor, device)
+        return list(made), fault_warnings(made.faults())

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from advsup.data.examples import Example
+from advsup.access import Access
+from advsup.data.examples import Example, Split, sample
 from advsup.errors import AdvsupError
-from advsup.files import replacing
+from advsup.experiments.augmented_file import why_left_alone
+from advsup.files import Output
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
@@ -18,6 +20,8 @@ from advsup.victims.user_files import PICKLE_SUFFIXES
 if TYPE_CHECKING:
     from advsup.victims.trainers import Trainer
 
+_ROWS_TO_SETTLE = 256
+
 
 @dataclass(frozen=True)
 class Learner:
@@ -25,12 +29,13 @@ class Learner:
 
     trainer: "Trainer"
     own_labels: Mapping[str, str]
+    warnings: Sequence[str] = ()
 
     @classmethod
     def create(
         cls,
         original: Classifier | None,
-        labels: Sequence[str],
+        training: Split,
         label_map: Mapping[str, str],
         recipe: str | Path | None,
         sized_for: Sequence[Example] | None,
@@ -47,14 +52,25 @@ class Learner:
         else:
             trainer = trainers.BiLstmTrainer("bilstm", choose_settings(recipe, sized_for))
         if original and trainer.labels:
-            return cls(trainer, Victim(original, labels, label_map).own_labels())
-        return cls(trainer, {label: label for label in labels})
+            victim = settled_victim(original, training, label_map)
+            return cls(trainer, victim.own_labels(), victim.warnings((), {}))
+        return cls(trainer, {label: label for label in training.labels})
 
     def relabelled(self, example: Example) -> Example:
         return replace(example, label=self.own_labels[str(example.label)])
 
     def victim(self, classifier: Classifier) -> Victim:
         return Victim(classifier, self.own_labels, self.own_labels)
+
+
+def settled_victim(classifier: Classifier, split: Split, label_map: Mapping[str, str]) -> Victim:
+    """A victim whose labels are paired with the data's, by its answers to a sample of the rows."""
+    victim = Victim.for_split(classifier, split, label_map)
+    rows = [
+        one for one in sample(split.examples, _ROWS_TO_SETTLE, 0) if not why_left_alone(one.text)
+    ]
+    victim.settle([one.text for one in rows], labels=[one.label for one in rows])
+    return victim
 
 
 def can_train(classifier: Classifier) -> bool:
@@ -65,18 +81,15 @@ def can_train(classifier: Classifier) -> bool:
     return isinstance(classifier, BiLstmClassifier | TransformersClassifier)
 
 
-def check_export(original: Classifier | None, path: Path) -> None:
-    """Refuses now what could only fail after the training."""
+def export_output(original: Classifier | None, path: str | Path) -> Output:
+    """The file for `--save-model`. Refuses now what could only fail after the training."""
     if not isinstance(original, ScikitClassifier) or not original.can_refit:
         raise AdvsupError(
             "--save-model is for a scikit-learn pipeline that is retrained. Leave it out: "
             "any other retrained model is saved in the run folder."
         )
-    if path.suffix not in PICKLE_SUFFIXES:
+    if Path(path).suffix not in PICKLE_SUFFIXES:
         raise AdvsupError(f"Give --save-model a file name ending in {', '.join(PICKLE_SUFFIXES)}.")
-    if path.exists() or not path.parent.is_dir():
-        problem = "already exists" if path.exists() else "is in no existing folder"
-        raise AdvsupError(f"{path} {problem}. Choose another --save-model.")
     try:
         pickle.dumps(original.estimator)
     except Exception as error:  # pickle raises whatever the object does
@@ -84,9 +97,14 @@ def check_export(original: Classifier | None, path: Path) -> None:
             f"The model cannot be pickled ({error}). Leave out --save-model, and take run.model "
             "from advsup.augment in Python, or fit your pipeline on the augmented file."
         ) from error
+    return Output(Path(path), "--save-model")
 
 
-def export(estimator: Any, path: Path) -> None:
-    """A plain pickle, which joblib reads too."""
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        pickle.dump(estimator, file)
+def export(estimator: Any, output: Output, access: Access) -> Path:
+    """Save a plain pickle, which joblib reads too. Its vocabulary is as private as the data."""
+
+    def dump(path: Path) -> None:
+        with path.open("wb") as file:
+            pickle.dump(estimator, file)
+
+    return output.write(dump, access)

@@ -2,8 +2,9 @@
 
 import random
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ HELD_OUT_SHARE = 0.2
 # In an augmented file: the position of a paraphrase's original.
 SOURCE_COLUMN = "advsup_source"
 _WORD = re.compile(r"[^\W_]+")
+# Accents, apostrophes, and the space that a tokeniser puts before a contraction.
+_SPELLING = re.compile(r"[\u0300-\u036f'’]| (?=n['’]t\b|['’](?:s|re|ve|ll|d|m)\b)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Partition:
     measured: dict[str, Split]
     # The ids of the rows of `source` that are kept from training.
     held_out: frozenset[int] = frozenset()
+    # The word bags that no paraphrase may have. A dev or test split counts even without labels.
+    unseen: frozenset[str] = frozenset()
 
     @property
     def labels(self) -> list[str]:
@@ -45,21 +50,23 @@ def partition(
     text_column: str | None = None,
     label_column: str | None = None,
     first: Split | None = None,
+    **reading: str | None,
 ) -> Partition:
     """Measures on dev and test. Where there is neither, a seeded fifth is held out.
 
     `first` is the split that the user chose, or else the default one, if it is loaded already.
+    `reading` holds the encoding and the separator.
     """
 
     def load(name: str | None) -> Split:
         if first and first.name == name:
             return first
         return load_split(
-            dataset, name, data_dir, text_column=text_column, label_column=label_column
+            dataset, name, data_dir, text_column=text_column, label_column=label_column, **reading
         )
 
     first = first or load(None)
-    names = [] if first.name == WHOLE else split_names(dataset, data_dir)
+    names = [] if first.name == WHOLE else split_names(dataset, data_dir, **reading)
     if len(names) > 1 and "train" not in names:
         raise AdvsupError(
             f"The data set has no split named train, only {', '.join(names)}. "
@@ -73,7 +80,7 @@ def partition(
 
     usable = [one for one in source.examples if one.label and one.text.strip()]
     if measured:
-        seen = {word_bag(one.text) for part in measured.values() for one in part.examples}
+        seen = word_bags(measured.values())
         held = [one for one in usable if _family(one, source) in seen]
         if held:
             notify(f"Left out of training, as they repeat a {'/'.join(measured)} row: {len(held)}.")
@@ -81,7 +88,8 @@ def partition(
         held = _draw(usable, source, seed)
         measured = {HELD_OUT: replace(source, name=HELD_OUT, examples=held)}
     ids = frozenset(one.id for one in held)
-    found = Partition(source, [one for one in usable if one.id not in ids], measured, ids)
+    unseen = word_bags(one for one in (*others, *measured.values()) if one.name != source.name)
+    found = Partition(source, [one for one in usable if one.id not in ids], measured, ids, unseen)
     if len(found.labels) < 2 or not all(one.examples for one in measured.values()):
         raise AdvsupError(
             f"Training needs two labels or more, each on several different texts, and "
@@ -92,8 +100,13 @@ def partition(
 
 
 def word_bag(text: str) -> str:
-    """Equal for copies of a text, and for the same words in another order, case or spacing."""
-    return " ".join(sorted(_WORD.findall(text.lower()))) or text
+    """Equal for texts with the same words, whatever their order, case, accents and punctuation."""
+    plain = _SPELLING.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join(sorted(_WORD.findall(plain))) or text
+
+
+def word_bags(splits: Iterable[Split]) -> frozenset[str]:
+    return frozenset(word_bag(one.text) for split in splits for one in split.examples)
 
 
 def _family(example: Example, split: Split) -> str:

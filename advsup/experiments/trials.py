@@ -41,6 +41,8 @@ class Trial:
     pooled: list[Outcome]
     metrics: dict[str, Rate]
     held_out: dict[str, dict[str, Rate]]
+    # How many rows of the test split were scored, were errors and were skipped.
+    test_counts: dict[str, int]
 
 
 class Examiner:
@@ -72,16 +74,21 @@ class Examiner:
             for name in self.pooled
         }
         metrics = attack_metrics(attacked)
-        if test := pooled.get("test") or pooled.get(HELD_OUT):
-            metrics["test_accuracy"] = attack_metrics(test)["accuracy"]
-        elif "test" in self._splits:
+        test, test_counts = pooled.get("test") or pooled.get(HELD_OUT), {}
+        if not test and "test" in self._splits:
             test = classify(self._splits["test"], self._learner.victim(model))
-            metrics["test_accuracy"] = attack_metrics(test)["accuracy"]
+        if test:
+            metrics["test_accuracy"], counts = attack_metrics(test)["accuracy"], attack_counts(test)
+            test_counts = {
+                "test_scored": metrics["test_accuracy"]["total"],
+                "test_errors": counts["errors"],
+                "test_skipped": counts["skipped"],
+            }
         held_out = {
             name: attack_metrics(self.bench.attack(model, setup.examples, name))
             for name in self._held_out
         }
-        return Trial(attacked, list(chain(*pooled.values())), metrics, held_out)
+        return Trial(attacked, list(chain(*pooled.values())), metrics, held_out, test_counts)
 
     def robust_accuracy(self, model: Classifier) -> int:
         """How many of SST's reserved sentences the model gets right and keeps right.
@@ -131,8 +138,17 @@ def summarise(
         "failure": lambda one: one.flips,
         "verified_failure": lambda one: one.verified_flips,
     }
+    # Acc is a mean over the models, so it is as weak as the one that scored the fewest rows.
+    tested = min(
+        (one.test_counts for one in (*before, *after)), key=lambda one: one.get("test_scored", 0)
+    )
+    warnings = attack_warnings(after[best].attacked)
+    if errors := tested.get("test_errors"):
+        warnings.append(
+            f"Errors on the test split: {errors}. Acc stands on {tested['test_scored']} rows."
+        )
     return {
-        "counts": attack_counts(after[best].attacked),
+        "counts": attack_counts(after[best].attacked) | tested,
         "metrics": {
             side: _means([one.metrics for one in trials]) for side, trials in sides.items()
         },
@@ -148,7 +164,7 @@ def summarise(
             for name, fails in failures.items()
         },
         "held_out": [_held_out_row(name, before, after) for name in before[0].held_out],
-        "warnings": attack_warnings(after[best].attacked),
+        "warnings": warnings,
     }
 
 

@@ -125,7 +125,7 @@ def test_the_documented_augmentation(shell, capsys):
     [
         ("", "Give --input-csv"),
         ("--input-column review --output-csv out.csv", "no column named 'review'"),
-        ("--input-column text --output-csv absent/out.csv", "folder that exists"),
+        ("--input-column text --output-csv reviews.csv/out.csv", "under a file"),
         ("--input-column text --output-csv out.csv --exclude-original", "nothing was written"),
     ],
 )

@@ -145,7 +145,11 @@ def test_a_pickle_is_written_only_where_it_is_asked_for(augment):
     augment("--model", "mine.py:model", "--save-model", "new.joblib")
     assert b"advsup" not in Path("new.joblib").read_bytes()
     assert list(joblib.load("new.joblib").predict(TEXTS[:2])) == ["keep", "refund"]
-    for name, message in {"new.joblib": "exists", "a.txt": "ending", "a/b.pkl": "folder"}.items():
+    for name, message in {
+        "new.joblib": "exists",
+        "a.txt": "ending",
+        "data.csv/b.pkl": "under a file",
+    }.items():
         status, _, err = augment("--model", "mine.py:model", "--save-model", name)
         assert status == 2 and message in err
 
