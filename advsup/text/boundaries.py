@@ -54,7 +54,8 @@ def without_tags(tokens: list[Token]) -> list[Token]:
 
     One that the sentence needs, as in "@ann is late" or "go to www.example.org", stays.
     """
-    start, end = 0, len(tokens)
+    is_retweet = len(tokens) > 1 and tokens[0].text == "RT" and tokens[1].text[0] == "@"
+    start, end = int(is_retweet), len(tokens)
     while start < end and (is_tag(tokens[start].text) or (start and tokens[start].text in ",:")):
         start += 1
     if 0 < start < end and _is_needed(tokens[start - 1].text, tokens[start].text):

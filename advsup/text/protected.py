@@ -10,7 +10,7 @@ from advsup.text.spans import LINK, MENTION, find_spans
 from advsup.text.tokens import ABBREVIATIONS, FINAL_ABBREVIATIONS
 
 _GAP = re.compile(r"^\s+|\s{2,}|[^\S ]|\s\Z")
-_OPENING_MENTIONS = re.compile(rf"(?:[. ]?{MENTION.pattern})*")
+_OPENING_MENTIONS = re.compile(rf"(?:RT)?(?:[. ]?{MENTION.pattern})*")
 _ABBREVIATED = re.compile(
     rf"(?<![\w.])({ABBREVIATIONS}|{FINAL_ABBREVIATIONS}|(?:[a-z]\.){{1,9}}[a-z])\b( ?\.)?", re.I
 )

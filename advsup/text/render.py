@@ -136,7 +136,7 @@ def _keeps_capital(word: Word, originals: Sequence[str], start: int) -> bool:
     following = originals[word.index + 1 :]
     if word.label.startswith("NNP") or is_span(word.word) or head.lower() in _PROPER_WORDS:
         return True
-    if not head[1:].islower() and len(head) > 1:
+    if not head[1:].islower() and (len(head) > 1 or head != "A"):
         return True
     if word.index > start:
         return True  # after an opening quote or bracket: a title
