@@ -14,10 +14,9 @@ _SUFFIXES = re.compile(
 _SHARD = re.compile(r"[-_.]?(\d+-of-\d+.*|part-\d{5}-.*|(part[-.]?)?\d+)$")
 _SYNONYMS = {"validation": "dev", "valid": "dev", "val": "dev", "training": "train"}
 _SYNONYMS |= {"testing": "test"}
-_CLUTTER = re.compile(
-    r"[.]|~\$|__MACOSX|_(SUCCESS|temporary|delta_log|committed|started)|thumbs\.db|desktop\.ini"
-    r"|readme|licen[cs]e(s?$|[-_.](txt|md|\d)|.*\.\w+$)|dataset_(info|dict)|state\.json|cache-",
-    re.I,
+_HIDDEN = re.compile(r"[.]|~\$|__MACOSX|_(SUCCESS|temporary|delta_log|committed|started)")
+_NOTES = re.compile(
+    r"readme|licen[cs]e|dataset_(info|dict)|state\.json|cache-|thumbs\.db|desktop\.ini", re.I
 )
 
 
@@ -35,9 +34,10 @@ def split_in(name: str) -> str | None:
 def contents(folder: Path) -> list[Path]:
     """Without hidden files, Excel's locks, notes, and what libraries keep beside their rows."""
     try:
-        return sorted(path for path in folder.iterdir() if not _CLUTTER.match(path.name))
+        paths = sorted(path for path in folder.iterdir() if not _HIDDEN.match(path.name))
     except OSError as error:
         raise AdvsupError(f"Cannot read {folder}: {error.strerror}. Check the path.") from error
+    return [path for path in paths if not _NOTES.match(path.name) or path.is_dir()]
 
 
 def is_data_file(path: Path) -> bool:

@@ -108,7 +108,7 @@ def holds_splits(data: object) -> bool:
         and all(isinstance(part, list) and not any(map(is_nested, part[:1])) for part in named)
         and _are_columns(data)
     )
-    is_named = any(isinstance(part, Iterable) and not isinstance(part, str) for part in named)
+    is_named = any(map(_holds_rows, named))
     return (is_named and not is_table) or all(hasattr(part, "features") for part in data.values())
 
 
@@ -213,6 +213,12 @@ def _plain(cells: Any) -> list[Any]:
     if hasattr(cells, "notna"):
         cells = cells.astype(object).where(cells.notna(), None).to_numpy()
     return cells.tolist() if hasattr(cells, "tolist") else list(cells)
+
+
+def _holds_rows(value: object) -> bool:
+    if isinstance(value, Mapping):  # of columns, and not one row
+        return all(map(_is_column, value.values()))
+    return isinstance(value, Iterable) and not isinstance(value, str) or hasattr(value, "shape")
 
 
 def _is_column(value: object) -> bool:

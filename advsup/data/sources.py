@@ -1,13 +1,13 @@
 """From whatever names a data set to its splits, each read only when it is asked for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from advsup.data import layouts
-from advsup.data.folders import USUAL_SPLITS, split_files, split_name
+from advsup.data.folders import USUAL_SPLITS, contents, is_data_file, split_files, split_name
 from advsup.data.grid import ReadOptions, Table
 from advsup.data.hub import hub_splits
 from advsup.data.location import data_file, data_root
@@ -71,14 +71,24 @@ def _open(
             f"{', '.join(NAMED_SETS)}, hf:NAME, or the path of a file or folder."
         )
     if path.is_dir():
-        splits = layouts.from_folder(path, options) or {
-            name: partial(read_shards, paths, options) for name, paths in split_files(path).items()
-        }
+        splits = layouts.from_folder(path, options) or _folder_of_tables(path, options)
         return path.resolve().name, "file", splits
     tables = read_tables(path, options)
     if len(tables) == 1:
         tables = {WHOLE: tables.popitem()[1]}
     return path.name, "file", {key: partial(tables.__getitem__, key) for key in tables}
+
+
+def _folder_of_tables(folder: Path, options: ReadOptions) -> dict[str, Callable[[], Table]]:
+    files = split_files(folder)
+    strays = set(filter(is_data_file, contents(folder))).difference(*files.values())
+    omission = f"Files whose names hold no split are left out: {len(strays):,}."
+
+    def read(paths: list[Path]) -> Table:
+        table = read_shards(paths, options)
+        return replace(table, omissions=[*table.omissions, omission]) if strays else table
+
+    return {name: partial(read, paths) for name, paths in files.items()}
 
 
 def _in_layout(read: Callable[[], Table], options: ReadOptions) -> Table:

@@ -48,7 +48,7 @@ def test_class_folders_under_splits_leave_out_and_count_the_rest():
 
 
 def test_classes_may_be_named_like_a_split_or_a_note_and_files_need_no_suffix():
-    names = ["invalid", "license_renewal", "valid"]
+    names = ["invalid", "license", "valid"]
     folder({f"{name}/{number}": GOOD for name in names for number in (51, 52)})
     assert load_split("set").labels == names
 
@@ -88,6 +88,11 @@ def test_side_by_side_files_of_different_lengths_are_refused():
     folder({"test_text.txt": f"{GOOD}\n{BAD}\n", "test_labels.txt": "1\n"})
     with pytest.raises(AdvsupError, match="has 2 lines, but test_labels.txt has 1"):
         load_split("set")
+
+
+def test_a_file_of_no_split_is_counted():
+    folder({"test.csv": f"text,label\n{GOOD},pos\n", "submission.csv": "id,label\n"})
+    assert load_split("set").omissions == ["Files whose names hold no split are left out: 1."]
 
 
 def test_a_folder_of_rasa_files():

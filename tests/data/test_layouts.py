@@ -191,6 +191,43 @@ def test_a_list_of_one_is_that_label_and_an_empty_one_is_none(name):
     assert pairs(rows) == pairs("rows.csv") == [*BOTH, (ODD, None)]
 
 
+def test_a_vector_of_flags_gives_the_position_of_its_1():
+    assert pairs([(GOOD, [0, 0, 1]), (BAD, [1, 0, 0])]) == [(GOOD, "2"), (BAD, "0")]
+
+
+def test_older_doccano_lists_each_annotators_label():
+    votes = {GOOD: [3, 3], BAD: [4], ODD: [3, 4]}
+    rows = [
+        {"text": text, "annotation_approver": None}
+        | {"annotations": [{"label": one, "user": user} for user, one in enumerate(labels)]}
+        for text, labels in votes.items()
+    ]
+    assert pairs(rows) == [(GOOD, "3"), (BAD, "4"), (ODD, None)]
+
+
+@pytest.mark.parametrize("mark", [{"multi_label": False}, {"prediction": [{"label": "guess"}]}])
+def test_argillas_annotation_beside_one_mark(mark):
+    assert pairs([{"text": text, "annotation": label} | mark for text, label in BOTH]) == BOTH
+
+
+def test_a_class_column_may_have_a_name_that_suits_labels():
+    saved(f"text,pos,neg,off_topic\n{GOOD},1,0,0\n{BAD},0,1,0\n{ODD},0,0,1\n")
+    assert pairs("data.txt") == [*BOTH, (ODD, "off_topic")]
+
+
+def test_class_columns_beside_another_column_of_classes_are_offered():
+    saved("text,source,pos,neg\n" + f"{GOOD},web,1,0\n{BAD},app,0,1\n" * 3)
+    with pytest.raises(AdvsupError, match="--label-column one of 'source'.*'one_hot'"):
+        load_split("data.txt")
+    assert pairs("data.txt", label_column="one_hot") == BOTH * 3
+
+
+@pytest.mark.parametrize("header", ["spam_label,verified", "gold,model", "spam,prediction"])
+def test_a_flag_that_is_the_label_stays_so_beside_another_flag(header):
+    saved(f"text,{header}\n" + f"{GOOD},0,1\n{BAD},1,0\n" * 3)
+    assert pairs("data.txt") == [(GOOD, "0"), (BAD, "1")] * 3
+
+
 def test_spacys_categories():
     cats = [{"pos": 1.0, "neg": 0}, {"neg": True}, {"pos": 0, "neg": 0}, {"pos": 0.8, "neg": 0.2}]
     texts = [GOOD, BAD, ODD, ODD]
@@ -282,11 +319,12 @@ def test_rasas_examples_give_back_what_was_written(rows):
         ("nlu:\n- intent: a\n examples: [", "line 3 is not valid YAML"),
         ("nlu:\n- !!python/name:os.getcwd ''", "line 2 is not valid YAML"),
         ("nlu:\n- &a {intent: a, examples: '- hi'}\n- *a", "alias"),
+        ("- text: Fine.\n  label: pos", "no `nlu` key"),
     ],
 )
 def test_bad_yaml_is_refused(content, message):
     with pytest.raises(AdvsupError, match=message):
-        load_split(saved(content))
+        load_split(saved(content, "data.yml"))
 
 
 def test_rasas_json():
@@ -298,6 +336,7 @@ def test_rasas_json():
     "content",
     [
         f"__label__a {GOOD}\n__label__a __label__b {BAD}\n",
+        f"text,label\n{GOOD},['a']\n{BAD},['a' 'b']\n",
         f"text,a,b,c\n{GOOD},0,0,1\n{BAD},1,1,0\n",
         [{"text": GOOD, "label": ["a"]}, {"text": BAD, "label": ["a", "b"]}],
         [{"text": GOOD, "cats": {"a": 1, "b": 0}}, {"text": BAD, "cats": {"a": 1, "b": 1}}],
@@ -354,7 +393,7 @@ def test_a_column_named_like_a_split_is_a_column():
 @pytest.mark.parametrize("names", [["text", "label"], ["Feedback", "Mood"]])
 @pytest.mark.parametrize("orient", ["index", "columns"])
 def test_pandas_json_with_a_string_index(names, orient):
-    frame = pandas.DataFrame(BOTH * 3, columns=names, index=list("abcdef"))
+    frame = pandas.DataFrame(BOTH * 3, columns=names, index=["test", *"bcdef"])
     frame.to_json("rows.json", orient=orient)
     assert pairs("rows.json") == pairs(frame.to_dict(orient.replace("columns", "dict"))) == BOTH * 3
 

@@ -19,6 +19,7 @@ _LAYOUTS: list[tuple[str, Callable[..., Any]]] = [
     ("table", argilla.read_annotations),
     ("table", argilla.read_responses),
     ("table", fasttext.read_column),
+    ("table", label_sets.read_annotations),
     ("table", label_sets.read_scores),
     ("table", label_sets.read_lists),
     ("table and names", label_sets.read_one_hot),

@@ -28,7 +28,10 @@ _DISCARDED = Unlabelled("they were discarded")
 
 def read_annotations(table: Table) -> Table | None:
     """Version 1 keeps one `annotation` beside a `prediction`."""
-    if "annotation" not in table.names or len(_MARKS.intersection(table.names)) < 2:
+    marks = _MARKS.intersection(table.names)
+    if not any(any(objects(cell)) for cell in some_cells(table, "prediction")) and len(marks) < 2:
+        marks -= {"prediction"}
+    if "annotation" not in table.names or len(marks) < (2 if "label" in table.names else 1):
         return None
 
     def flat(record: Record) -> Record:

@@ -1,20 +1,24 @@
 """What the readers share: flat rows out of nested records, and labels out of lists and votes."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from advsup.data.cells import mean_words
 from advsup.data.columns import LABEL_NAMES, find_columns
-from advsup.data.grid import Table, cell_text, column_key, is_nested
+from advsup.data.grid import Row, Table, cell_text, column_key, is_nested
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 Record = dict[str, Any]
 _ROWS_EXAMINED = 200
+# numpy prints ['a' 'b'], which Python would read as ['ab'].
+_NUMPYS = re.compile(r"""\[('[^']*'|"[^"]*")\s+['"]""")
 
 
 class Unlabelled(str):
@@ -29,8 +33,13 @@ def some_cells(table: Table, name: str) -> list[Any]:
     """Filled cells from all through a column, or none if there is no such column."""
     if name not in table.names:
         return []
-    at, rows = table.names.index(name), table.rows[:: len(table.rows) // _ROWS_EXAMINED + 1]
-    return [row[at] for row in rows if at < len(row) and not is_blank(row[at])]
+    at = table.names.index(name)
+
+    def filled(rows: Sequence[Row]) -> list[Any]:
+        cells = (row[at] for row in rows if at < len(row) and not is_blank(row[at]))
+        return list(islice(cells, _ROWS_EXAMINED))
+
+    return filled(table.rows[:: len(table.rows) // _ROWS_EXAMINED + 1]) or filled(table.rows)
 
 
 def is_blank(cell: Any) -> bool:
@@ -39,7 +48,7 @@ def is_blank(cell: Any) -> bool:
 
 def unpacked(cell: Any) -> Any:
     """An array as a list, and a list or an object that was saved in a CSV cell as itself."""
-    if isinstance(cell, str) and cell[:1] + cell[-1:] in ("[]", "{}"):
+    if isinstance(cell, str) and cell[:1] + cell[-1:] in ("[]", "{}") and not _NUMPYS.match(cell):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return ast.literal_eval(cell)
     return cell.tolist() if hasattr(cell, "tolist") else cell

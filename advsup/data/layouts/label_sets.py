@@ -2,31 +2,36 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from advsup.data.cells import are_classes, column_values
-from advsup.data.columns import LABEL_NAMES
-from advsup.data.grid import Table, column_key, is_nested, known_names
+from advsup.data.cells import are_classes, column_values, name_words
+from advsup.data.columns import KNOWN_NAMES, LABEL_NAMES, NO_COLUMN, TEXT_NAMES
+from advsup.data.grid import Table, column_key, is_nested, known_names, listed
 from advsup.data.labels import label_name
 from advsup.data.layouts.flat import (
     Record,
     Unlabelled,
+    agreed,
     fields,
     flat_table,
     is_blank,
     items,
     label_of,
+    objects,
     relabelled,
     some_cells,
     unpacked,
     yes_or_no,
 )
+from advsup.progress import notify
 
 _NAMES = {*LABEL_NAMES, "labels", "classes", "cats", "category", "categories", "target"}
 _NAMES |= {"intent", "intents", "topic", "topics", "polarity", "y"}
-_PREDICTED = re.compile(r"\b(pred|predict\w*|suggest\w*)\b")
+_PREDICTED = re.compile(r"\b(pred|predict\w*|suggest\w*|model|guess|hat)\b")
+_ROW_NUMBERS = re.compile(r"|id|idx|index|unnamed \d+")
 _FLAGS = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
 _NONE_SET = Unlabelled("none of their classes is set")
 _SCORED = Unlabelled("their scores are not 0 or 1, and so look like a model's")
@@ -40,8 +45,29 @@ def read_lists(table: Table) -> Table | None:
         longest = max(map(len, map(items, cells)), default=0)
         is_labels = longest == 1 or column_key(name) in _NAMES
         if is_labels and any(map(is_nested, cells)) and not any(map(is_nested, labels)):
-            return relabelled(table, name, label_of)
+            lengths = {len(items(cell)) for cell in cells}
+            is_vector = lengths == {longest} != {1} and set(labels) == {0, 1}
+            return relabelled(table, name, _position_of_1 if is_vector else label_of)
     return None
+
+
+def _position_of_1(cell: Any) -> Any:
+    return label_of([at for at, flag in enumerate(items(cell)) if flag])
+
+
+def read_annotations(table: Table) -> Table | None:
+    """Older versions of doccano list each annotator's label, by its number."""
+    if not {"annotations", "annotation_approver"} <= set(table.names):
+        return None
+
+    def label(cell: Any) -> Any:
+        votes = defaultdict(list)
+        for note in objects(cell):
+            if "start_offset" not in note:
+                votes[note.get("user")].append(note.get("label"))
+        return agreed(votes.values())
+
+    return relabelled(table, "annotations", label)
 
 
 def read_scores(table: Table) -> Table | None:
@@ -72,26 +98,37 @@ def _from_scores(table: Table, name: str) -> Table:
 
 def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     """Columns of 0 and 1, of which a row's label has the 1."""
-    if table.names[0].isdigit() or any(column_key(name) in _NAMES for name in table.names):
+    if all(map(str.isdigit, table.names)) or known_names(table.names, _NAMES):
         return None
-    seen = {name: _flags(table, at) for at, name in enumerate(table.names) if name}
+    seen = {
+        name: _flags(table, at)
+        for at, name in enumerate(table.names)
+        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _PREDICTED.search(column_key(name))
+    }
     flags = [name for name, values in seen.items() if values <= {True, False} and False in values]
-    flags = [name for name in flags if not _PREDICTED.search(column_key(name))]
     if sum(True in seen[name] for name in flags) < 2:
         return None
-    # The user asked for one of them, or another column could hold the labels.
-    others = zip(table.names, column_values(table), strict=True)
-    if known_names(flags, expected) or any(
-        are_classes(own) for name, own in others if name not in flags
-    ):
+    rows = table.records()
+    named = [name for name in table.names if name_words(name) & _NAMES]
+    if len(flags) > 2 and all(sum(_flag(row[one]) or 0 for one in flags) == 1 for row in rows):
+        named = [name for name in named if name not in flags]  # a class such as `off_topic`
+    columns = zip(table.names, column_values(table), strict=True)
+    rivals = [name for name, values in columns if name not in flags and are_classes(values)]
+    rivals = [name for name in rivals if column_key(name) not in TEXT_NAMES]
+    asked_for = set(expected) - KNOWN_NAMES
+    if named not in ([], flags) or known_names([*flags, *rivals, NO_COLUMN], asked_for):
         return None
+    notify(
+        f"{table.path}: the columns {listed(flags)} are classes. --label-column reads one alone."
+    )
     prefix = re.sub(r"[^_:=.]*$", "", os.path.commonprefix(flags))  # as from pandas.get_dummies
+    combined = "one_hot" if rivals else "label"
 
-    def label(row: Record) -> Any:
+    def flat(row: Record) -> Record:
         chosen = [name.removeprefix(prefix) for name in flags if _flag(row[name])]
-        return label_of(chosen) if chosen else _NONE_SET
+        return row | {combined: label_of(chosen) if chosen else _NONE_SET}
 
-    return flat_table(table, (row | {"label": label(row)} for row in table.records()), ["label"])
+    return flat_table(table, map(flat, rows), [combined, *rivals])
 
 
 def _flags(table: Table, at: int) -> set[bool | None]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.data import limits
+from advsup.data.content import REMEDY
 from advsup.data.grid import Table
 from advsup.data.layouts.flat import fields, items, objects, text_table
 from advsup.errors import AdvsupError
@@ -18,7 +19,10 @@ _ENTITY = re.compile(r"\[([^][]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\s*\{[^][]+\}\s*\]
 
 def read(path: Path, lines: Sequence[str]) -> Table | None:
     first = next((line for line in lines if line.strip() and line.lstrip()[0] != "#"), "")
-    if not _OPENING.match(first) or not any(map(_NLU.match, lines)):
+    is_yaml = path.suffix.lower() in (".yml", ".yaml") and re.match(r"---|(- )?\w+:", first)
+    if not (is_yaml or _OPENING.match(first)) or not any(map(_NLU.match, lines)):
+        if is_yaml:
+            raise AdvsupError(f"{path} is YAML, but has no `nlu` key as Rasa's data has. {REMEDY}")
         return None
     limits.check_size(path, sum(map(len, lines)))
     entries = objects(fields(_parsed(path, "".join(lines))).get("nlu"))
