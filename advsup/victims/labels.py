@@ -41,7 +41,9 @@ class ModelLabels:
 
 def pair_labels(data: DataLabels, model: ModelLabels, votes: Votes) -> Pairing:
     """The only plausible pairing. The model's answers to labelled rows can rule out others."""
-    likeliest = _likeliest(data, votes)
+    likeliest = _likeliest(votes)
+    if len(likeliest) < len(data.names) or _hits(likeliest, votes) < 0.75 * votes.total():
+        likeliest = {}
     found = readings(data, model)
     are_numbered = _are_positions(data.names, len(model.names)) and not _any_number(model.names)
     # Scores that come best first have no order to count through.
@@ -55,7 +57,11 @@ def pair_labels(data: DataLabels, model: ModelLabels, votes: Votes) -> Pairing:
     if not found:
         raise refusal(data, model, [likeliest] if likeliest else [])
     if found[0] and not data.label_map and (rival := better_pairing(data, found[0], votes)):
-        raise refusal(data, model, [found[0], rival])
+        raise AdvsupError(
+            f"The data's labels ({listed(data.names)}) are not the model's "
+            f"({listed(model.names)}), and its answers show that they do not pair by position. "
+            f"Give --label-map a pair for each label. The answers suggest {as_option(rival)}."
+        )
     return found[0]
 
 
@@ -83,10 +89,11 @@ def readings(data: DataLabels, model: ModelLabels) -> list[Pairing]:
 
 def better_pairing(data: DataLabels, pairing: Pairing, votes: Votes) -> Pairing | None:
     """Two labels that are the wrong way round show in the accuracy. Among more, they may not."""
-    rival = _likeliest(data, votes)
-    if not rival or len(data.names) < 3 or not _beats(rival, pairing, votes):
+    rival = _likeliest(votes)
+    if len(rival) < 2 or len(data.names) < 3 or not _beats(rival, pairing, votes):
         return None
-    return rival if _hits(pairing, votes) < 0.75 * _hits(rival, votes) else None
+    right = _hits(rival, votes)
+    return rival if 2 * right > votes.total() and _hits(pairing, votes) < 0.75 * right else None
 
 
 def refusal(data: DataLabels, model: ModelLabels, offers: Sequence[Pairing] = ()) -> AdvsupError:
@@ -108,13 +115,6 @@ def as_option(pairing: Pairing) -> str:
 
 def listed(labels: Collection[str]) -> str:
     return ", ".join(label[:60] for label in sorted(labels)[:10]) + ", ..." * (len(labels) > 10)
-
-
-def class_numbers(class_names: Sequence[str]) -> dict[str, str]:
-    """As a label map: a model that was trained on a data set's class numbers answers with those."""
-    if any(map(str.isdigit, class_names)):
-        return {}
-    return {name: str(number) for number, name in enumerate(class_names)}
 
 
 def _from_model_to_data(label_map: Mapping[str, str], data: Collection[str]) -> Pairing:
@@ -173,16 +173,13 @@ def _by_position(data: DataLabels, model: ModelLabels) -> list[Pairing]:
     return [_pair(_count(len(one)), one) for one in orders if _are_positions(model.names, len(one))]
 
 
-def _likeliest(data: DataLabels, votes: Votes) -> Pairing | None:
-    """The pairing under which the model is right on most rows, if it is right on three in four."""
+def _likeliest(votes: Votes) -> Pairing:
+    """The pairs that the model's answers suggest, each on the strength of two rows or more."""
     pairs: Pairing = {}
-    for (theirs, ours), _ in sorted(votes.items(), key=lambda item: (-item[1], item[0])):
-        if theirs not in pairs and ours not in pairs.values():
+    for (theirs, ours), rows in sorted(votes.items(), key=lambda item: (-item[1], item[0])):
+        if rows > 1 and theirs not in pairs and ours not in pairs.values():
             pairs[theirs] = ours
-    if len(pairs) < len(data.names) or votes.total() < 2 * len(pairs):
-        return None
-    by_label = dict(sorted(pairs.items(), key=lambda pair: pair[1]))
-    return by_label if _hits(pairs, votes) >= 0.75 * votes.total() else None
+    return dict(sorted(pairs.items(), key=lambda pair: pair[1]))
 
 
 def _beats(first: Pairing, second: Pairing, votes: Votes) -> bool:

@@ -75,7 +75,7 @@ def _name_in(answer: str) -> str:
 def _is_name(answer: str, known: Collection[str]) -> bool:
     if not 0 < len(answer) <= _LONGEST_NAME or len(answer.split()) > _MOST_WORDS_OF_A_NAME:
         return False
-    if is_excuse(answer) or re.search(r"[.:;] |[?{<]|^i\b.", answer):
+    if is_excuse(answer) or re.search(r"[.:;] | .*\?|[{<]|^i\b.", answer):
         return False
     # "not spam" may be the other class of a file of spam. Among two labels, it is neither.
     return len(known) < 2 or not any(_mentions(answer, label) for label in known)

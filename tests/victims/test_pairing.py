@@ -77,6 +77,12 @@ def test_a_pairing_by_position_that_the_answers_belie_is_refused_with_the_map_th
     assert right(model, split, {"money": "0", "space": "2", "sport": "1"}) == 12
 
 
+def test_class_numbers_are_not_counted_through_a_file_that_lacks_a_class():
+    model = answering([0, 2, 3, 0])
+    with pytest.raises(AdvsupError, match="do not pair by position.*flight=2,meal=3"):
+        right(model, split_of(["fare", "flight", "meal", "seat"]))
+
+
 def test_numbers_in_another_order_are_pointed_out():
     split = split_of(["0", "1", "2"])
     victim = Victim.for_split(answering([0, 2, 1]), split)
