@@ -17,22 +17,22 @@ from advsup.experiments.augmented_file import (
     file_name,
     repeat_warnings,
     require_original,
-    why_left_alone,
     write_augmented,
 )
 from advsup.experiments.executor import Executor
-from advsup.experiments.learner import settled_victim
 from advsup.experiments.partition import word_bag, word_bags
+from advsup.experiments.protocol import why_skipped
+from advsup.experiments.questions import settle
 from advsup.experiments.retraining import METHODS
 from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.experiments.worker import Target
-from advsup.runs.folder import Run
+from advsup.runs.folder import DATA_ONLY, Run
 from advsup.runs.metrics import rate_of
 from advsup.runs.writer import open_run
 from advsup.victims.loading import Model
 from advsup.victims.protocol import Classifier
+from advsup.victims.querying import Victim
 
-COMMAND = "augment --data-only"
 WORK_FOLDER = "work"
 
 
@@ -84,13 +84,14 @@ def augment_data(
     target = None
     if guide:
         examples = sample_examples(examples, guide.rows, options.seed)
-        target = Target(settled_victim(guide.classifier, split, guide.label_map), guide.model)
+        target = Target(Victim.for_split(guide.classifier, split, guide.label_map), guide.model)
+        examples = settle(target.victim, examples, split, setup.why_skipped)
         settings |= {"model": guide.classifier.name, "label_map": dict(guide.label_map)}
         settings["search_rows"] = guide.rows
 
     # An object's name may not say what it computes, so its runs resume only through `out`.
     has_name = not guide or isinstance(guide.model, str | Path)
-    with open_run(COMMAND, settings, out, started, has_name, options.access) as run:
+    with open_run(DATA_ONLY, settings, out, started, has_name, options.access) as run:
         made = AddedRows(run.folder / WORK_FOLDER, examples)
         made.make(setup, target, METHODS[method].verified_only, executor, device)
         held_out = {one.id for one in split.examples if unseen and word_bag(one.text) in unseen}
@@ -101,7 +102,7 @@ def augment_data(
 
         path = run.folder / file_name(split, data_format)
         file_warnings = write_augmented(path, split, originals, added(), held_out)
-        results = _results(examples, added(), made, len(originals))
+        results = _results(setup, examples, added(), made, len(originals))
         results["warnings"] += [*file_warnings, *split.omissions]
         finished = run.finish([], results)
         shutil.rmtree(run.folder / WORK_FOLDER)
@@ -109,14 +110,19 @@ def augment_data(
 
 
 def _results(
-    examples: Sequence[Example], added: Iterable[Added], made: AddedRows, originals: int
+    setup: AttackSetup,
+    examples: Sequence[Example],
+    added: Iterable[Added],
+    made: AddedRows,
+    originals: int,
 ) -> dict[str, Any]:
     """`added` are those of `made` that are in the file."""
     covered = paraphrases = 0
     for _, group in groupby(added, lambda one: one.source.id):
         covered += 1
         paraphrases += len(list(group))
-    left_alone = ((one.id, reason) for one in examples if (reason := why_left_alone(one.text)))
+    reasons = ((one.id, why_skipped(one, False, setup.pipeline.why_unusable)) for one in examples)
+    left_alone = ((at, reason) for at, reason in reasons if reason)
     skipped, warnings = 0, []
     if first := next(left_alone, None):
         skipped, (at, reason) = 1 + sum(1 for _ in left_alone), first

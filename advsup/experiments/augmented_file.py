@@ -13,7 +13,6 @@ from advsup.data.writing import Row, own_cells, write_rows
 from advsup.errors import AdvsupError
 from advsup.experiments.partition import SOURCE_COLUMN
 from advsup.experiments.protocol import Checking, Paraphrasing
-from advsup.text.sentences import why_unusable
 
 TEMPLATE_COLUMN = "advsup_template"
 HELD_OUT_COLUMN = "advsup_held_out"
@@ -39,11 +38,6 @@ def require_original(split: Split) -> None:
             f"{split.dataset} is already augmented: it has advsup's own columns. "
             "Give the original data."
         )
-
-
-def why_left_alone(text: str) -> str | None:
-    is_too_long = len(text) > LONGEST_TEXT
-    return f"it has over {LONGEST_TEXT:,} characters" if is_too_long else why_unusable(text)
 
 
 def paraphrase_rows(

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from advsup.access import Access
-from advsup.data.examples import Example, Split, sample
+from advsup.data.examples import Example, Split
 from advsup.errors import AdvsupError
-from advsup.experiments.augmented_file import why_left_alone
+from advsup.experiments.protocol import why_skipped
+from advsup.experiments.questions import settle
 from advsup.files import Output
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
@@ -19,8 +20,6 @@ from advsup.victims.user_files import PICKLE_SUFFIXES
 
 if TYPE_CHECKING:
     from advsup.victims.trainers import Trainer
-
-_ROWS_TO_SETTLE = 256
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,8 @@ class Learner:
         else:
             trainer = trainers.BiLstmTrainer("bilstm", choose_settings(recipe, sized_for))
         if original and trainer.labels:
-            victim = settled_victim(original, training, label_map)
+            victim = Victim.for_split(original, training, label_map)
+            settle(victim, training.examples, training, lambda one: why_skipped(one, True))
             return cls(trainer, victim.own_labels(), victim.warnings((), {}))
         return cls(trainer, {label: label for label in training.labels})
 
@@ -61,16 +61,6 @@ class Learner:
 
     def victim(self, classifier: Classifier) -> Victim:
         return Victim(classifier, self.own_labels, self.own_labels)
-
-
-def settled_victim(classifier: Classifier, split: Split, label_map: Mapping[str, str]) -> Victim:
-    """A victim whose labels are paired with the data's, by its answers to a sample of the rows."""
-    victim = Victim.for_split(classifier, split, label_map)
-    rows = [
-        one for one in sample(split.examples, _ROWS_TO_SETTLE, 0) if not why_left_alone(one.text)
-    ]
-    victim.settle([one.text for one in rows], labels=[one.label for one in rows])
-    return victim
 
 
 def can_train(classifier: Classifier) -> bool:

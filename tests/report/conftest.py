@@ -73,9 +73,11 @@ def write_run(tmp_path, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     numbers = count(1)
 
-    def write(command, settings, outcomes, results):
+    def write(command, settings, outcomes, results, before=()):
         folder = tmp_path / "runs" / f"{next(numbers):02}-{command}"
         with open_run(command, SETTINGS | settings, folder, 0) as run:
+            if before:
+                write_outcomes(folder / "before.jsonl", before)
             return run.finish(outcomes, {"warnings": attack_warnings(outcomes)} | results)
 
     return write
@@ -127,9 +129,8 @@ def augment_run(write_run):
             "change": {"failure": change, "verified_failure": change | {"p_value": 0.0312}},
             "held_out": [{"name": held_out, **unseen}],
         }
-        run = write_run("augment", {"runs": 3, "method": "default"} | settings, after, results)
-        write_outcomes(run.folder / "before.jsonl", before)
-        return run
+        settings = {"runs": 3, "method": "default"} | settings
+        return write_run("augment", settings, after, results, before)
 
     return write
 

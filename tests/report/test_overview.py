@@ -80,6 +80,17 @@ def test_a_run_that_cannot_be_shown_does_not_block_the_others(attack_run, augmen
     assert "damaged" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("name", ["report", "rate"])
+def test_a_folder_that_was_cut_short_is_called_damaged(attack_run, command, name):
+    sound, cut = attack_run(), attack_run()
+    path = cut.folder / "examples.jsonl"
+    path.write_text(path.read_text().splitlines(keepends=True)[0])
+    status, out, err = command(name, cut.folder)
+    assert (status, out, len(err.splitlines())) == (2, "", 1)
+    assert "02-attack is damaged" in err
+    assert advsup.report() == advsup.report(sound)
+
+
 def test_valid_comes_from_people_once_they_have_rated(attack_run, add_ratings):
     run = attack_run()
     assert "Run 1: Valid is model-estimated; the judge saw 3." in advsup.report(run)

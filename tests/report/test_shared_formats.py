@@ -22,7 +22,7 @@ def test_no_example_sentences_and_no_absolute_paths(attack_run, augment_run, out
         augment_run(held_out="/home/someone/scpn.tsv", judge="hf:/home/someone/judge"),
     ]
     text = advsup.report(runs, format)
-    assert all(kept in text for kept in ("Model errors: 1", "victim.py:predict", "scpn.tsv"))
+    assert all(kept in text for kept in ("Errors: 1", "victim.py:predict", "scpn.tsv"))
     sentences = [one.text for outcome in outcomes for one in (outcome, *outcome.paraphrases)]
     for private in (*sentences, "someone", "my models", str(Path.cwd())):
         assert private not in text

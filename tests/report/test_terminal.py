@@ -57,8 +57,8 @@ def test_a_rejected_failure_is_shown_however_many_are_verified(attack_run, outco
 def test_warnings_go_to_standard_error(attack_run, capsys):
     print_run(attack_run())
     out, err = capsys.readouterr()
-    assert "Model errors: 1" in err
-    assert "Model errors" not in out
+    assert "Errors: 1" in err
+    assert "Errors: 1" not in out
 
 
 def test_markup_and_control_characters_stay_text(attack_run, capsys):
