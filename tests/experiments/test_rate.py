@@ -29,7 +29,7 @@ def make_run(name="run", failures=FAILURES):
         tried = [Attempt(text, None, 0.6, wrong, verified), Attempt("Harmless.", None, 0.6, label)]
         outcomes.append(Outcome(number, source, label, label, "failed", tried))
     with open_run("attack", {}, name, 0) as run:
-        return run.finish(outcomes, {"counts": {}, "metrics": {}}).folder
+        return run.finish(outcomes, {"counts": {"total": len(outcomes)}, "metrics": {}}).folder
 
 
 def read(path):
@@ -289,7 +289,7 @@ def make_evaluation(name, output):
         for at in range(150)
     ]
     with open_run("evaluate", {}, name, 0) as run:
-        return run.finish(rows, {"counts": {}, "metrics": {}}).folder
+        return run.finish(rows, {"counts": {"total": len(rows)}, "metrics": {}}).folder
 
 
 def test_evaluate_runs_share_a_blind_sheet_with_two_questions():

@@ -119,7 +119,7 @@ def test_with_no_folder_the_latest_of_each_kind_and_word_of_the_rest(
     attack_run, augment_run, write_run, capsys
 ):
     attack_run(), augment_run(), augment_run(method="plain"), augment_run(), attack_run()
-    write_run("evaluate", {}, [], {"counts": {}, "metrics": {}})
+    write_run("evaluate", {}, [], {"counts": {"total": 0}, "metrics": {}})
     Path("runs/stopped").mkdir()
     (attack_run().folder / "summary.json").write_text("{")
     shown = [run["folder"] for run in json.loads(advsup.report(format="json"))["runs"]]
