@@ -69,5 +69,10 @@ def are_classes(values: Sequence[str], fewest: int = 2) -> bool:
     return is_short and fewest <= len(classes) <= 0.7 * len(values)
 
 
+def are_terms(values: Sequence[str]) -> bool:
+    """Words such as `card_arrival`. In a small sample of many classes, they need not recur."""
+    return all(re.fullmatch(r"[^\W\d]+(?:[-/#][^\W\d]+)*\??", one) for one in values)
+
+
 def _words(text: str) -> list[str]:
     return [word for word in text.split() if any(map(str.isalpha, word))]

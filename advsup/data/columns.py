@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 
-from advsup.data.cells import are_classes, column_values, is_prose, mean_words, name_words, recur
+from advsup.data.cells import (
+    are_classes,
+    are_terms,
+    column_values,
+    is_prose,
+    mean_words,
+    name_words,
+    recur,
+)
 from advsup.data.grid import Table, column_key, listed
 from advsup.errors import AdvsupError
 
@@ -162,4 +170,10 @@ def _has_classes(table: Table, at: int, values: Sequence[str]) -> bool:
     """In two columns, one class will do, and in a few rows it need not recur."""
     if len(table.names) == 2 and len(table.rows) < 6:
         return column_key(table.names[at]) not in {"", "id", "idx", "index", "unnamed 0"}
+    is_headless, are_intents = (
+        table.names[at].isdigit(),
+        2 * sum("_" in one for one in values) > len(values),
+    )
+    if len(table.names) == 2 and (is_headless or are_intents) and are_terms(values):
+        return not name_words(table.names[at]) & {"id", "user", "username", "author", "name"}
     return are_classes(values, fewest=0 if len(table.names) == 2 else 2)

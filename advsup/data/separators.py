@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 from pathlib import Path
 
-from advsup.data.cells import are_classes, could_be_name, is_number
+from advsup.data.cells import are_classes, are_terms, could_be_name, is_number
 from advsup.data.grid import ROWS_SNIFFED, known_names
 from advsup.data.header import are_header_words
 from advsup.errors import AdvsupError
@@ -16,8 +16,8 @@ USUAL = ("\t", ",", ";", "|")
 NO_SEPARATOR = "none"
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": " ", NO_SEPARATOR: ""}
 _MARK = r"(?:[@#:~^=>|$%&*+/\\§¦\x01\x1f]+| -+ )"
-_LABEL = r"[-+]?\w[\w-]{0,30}(?: [\w-]{1,20}){0,2}"
-_LABEL_LAST = re.compile(rf"(?<=[^\s])( ?{_MARK} ?)({_LABEL})\s*$")
+_LABEL = r"[-+]?\w[\w-]{0,60}(?: [\w-]{1,20}){0,2}"
+_LABEL_LAST = re.compile(rf"(?<=[^\s])( ?{_MARK} ?)({_LABEL}(?:#\w+)*\??)\s*$")
 _LABEL_FIRST = re.compile(rf"({_LABEL}?)( ?{_MARK} ?)\S")
 _NUMBER_FIRST = re.compile(r"([-+]?\d\d?)( )\S")
 
@@ -107,12 +107,14 @@ def _mark_beside_labels(path: Path, lines: Sequence[str], may_ask: bool) -> str:
     }
     for place, pairs in readings.items():
         for mark, count in Counter(mark for mark, _ in pairs).most_common(1):
-            if count < 0.9 * len(ends) or not are_classes([label for _, label in pairs]):
+            labels = [label for _, label in pairs]
+            if count < max(0.9 * len(ends), 2):
                 continue
             # Hashtags, mentions, links, times and the names of speakers look like this too.
-            if re.fullmatch(r"[^ :/]+|::+| [^-]+ ", mark):
+            is_plain = re.fullmatch(r"[^ :/]+|::+| [^-]+ ", mark)
+            if is_plain and (are_classes(labels) or (place == "end in" and are_terms(labels))):
                 return mark
-            if may_ask:
+            if may_ask and are_classes(labels):
                 raise AdvsupError(
                     f"The lines of {path} {place} what may be a label, set apart by {mark!r}. If "
                     f"it is one, give --separator {mark!r}. If it is part of the text, give "

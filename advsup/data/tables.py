@@ -77,6 +77,10 @@ def _read_text(
         return {"": replace(table, format="jsonl", omissions=omissions)}
     is_array = start.lstrip().startswith("[") or path.suffix.lower() == ".json"
     tables = read_json(path, _without_comments(whole()), options)
+    above = omission(path, range(1, start[: -len(start.lstrip())].count("\n") + 1), BLANK)
+    tables = {
+        name: replace(one, omissions=[*above, *one.omissions]) for name, one in tables.items()
+    }
     return _as("json" if is_array else "jsonl", tables)
 
 

@@ -411,3 +411,16 @@ def test_a_column_may_be_named_for_a_class():
 def test_decimal_commas_do_not_outweigh_the_mark_before_the_labels():
     rows = [(f"Sales of 2,5mn , {text}", label) for text, label in ROWS]
     assert pairs(load("\n".join(map("@".join, rows)))) == rows
+
+
+@pytest.mark.parametrize(("above", "between", "line"), [("// today\n", "", 1), ("", "\n", 2)])
+def test_json_lines_count_their_other_lines_too(above, between, line):
+    split = load(f'{above}{{"text": "Good."}}\n{between}{{"text": "Bad."}}\n', "rows.jsonl")
+    assert (len(split.examples), split.format) == (2, "jsonl")
+    assert split.omissions == [f"rows.jsonl: 1 line left out for holding no data (line {line})."]
+
+
+@pytest.mark.parametrize("separator", ["\t", "@"])
+def test_in_a_small_sample_of_many_classes_none_need_recur(separator):
+    rows = [(text, f"about_{text.split()[1]}") for text in TEXTS]
+    assert pairs(load("\n".join(map(separator.join, rows)))) == rows
