@@ -131,7 +131,8 @@ def test_prodigys_one_label_makes_two_classes_with_the_rejected_first(cases):
     assert [one.label for one in split.examples] == ["praise"] * 4 + ["not_praise"] * 4
     assert split.class_names == ["not_praise", "praise"]
     rows = [prodigy(GOOD, label="OK"), prodigy(ODD, "ignore", label="OK")]
-    assert pairs(rows) == [(GOOD, "ok"), (ODD, None)]
+    rows.append(prodigy(BAD, "Reject", label=" ok"))
+    assert pairs(rows) == [(GOOD, "ok"), (ODD, None), (BAD, "not_ok")]
 
 
 def test_prodigys_rejected_label_among_several_is_no_label():

@@ -41,7 +41,8 @@ def _parsed(path: Path, text: str) -> Any:
     import yaml
 
     class Loader(yaml.SafeLoader):
-        yaml_implicit_resolvers = {}  # or the intents `yes` and `no` would be True and False
+        # Otherwise the intents `yes` and `no` would be True and False.
+        yaml_implicit_resolvers: dict[str, Any] = {}
 
     try:
         # An alias can repeat a block any number of times, and Rasa's own files have none.
