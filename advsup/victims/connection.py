@@ -46,11 +46,13 @@ class Connection(httpx.BaseTransport):
 
     def post(self, body: object, also_retry: Collection[int] = ()) -> Reply:
         """Raises if the service stays busy or out of reach, since no text is to blame for that."""
+        lost = (httpx.HTTPError,) if NO_ANSWER in also_retry else _UNREACHABLE
         retry = _AnnouncedRetry(
             self._retries,
             allowed_methods=["POST"],
             status_forcelist={*_BUSY, *also_retry},
-            retry_on_exceptions=[httpx.HTTPError] if NO_ANSWER in also_retry else _UNREACHABLE,
+            retry_on_exceptions=(*lost, httpx.HTTPStatusError),
+            validate_response=_raise_if_busy,
             backoff_factor=0.25,
             backoff_jitter=0,
             max_backoff_wait=LONGEST_WAIT,
@@ -59,7 +61,7 @@ class Connection(httpx.BaseTransport):
         tries = f"after {self._retries + 1} tries"
         try:
             with _unlogged():
-                reply = self._summarise(RetryTransport(self, retry).handle_request(request))
+                response = RetryTransport(self, retry).handle_request(request)
         except _LongPause as pause:
             raise self.stopped(
                 str(pause), "Repeat the command later: it resumes the run."
@@ -70,7 +72,8 @@ class Connection(httpx.BaseTransport):
             return Reply(NO_ANSWER, f"no answer in {self._timeout:g} s")
         except (httpx.HTTPError, httpx.InvalidURL) as error:  # its text may quote a reply
             return Reply(NO_ANSWER, f"the connection broke: {type(error).__name__}")
-        if reply.status in _BUSY:
+        reply = self._summarise(response)
+        if _is_busy(response):
             raise self.stopped(f"{reply.summary}, {tries}")
         if reply.status in (401, 403, 407):
             raise self.stopped(
@@ -119,6 +122,16 @@ class Connection(httpx.BaseTransport):
         if body and not self.address.has_secret:
             summary += ": " + " ".join(body[:150].decode(errors="replace").split())
         return Reply(status, summary, body)
+
+
+def _is_busy(response: httpx.Response) -> bool:
+    asks_to_wait = response.is_error and "retry-after" in response.headers
+    return asks_to_wait or response.status_code in _BUSY
+
+
+def _raise_if_busy(response: httpx.Response) -> None:
+    if _is_busy(response):
+        response.raise_for_status()
 
 
 class _LongPause(Exception):

@@ -163,7 +163,7 @@ def test_texts_go_in_batches_that_shrink_when_they_are_too_large(serve):
 
 def test_retry_after_is_honoured_in_seconds_and_as_a_date(serve, waits):
     date = formatdate(time.time() + 100, usegmt=True)
-    replies = [(429, "", ("Retry-After", "7")), (503, "", ("Retry-After", date)), (503, "")]
+    replies = [(429, "", ("Retry-After", "7")), (500, "", ("Retry-After", date)), (503, "")]
     assert labels_from(serve(lambda one: replies.pop(0) if replies else usual(one)).url) == LABELS
     assert waits == [7, pytest.approx(70, abs=30), 2]
 

@@ -35,7 +35,8 @@ class Stream:
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
         placement: dict[str, Any] = {"num_cpus": 0, "label_selector": here}
         self._nodes, self._last_roll_call = set(live_nodes()), time.monotonic()
-        self._feed: Any = ray.remote(**placement)(Feed).remote()
+        feed_actor: Any = ray.remote(**placement)(Feed)
+        self._feed = feed_actor.remote()
         ray.get(self._feed.assign.remote(assignment))
         self._replies: queue.SimpleQueue[dict[str, Any] | Broken] = queue.SimpleQueue()
         chunks = ray.data.read_datasource(
