@@ -212,7 +212,7 @@ def test_argillas_annotation_beside_one_mark(mark):
 
 
 def test_a_class_column_may_have_a_name_that_suits_labels():
-    saved(f"text,pos,neg,off_topic\n{GOOD},1,0,0\n{BAD},0,1,0\n{ODD},0,0,1\n")
+    saved(f"text,pos,neg,off_topic\n{GOOD},1,N/A,0\n{BAD},,1,0\n{ODD},0,0,1\n")
     assert pairs("data.txt") == [*BOTH, (ODD, "off_topic")]
 
 

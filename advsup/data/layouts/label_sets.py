@@ -9,15 +9,14 @@ from typing import Any
 
 from advsup.data.cells import are_classes, column_values, name_words
 from advsup.data.columns import KNOWN_NAMES, LABEL_NAMES, NO_COLUMN, TEXT_NAMES
-from advsup.data.grid import Table, column_key, is_nested, known_names, listed
-from advsup.data.labels import label_name
+from advsup.data.grid import Table, cell_text, column_key, is_nested, known_names, listed
+from advsup.data.labels import clean_label
 from advsup.data.layouts.flat import (
     Record,
     Unlabelled,
     agreed,
     fields,
     flat_table,
-    is_blank,
     items,
     label_of,
     objects,
@@ -142,7 +141,7 @@ def _flags(table: Table, at: int) -> set[bool | None]:
 
 
 def _flag(cell: Any) -> bool | None:
-    return False if is_blank(cell) else _FLAGS.get(label_name(str(cell)[:20]))
+    return _FLAGS.get(clean_label(cell_text(cell)[:20]) or "")
 
 
 def _scores(cell: Any) -> Record:
