@@ -1,16 +1,17 @@
 """Asking a victim about examples, and about the texts that stand in for them."""
 
-import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
+from advsup.data.batches import batches
 from advsup.data.examples import Example, Split
 from advsup.data.grid import listed
 from advsup.data.spool import mapped
 from advsup.errors import AdvsupError
+from advsup.experiments import chunks
 from advsup.victims.protocol import Row
 from advsup.victims.querying import Answer, Fault, Victim
 
@@ -19,6 +20,8 @@ Question = tuple[int, str]
 # It gives the reason to leave an example out, if there is one.
 Skipping = Callable[[Example], str | None]
 _SETTLING_SAMPLE = 256
+# Where neither the data nor the model lists the labels, a rare one shows only in many answers.
+_SAMPLE_WITHOUT_LABELS = 10_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ def settle(
     The examples come back with those answers, so that none is paid for twice.
     """
     prepared = with_rows(victim, examples, split)
-    drawn = _of_every_label(prepared, skip)
+    is_listed = victim.labels or victim.classifier.labels
+    size = _SETTLING_SAMPLE if is_listed else _SAMPLE_WITHOUT_LABELS
+    drawn = _of_every_label(prepared, skip, size)
     rows = [one.row for one in drawn if one.row is not None]
     answers = victim.settle([it.text for it in drawn], rows or None, [it.label for it in drawn])
     known = {one.id if rows else one.text: it for one, it in zip(drawn, answers, strict=True)}
@@ -87,15 +92,14 @@ def with_rows(victim: Victim, examples: Sequence[Example], split: Split) -> Sequ
     return mapped(lambda one: Prepared(one.id, one.text, one.label, rows[one.id]), examples)
 
 
-def _of_every_label(examples: Sequence[Prepared], skip: Skipping) -> list[Prepared]:
-    """The labels take turns. Each has a reservoir, so that memory does not grow with the rows."""
-    rng, seen = random.Random(0), Counter[str]()
-    by_label: dict[str, list[Prepared]] = defaultdict(list)
-    for example in examples:
-        seen[label := example.label or ""] += 1
-        kept = by_label[label]
-        kept.insert(rng.randrange(seen[label]), example)
-        del kept[_SETTLING_SAMPLE:]
-    turns = zip_longest(*(by_label[label] for label in sorted(by_label)))
-    usable = (one for one in chain.from_iterable(turns) if one and not skip(one))
-    return sorted(islice(usable, _SETTLING_SAMPLE), key=lambda one: one.id)
+def _of_every_label(examples: Sequence[Prepared], skip: Skipping, size: int) -> list[Prepared]:
+    """Give each label's first rows, by turns, and fewer of them where the texts are long."""
+    by_label: dict[str, list[int]] = defaultdict(list)
+    for at, example in enumerate(examples):
+        if len(positions := by_label[example.label or ""]) < 2 * size:  # some may be skipped
+            positions.append(at)
+    turns = chain.from_iterable(zip_longest(*(by_label[label] for label in sorted(by_label))))
+    usable = (one for at in turns if at is not None and not skip(one := examples[at]))
+    characters = chunks.MOST_CHARACTERS * size // _SETTLING_SAMPLE
+    drawn = next(batches(usable, lambda one: len(one.text), characters, size), [])
+    return sorted(drawn, key=lambda one: one.id)

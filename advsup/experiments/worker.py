@@ -12,7 +12,6 @@ from advsup.data.examples import Example
 from advsup.errors import AdvsupError
 from advsup.experiments.attacker import Attacker
 from advsup.experiments.executor import Executor, InProcess, Result
-from advsup.experiments.protocol import classify
 from advsup.neural.devices import using
 from advsup.paraphrase.pipeline import load_paraphrasers
 from advsup.victims.loading import Model, load_classifier
@@ -70,16 +69,6 @@ class Job(Generic[Result]):
         if self.target and isinstance(self.target.model, str | Path):
             names.append(self.target.victim.classifier.name)
         return names
-
-
-def acquaint(victim: Victim, chunks: Iterable[Chunk]) -> None:
-    """A victim learns from its first answers that the model works, and what its labels are.
-
-    Workers are told what it learnt, so that none judges by the chunk that it happens to get first.
-    """
-    for chunk in chunks:
-        if any(outcome.is_scored for outcome in classify(chunk, victim)):
-            return
 
 
 def _load_worker(

@@ -23,7 +23,7 @@ from advsup.victims.labels import (
     pair_labels,
 )
 from advsup.victims.protocol import Prediction
-from advsup.victims.wording import is_excuse, label_in, labels_among
+from advsup.victims.wording import is_excuse, is_name, label_in, labels_among
 
 # A source, the model's answer to it, and its label in the data.
 Seen = tuple[str, Prediction, str | None]
@@ -106,9 +106,11 @@ class KnownLabels:
         # A model that scores only its best few labels shows the others one by one.
         scored = set(map(self.naming, prediction.scores or ()))
         new = scored.difference(self.names)
-        if name in new and new < scored and not self.is_declared and not any(map(is_excuse, new)):
-            return None if _holds_secret(prediction) else name
-        return None
+        is_scored = name in new and new < scored and not any(map(is_excuse, new))
+        # A classifier has two classes at least, though a file of one may have shown only that.
+        is_second = len(self.names) == 1 and len(name.split()) <= 2 and is_name(name, self.names)
+        is_label = (is_scored or is_second) and not self.is_declared
+        return name if is_label and not _holds_secret(prediction) else None
 
     def warnings(self, answered: Collection[str], rows_by_label: Mapping[str, int]) -> list[str]:
         """They name labels, but no answer that could be a piece of a text."""

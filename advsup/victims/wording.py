@@ -36,7 +36,7 @@ def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> 
     for answer in given:
         if label := label_in(answer, known):
             found.add(label)
-        elif answer not in echoes and _is_name(name := _name_in(answer), known):
+        elif answer not in echoes and is_name(name := _name_in(answer), known):
             found.add(name)
     return {name for name in found if name in known or not _hedges(name, found - {name})}
 
@@ -72,7 +72,7 @@ def _name_in(answer: str) -> str:
     return cores[-1] if cores and re.search(r" is |: ", answer) else answer.strip('"`*!')
 
 
-def _is_name(answer: str, known: Collection[str]) -> bool:
+def is_name(answer: str, known: Collection[str]) -> bool:
     if not 0 < len(answer) <= _LONGEST_NAME or len(answer.split()) > _MOST_WORDS_OF_A_NAME:
         return False
     if is_excuse(answer) or re.search(r"[.:;] | .*\?|[{<]|^i\b.", answer):

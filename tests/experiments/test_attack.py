@@ -120,8 +120,8 @@ def test_awkward_text_is_accounted_for_and_comes_back_unchanged(cases):
         top_k=20,
     )
     assert [(one.id, one.text) for one in run.examples] == [(row.id, row.text) for row in rows]
-    assert [one.id for one in run.examples if not one.is_correct] == [1, 2, 3]
-    assert run.summary["counts"]["skipped"] == 3
+    assert [one.id for one in run.examples if not one.is_correct] == [1, 2, 3, 12]
+    assert run.summary["counts"]["skipped"] == 4
     assert run.metrics["coverage"]["count"] >= 4
     pieces = [
         "😍😍",
@@ -136,7 +136,7 @@ def test_awkward_text_is_accounted_for_and_comes_back_unchanged(cases):
         for text in texts_tried(outcome):
             assert [piece for piece in pieces if piece in outcome.text and piece not in text] == []
             assert text.isupper() == outcome.text.isupper()
-    assert texts_tried(run.examples[12]) == []  # not English
+    assert "English" in run.examples[12].reason
     assert any(
         text.startswith("The first hour is slow. ") and text.endswith(" I left smiling!")
         for text in texts_tried(run.examples[9])
@@ -235,12 +235,12 @@ def test_outcomes_do_not_depend_on_order_or_batch_size(monkeypatch):
     assert [vars(one) | {"id": 0} for one in backward] == [vars(one) | {"id": 0} for one in forward]
 
 
-def test_white_space_changes_no_paraphrase_and_is_kept_in_the_source():
+def test_white_space_changes_no_word_and_is_kept_in_every_paraphrase():
     spaced = " I returned\tthe  kettle\r\nbecause the lid\nwould not close.\n"
     plain, odd = attack(by_words, negatives(KETTLE, spaced)).examples
-    assert odd.text == spaced
-    assert FRONTED in texts_tried(odd)
-    assert odd.paraphrases == plain.paraphrases
+    assert odd.text == spaced and FRONTED in texts_tried(plain)
+    assert [" ".join(text.split()) for text in texts_tried(odd)] == texts_tried(plain)
+    assert {(text.count("\n"), text.count("\t")) for text in texts_tried(odd)} == {(3, 1)}
 
 
 def test_a_text_of_2000_words_is_paraphrased_a_sentence_at_a_time():

@@ -3,6 +3,7 @@
 import gc
 import sys
 import tracemalloc
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -44,6 +45,7 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(writing, "_ROWS_PER_GROUP", 10)
     monkeypatch.setattr(arrow, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(judging, "MOST_JUDGED", 10)
+    monkeypatch.setattr(import_module("advsup.experiments.attack"), "_EXAMPLES_CHECKED", 10)
     monkeypatch.setattr(failures, "_OUTCOMES_HELD", 10)
     monkeypatch.setattr("advsup.data.tables._LINES_SNIFFED", 10)
     monkeypatch.setattr("advsup.data.delimited.ROWS_SNIFFED", 2)
@@ -113,5 +115,5 @@ def test_a_chunk_that_was_saved_in_part_is_worked_on_whole_and_saved_once(monkey
     saved.write_bytes(b"".join(lines[:6]) + lines[6][:20])
     asked.clear()
     resumed = advsup.attack(model, data, out="run")
-    assert asked[1] == [f"Train {at} came." for at in range(4, 8)]
+    assert [f"Late Train {at} came." for at in range(4, 8)] in asked
     assert resumed.examples == advsup.attack(model, data).examples

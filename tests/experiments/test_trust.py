@@ -297,3 +297,17 @@ def test_the_failures_grow_linearly_with_the_labels():
         return (run.folder / "failures.jsonl").stat().st_size
 
     assert size(300) < 11 * size(30)
+
+
+@pytest.mark.parametrize(("answer", "status"), [("refund", "failed"), ("Unknown", "error")])
+def test_a_file_of_one_class_can_flip_to_another_but_not_to_an_excuse(answer, status):
+    def model(texts):
+        return [answer if text.startswith("Because") else "keep" for text in texts]
+
+    assert attack(model, [(ROWS[0][0], "keep")]).examples[0].status == status
+
+
+def test_a_rare_class_is_no_error_in_data_without_labels():
+    texts = [f"Order {number}" for number in range(1000)]
+    run = attack(lambda texts: [f"c{int(text.split()[1]) % 500}" for text in texts], texts)
+    assert run.summary["counts"]["errors"] == 0

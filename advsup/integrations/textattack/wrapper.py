@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from textattack.models.wrappers import ModelWrapper
 
-from advsup.data.loading import clean_label
+from advsup.data.loading import label_name
 from advsup.errors import AdvsupError
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.protocol import Prediction
@@ -25,7 +25,7 @@ class ClassifierWrapper(ModelWrapper):
                 f"The labels of {self.model.name} are not known. List them in the order of the "
                 "data's class numbers, as in labels=['negative', 'positive']."
             )
-        self._classes = {clean_label(label): at for at, label in enumerate(self.labels)}
+        self._classes = {label_name(label): at for at, label in enumerate(self.labels)}
 
     def __call__(self, text_input_list: Sequence[str]) -> np.ndarray:
         """Scores, (texts, classes)."""
@@ -42,7 +42,7 @@ class ClassifierWrapper(ModelWrapper):
         return row
 
     def _class(self, label: str) -> int:
-        if (name := clean_label(label)) not in self._classes:
+        if (name := label_name(label)) not in self._classes:
             raise AdvsupError(
                 f"The model {self.model.name} gave the label {label!r}, which is not one of "
                 f"{self.labels}. List all of its labels in `labels`."
