@@ -32,7 +32,8 @@ class Tree:
     @property
     def plain(self) -> str:
         """A leaf's word in lower case, with straight apostrophes."""
-        return self.word.lower().replace("’", "'")
+        # A slot may hold spaces, but patterns over joined words count each word as one.
+        return self.word.lower().replace("’", "'").replace(" ", "_")
 
     def leaves(self) -> list[Tree]:
         if not self.children:

@@ -84,6 +84,13 @@ def test_spans_and_white_space_survive_every_paraphraser(everything, span, gaps)
         assert sorted(re.findall(r"\s\s+|[^\S ]", one)) == sorted(gap for gap in gaps if gap != " ")
 
 
+def test_a_span_of_many_words_counts_as_one(everything):
+    slot = "{the name of a film that we saw on the day before}"
+    made = everything(f"We left {slot} early because it was made by them.")
+    assert made
+    assert all(slot in one for one in made)
+
+
 def test_white_space_does_not_change_the_words(pipeline):
     text = "The soup was cold\nbecause the  waiter was\tslow."
     odd, plain = pipeline([text, " ".join(text.split())])
