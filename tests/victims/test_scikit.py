@@ -194,3 +194,17 @@ def test_columns_that_a_pipeline_drops_are_not_needed(reviews, cases):
     model = make_pipeline(make_column_transformer((TfidfVectorizer(), "review")), LinearSVC())
     model.fit(frame, reviews["labels"])
     assert advsup.attack(model, cases / "reviews.csv", **QUICK).metrics["accuracy"]["value"] == 100
+
+
+def test_an_attack_gives_a_pipeline_the_other_columns_of_each_row():
+    texts = ["Because it rained, we stayed at home.", "We left early because it was cold."] * 6
+    frame = pandas.DataFrame({"text": texts, "stars": [1, 1, 5, 5] * 3})
+    frame["label"] = frame["stars"].map({1: "negative", 5: "positive"})
+    frame.to_csv("wide.csv", index=False)
+    columns = make_column_transformer((TfidfVectorizer(), "text"), (StandardScaler(), ["stars"]))
+    model = make_pipeline(columns, LogisticRegression()).fit(frame, frame["label"])
+    made = {"source": texts[:2], "paraphrase": [f"Well, {text}" for text in texts[:2]]}
+    pandas.DataFrame(made).to_csv("made.tsv", sep="\t", index=False)
+    run = advsup.attack(model, "wide.csv", paraphraser="file:made.tsv", judge="none", threshold=0)
+    assert (run.metrics["accuracy"]["count"], run.metrics["failure"]["count"]) == (12, 0)
+    assert run.summary["counts"]["errors"] == 0
