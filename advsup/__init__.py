@@ -5,11 +5,11 @@ Each command of `advsup` is one function here, with the same names for its optio
 
 from advsup.api import attack, augment
 from advsup.errors import AdvsupError
-from advsup.experiments.evaluate import evaluate
-from advsup.experiments.paraphrasing import paraphrase
-from advsup.experiments.rate import rate
-from advsup.experiments.train import train
-from advsup.report.formats import report
+from advsup.evaluation.command import evaluate
+from advsup.paraphrase.command import paraphrase
+from advsup.rating.command import rate
+from advsup.reporting.formats import report
+from advsup.training.command import train
 from advsup.version import __version__
 
 __all__ = [

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from advsup.attacks.attack import attack as _attack
 from advsup.data.loading import Dataset
 from advsup.errors import AdvsupError
-from advsup.experiments.attack import attack as _attack
-from advsup.experiments.augment import AugmentRun
-from advsup.experiments.augment import augment as _augment
-from advsup.experiments.search.training_rows import DEFAULT_ROWS
+from advsup.retraining.command import AugmentRun
+from advsup.retraining.command import augment as _augment
+from advsup.retraining.training_rows import DEFAULT_ROWS
 from advsup.runs.folder import Run
 from advsup.victims.loading import Model
 

@@ -81,7 +81,7 @@ def t5() -> Work:
 
 
 def attack() -> Work:
-    from advsup.experiments.setup import AttackOptions, AttackSetup
+    from advsup.attacks.setup import AttackOptions, AttackSetup
     from advsup.victims.loading import load_classifier
     from advsup.victims.querying import Victim
 

@@ -12,12 +12,12 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from advsup.attacks.judging import judge_failures
+from advsup.attacks.setup import AttackOptions, AttackSetup
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
-from advsup.experiments.judging import judge_failures
-from advsup.experiments.setup import AttackOptions, AttackSetup
 from advsup.progress import notify, progress
-from advsup.report.tables import mean_cell, rate_cell
+from advsup.reporting.tables import mean_cell, rate_cell
 from advsup.runs.failures import write_failures
 from advsup.runs.folder import SUMMARY_FILE, Run
 from advsup.runs.metrics import attack_counts, attack_metrics, attack_warnings

@@ -18,7 +18,7 @@ done
 python - runs/{trec,cr,agnews}-{sklearn,bilstm} <<'PYTHON'
 import sys
 
-from advsup.report.tables import rate_cell
+from advsup.reporting.tables import rate_cell
 from advsup.runs.folder import Run
 
 runs = [Run.read(folder) for folder in sys.argv[1:]]

@@ -11,9 +11,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from advsup.attacks.search.moves import Mover
+from advsup.attacks.search.plans import Base, Plan
 from advsup.data.loading import load_split
-from advsup.experiments.search.moves import Mover
-from advsup.experiments.search.plans import Base, Plan
 from advsup.isolation import isolating
 from advsup.paraphrase.kinds import kind_of
 from advsup.paraphrase.pipeline import load_paraphrasers

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 import advsup
-from advsup.experiments.attack import attack
-from advsup.experiments.augment import augment
+from advsup.attacks.attack import attack
+from advsup.retraining.command import augment
 
 
 @pytest.mark.parametrize("experiment", [attack, augment])

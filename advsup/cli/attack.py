@@ -9,12 +9,12 @@ import typer
 from typer import Option
 
 from advsup.api import attack as run_attack
+from advsup.attacks.replay import names_a_replay
 from advsup.cli import options
 from advsup.errors import AdvsupError
-from advsup.experiments.replay import names_a_replay
 from advsup.progress import notify
-from advsup.report.terminal import print_run
-from advsup.runs.junit import withdraw_verdict
+from advsup.reporting.junit import withdraw_verdict
+from advsup.reporting.terminal import print_run
 
 
 class GateFailed(Exception):

@@ -7,11 +7,11 @@ from typer import Option, echo
 
 from advsup.api import augment as run_augment
 from advsup.cli import options
-from advsup.experiments.augment import AugmentRun
-from advsup.experiments.retraining import DEFAULT_METHOD, METHODS
-from advsup.experiments.search.training_rows import DEFAULT_ROWS
 from advsup.progress import notify
-from advsup.report.terminal import print_run
+from advsup.reporting.terminal import print_run
+from advsup.retraining.command import AugmentRun
+from advsup.retraining.methods import DEFAULT_METHOD, METHODS
+from advsup.retraining.training_rows import DEFAULT_ROWS
 from advsup.runs.folder import MODEL_FOLDER
 from advsup.text.printable import printable
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from advsup.cli import options
-from advsup.experiments.evaluate import evaluate as run_evaluate
+from advsup.evaluation.command import evaluate as run_evaluate
 from advsup.progress import notify
-from advsup.report.terminal import print_run
+from advsup.reporting.terminal import print_run
 
 
 def evaluate(

@@ -8,8 +8,8 @@ import typer
 from typer import Argument, Option
 
 from advsup.cli import options
-from advsup.experiments.paraphrasing import paraphrase as run_paraphrase
 from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.command import paraphrase as run_paraphrase
 from advsup.progress import notify
 from advsup.text.printable import printable
 

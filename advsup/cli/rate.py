@@ -8,10 +8,10 @@ from rich.console import Console
 from typer import Argument, Option
 
 from advsup.cli import options
-from advsup.experiments.rate import rate as run_rate
 from advsup.progress import notify
-from advsup.report.ratings import rating_tables
-from advsup.report.terminal_table import draw_table, plain
+from advsup.rating.command import rate as run_rate
+from advsup.reporting.ratings import rating_tables
+from advsup.reporting.terminal_table import draw_table, plain
 from advsup.runs.folder import RATINGS_FILE
 
 

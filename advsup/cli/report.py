@@ -7,9 +7,9 @@ import typer
 from typer import Argument, Option
 
 from advsup.progress import notify
-from advsup.report.formats import make_report
-from advsup.report.selection import select_runs
-from advsup.report.terminal import print_report
+from advsup.reporting.formats import make_report
+from advsup.reporting.selection import select_runs
+from advsup.reporting.terminal import print_report
 
 
 def report(

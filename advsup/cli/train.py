@@ -9,8 +9,8 @@ import typer
 from typer import Option
 
 from advsup.cli import options
-from advsup.experiments.train import train
 from advsup.progress import notify
+from advsup.training.command import train
 
 app = typer.Typer(no_args_is_help=True, help="Train one of the built-in models.")
 Out = Annotated[Path, Option(help="The folder for the model. An unfinished run there is resumed.")]

@@ -3,8 +3,8 @@
 from itertools import islice
 from typing import Any
 
+from advsup.attacks.attack import attack
 from advsup.data.loading import Dataset
-from advsup.experiments.attack import attack
 from advsup.runs.failures import describe_failure
 from advsup.runs.folder import Run
 from advsup.victims.loading import Model

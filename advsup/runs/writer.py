@@ -18,6 +18,7 @@ from advsup.access import PUBLIC, Access
 from advsup.errors import AdvsupError
 from advsup.files import is_scratch, write_text
 from advsup.progress import notify
+from advsup.reporting.junit import is_junit
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import (
     DEFAULT_PARENT,
@@ -27,7 +28,6 @@ from advsup.runs.folder import (
     Run,
     outcome_file,
 )
-from advsup.runs.junit import is_junit
 from advsup.runs.lines import LineFile, write_lines
 from advsup.runs.records import Outcome
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from advsup.paraphrase.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.lexical.constructions import constructions
-from advsup.paraphrase.lexical.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.syntax.tree import Tree

@@ -9,13 +9,13 @@ from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
 from advsup.files import file_hash
+from advsup.user_code.files import from_pickle, from_python_file, is_pickle
+from advsup.user_code.neighbours import Neighbours
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
-from advsup.victims.neighbours import Neighbours
 from advsup.victims.objects import adapt
 from advsup.victims.peft_adapter import ADAPTER_CONFIG
 from advsup.victims.protocol import Classifier
-from advsup.victims.user_files import from_pickle, from_python_file, is_pickle
 
 # A name, a path, a URL, or an object of any library that `adapt` knows.
 Model: TypeAlias = Any

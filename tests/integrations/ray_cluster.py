@@ -19,7 +19,7 @@ import ray
 from ray.cluster_utils import Cluster
 
 from advsup import AdvsupError
-from advsup.experiments import chunks
+from advsup.attacks import chunks
 from advsup.integrations.ray import RayExecutor
 
 ROWS, KILLED_AT = 48, 24

@@ -13,11 +13,12 @@ from torch.utils._pytree import tree_leaves, tree_map
 import advsup
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
-from advsup.experiments import similarity
+from advsup.evaluation import similarity
 from advsup.neural import devices, pieces
 from advsup.syntax import parsers
+from advsup.training import bilstm as training
+from advsup.training import finetuning
 from advsup.validity import scorers
-from advsup.victims import finetuning, training
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.loading import load_classifier

@@ -16,8 +16,8 @@ from advsup.neural.dropout import ByteDropout
 from advsup.neural.pieces import reverse_padded
 from advsup.neural.recipes import apply_recipe
 from advsup.sup.settings import SupSettings
-from advsup.syntax.parser_training import ParserSettings
-from advsup.victims.training import ClassifierSettings
+from advsup.training.bilstm import ClassifierSettings
+from advsup.training.parser import ParserSettings
 
 RECIPES = Path(__file__).parents[2] / "recipes"
 

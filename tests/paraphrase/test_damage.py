@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from advsup.experiments.search.moves import Mover
-from advsup.experiments.search.plans import Base, Plan
+from advsup.attacks.search.moves import Mover
+from advsup.attacks.search.plans import Base, Plan
 from advsup.paraphrase.by_template import RuleParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import apply_edits

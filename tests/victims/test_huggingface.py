@@ -11,10 +11,10 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from advsup.errors import AdvsupError
+from advsup.retraining.trainers import TransformersTrainer
 from advsup.validity.judge import choose_judge
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Fault, Victim
-from advsup.victims.trainers import TransformersTrainer
 
 TEXTS = ["the plot is very very dull .", "good", "a fine film .", "bad bad plot", "the film", "a"]
 SENTIMENTS = ["negative", "positive"]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from advsup import AdvsupError
+from advsup.user_code.files import from_python_file
 from advsup.victims.loading import load_classifier
-from advsup.victims.user_files import from_python_file
 
 PREDICT = "def predict(texts):\n    {}\n    return [impl.LABEL] * len(texts)\n"
 EAGER = "import impl\n" + PREDICT.format("pass")

@@ -19,12 +19,12 @@ from sklearn.svm import LinearSVC
 import advsup
 from advsup import AdvsupError
 from advsup.data.examples import Example
-from advsup.experiments import added_rows
 from advsup.paraphrase.pipeline import Pipeline
+from advsup.retraining import added_rows
+from advsup.training import finetuning
+from advsup.training.bilstm import Augmentation
 from advsup.validity.check import ValidityCheck, Verdict
-from advsup.victims import finetuning
 from advsup.victims.loading import load_classifier
-from advsup.victims.training import Augmentation
 
 WORDS = {"Keep": "good", "Refund": "bad", "Ask": "fine"}
 ROWS = [

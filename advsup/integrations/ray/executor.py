@@ -12,8 +12,8 @@ from typing import Any
 import ray
 from ray import cloudpickle
 
+from advsup.attacks.executor import Chunk, Result
 from advsup.errors import AdvsupError
-from advsup.experiments.executor import Chunk, Result
 from advsup.integrations.ray.pool import Pool, plan_pool, wanted_workers
 from advsup.integrations.ray.session import LOCAL, check_address, session
 from advsup.integrations.ray.stream import Broken, Stream, live_nodes

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from textattack import Attack
 from textattack.shared.utils import set_seed
 
+from advsup.attacks.protocol import Checking, check_flips, classify, conclude, record_answers
+from advsup.attacks.questions import Questions
 from advsup.data.examples import Example
-from advsup.experiments.protocol import Checking, check_flips, classify, conclude, record_answers
-from advsup.experiments.questions import Questions
 from advsup.paraphrase.bleu import Paraphrase, sentence_bleu
 from advsup.runs.records import Outcome
 from advsup.victims.querying import Victim

@@ -23,7 +23,7 @@ from textattack.transformations import (
 )
 
 from advsup.errors import AdvsupError
-from advsup.experiments.similarity import embed
+from advsup.evaluation.similarity import embed
 from advsup.hub import load_pretrained
 
 MASKED_MODEL = "distilbert/distilbert-base-uncased"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from advsup.paraphrase.edits import DISCOURSE, Edit
 from advsup.paraphrase.lexical import coordination, negation, pointing
 from advsup.paraphrase.lexical.discourse import discourse
-from advsup.paraphrase.lexical.edits import DISCOURSE, Edit
 from advsup.paraphrase.lexical.passage import Passage
 
 CONSTRUCTIONS = frozenset({coordination.RULE, negation.RULE, pointing.RULE, DISCOURSE})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.lexical.edits import Edit
+from advsup.paraphrase.edits import Edit
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.syntax.cohesion import means_has
 from advsup.syntax.tree import Tree

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.lexical.edits import Edit
+from advsup.paraphrase.edits import Edit
 from advsup.paraphrase.lexical.forms import lemma
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.site import span_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.lexical.edits import DISCOURSE, Edit
+from advsup.paraphrase.edits import DISCOURSE, Edit
 from advsup.paraphrase.lexical.passage import Passage
 
 _OPENERS = ("in fact,", "actually,", "indeed,", "in truth,", "as a matter of fact,")

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from advsup.paraphrase.edits import DISCOURSE, Edit, apply_edits
 from advsup.paraphrase.lexical.alternations import alternations
 from advsup.paraphrase.lexical.constructions import constructions
 from advsup.paraphrase.lexical.contractions import contractions
-from advsup.paraphrase.lexical.edits import DISCOURSE, Edit, apply_edits
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.paraphrase.protocol import Candidate

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from advsup.paraphrase.lexical.edits import Edit
+from advsup.paraphrase.edits import Edit
 from advsup.paraphrase.lexical.forms import article_for
 from advsup.paraphrase.lexical.protection import protected_words
 from advsup.syntax.tree import Tree

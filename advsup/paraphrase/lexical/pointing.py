@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from advsup.paraphrase.lexical.edits import Edit
+from advsup.paraphrase.edits import Edit
 from advsup.paraphrase.lexical.passage import Passage
 
 RULE = "pointing"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.lexical.edits import Edit
+from advsup.paraphrase.edits import Edit
 from advsup.paraphrase.lexical.fit import fits, inflection_at
 from advsup.paraphrase.lexical.forms import inflect, is_long, lemma
 from advsup.paraphrase.lexical.passage import Passage

@@ -1,0 +1,1 @@
+"""The settings of an attack, its goal, the two attacks, and the replay of saved failures."""

@@ -1,0 +1,70 @@
+"""Asking again, so that a model that wavers, or that has changed, is not taken at its word."""
+
+from collections.abc import Iterable, Sequence
+
+from advsup.attacks.questions import Questions
+from advsup.data.examples import Example, sample_positions
+from advsup.errors import AdvsupError
+from advsup.runs.records import Outcome
+from advsup.runs.writer import RunWriter
+from advsup.victims.querying import Answer, Fault, Victim
+
+_FURTHER_TRIES_ONCE_IT_WAVERS = 5
+_ROWS_ASKED_ON_RESUMING = 64
+_DID_NOT_HOLD = "the model gave another answer when it was asked again"
+
+
+def confirm_flips(outcomes: Sequence[Outcome], questions: Questions) -> None:
+    """A flip stays verified only if it holds when it and its source are each asked alone."""
+    for _ in range(1 + _FURTHER_TRIES_ONCE_IT_WAVERS):
+        for outcome in outcomes:
+            _confirm(outcome, questions)
+        if not any(outcome.unsteady for outcome in outcomes):
+            return
+
+
+def _confirm(outcome: Outcome, questions: Questions) -> None:
+    if not outcome.verified_flips:
+        return
+    of_source = questions.ask_again((outcome.id, outcome.text))
+    for flip in outcome.verified_flips:
+        of_flip = questions.ask_again((outcome.id, flip.text))
+        if isinstance(of_source, Fault) or isinstance(of_flip, Fault):
+            cause = next(one.cause for one in (of_source, of_flip) if isinstance(one, Fault))
+            flip.verified, flip.reason = False, "the model gave an error when it was asked again"
+            outcome.reason = f"{cause}, when a flip was asked again"
+        elif of_source.label != outcome.expected or of_flip.label == outcome.expected:
+            flip.verified, flip.reason, outcome.unsteady = False, _DID_NOT_HOLD, True
+
+
+def require_same_model(
+    run: RunWriter, done: int, examples: Iterable[Example], victim: Victim
+) -> None:
+    """Refuse to resume if the model now answers a sample of the `done` rows in another way.
+
+    A model's name does not show what its function loads, or what its service runs. The first
+    verified flips are asked too, since they lie nearest to the model's boundary.
+    """
+    drawn = set(sample_positions(done, _ROWS_ASKED_ON_RESUMING, seed=0))
+    asked: list[Example] = []
+    saved: dict[tuple[int, str], str | None] = {}
+    room = _ROWS_ASKED_ON_RESUMING
+    for at, (outcome, example) in enumerate(zip(run.outcomes, examples, strict=False)):
+        flips = outcome.verified_flips[:1] if room else []
+        if outcome.is_scored and not outcome.unsteady and (at in drawn or flips):
+            asked.append(example)
+            saved[outcome.id, outcome.text] = outcome.prediction
+            saved |= {(outcome.id, flip.text): flip.prediction for flip in flips}
+            room -= len(flips)
+    questions = Questions(victim, asked)
+    for (question, before), now in zip(saved.items(), questions.ask(list(saved)), strict=True):
+        # A close call may go the other way in another batch.
+        if _differs(now, before) and _differs(questions.ask_again(question), before):
+            raise AdvsupError(
+                f"Cannot resume {run.folder}: the model's answers to its saved rows have changed, "
+                f"as at id {question[0]}. Restore the model, or start afresh with another --out."
+            )
+
+
+def _differs(answer: Answer | Fault, label: str | None) -> bool:
+    return isinstance(answer, Answer) and answer.label != label

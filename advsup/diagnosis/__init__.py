@@ -1,0 +1,1 @@
+"""What finished runs say of a model: the gate's verdict, and comparisons."""

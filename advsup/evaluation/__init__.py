@@ -1,0 +1,1 @@
+"""`advsup evaluate`: scoring a paraphraser against reference paraphrases."""

@@ -1,0 +1,151 @@
+"""`advsup evaluate`."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from advsup.data.examples import sample
+from advsup.data.location import access_to
+from advsup.data.references import Pair, fingerprint, load_pairs, why_unparsable
+from advsup.errors import AdvsupError
+from advsup.evaluation.outputs import Imitator, load_imitator
+from advsup.evaluation.similarity import S_BERT_MODEL, embed
+from advsup.neural.devices import using
+from advsup.progress import progress
+from advsup.runs.evaluation import (
+    DEFAULT_I_BLEU_WEIGHT,
+    I_BLEU_WEIGHTS,
+    ScoredPair,
+    evaluation_metrics,
+    scoring_tokens,
+)
+from advsup.runs.folder import Run
+from advsup.runs.recent import Recent
+from advsup.runs.writer import open_run, signature
+from advsup.syntax.parsers import Parser, load_parser
+from advsup.syntax.template import Template
+from advsup.syntax.tree import Tree
+from advsup.text.detokenise import detokenise
+from advsup.text.tokens import is_word, split_words
+from advsup.version import __version__
+
+_PAIRS_PER_CHUNK = 400
+# Room for both test sets and the outputs of a few runs, so that a sweep does the sets once.
+_TEXTS_REMEMBERED = 20_000
+_trees: Recent[Tree] = Recent(_TEXTS_REMEMBERED)
+_vectors: Recent[Any] = Recent(_TEXTS_REMEMBERED)
+
+
+def evaluate(
+    dataset: str | Path,
+    *,
+    split: str | None = None,
+    paraphraser: str | Path = "sup",
+    parser: str | Path = "builtin",
+    limit: int | None = None,
+    seed: int = 0,
+    may_decline: bool = False,
+    data_dir: str | Path | None = None,
+    out: str | Path | None = None,
+    device: str = "auto",
+) -> Run:
+    """Rewrite each source in the structure of its reference, score the outputs, and save the run.
+
+    The arguments are the options of `advsup evaluate`.
+    """
+    started = time.monotonic()
+    if limit is not None and limit < 1:
+        raise AdvsupError(f"--limit is {limit}. Give 1 or more, or leave it out.")
+    with using(device):
+        data = load_pairs(dataset, split, data_dir)
+        pairs = sample(data.pairs, limit, seed)
+        imitator = load_imitator(paraphraser, parser, data.pairs, insist=not may_decline)
+        loaded_parser = load_parser(parser)
+        weight = DEFAULT_I_BLEU_WEIGHT if data.split == "all" else I_BLEU_WEIGHTS[data.dataset]
+        settings = {
+            "dataset": data.dataset,
+            "split": data.split,
+            "data": fingerprint(pairs),
+            "limit": limit,
+            "paraphraser": imitator.name,
+            "card": imitator.card,
+            "may_decline": may_decline,
+            "parser": loaded_parser.name,
+            "s_bert": S_BERT_MODEL,
+            "seed": seed,
+            "version": __version__,
+        }
+
+        with open_run("evaluate", settings, out, started, access=access_to(dataset)) as run:
+            scored: list[ScoredPair] = run.saved_outcomes(pair.id for pair in pairs)
+            with progress("Evaluating", len(pairs), len(scored)) as advance:
+                for start in range(len(scored), len(pairs), _PAIRS_PER_CHUNK):
+                    found = _score(pairs[start : start + _PAIRS_PER_CHUNK], imitator, loaded_parser)
+                    run.append(found)
+                    scored += found
+                    advance(len(found))
+            counts = {"total": len(scored), "skipped": 0, "errors": 0, "queries": 0}
+            results = {
+                "signature": f"{signature(settings)}|may_decline:{may_decline}",
+                "counts": counts | {"unmatched": imitator.unmatched},
+                "metrics": evaluation_metrics(scored, weight),
+                "warnings": _warnings(scored, imitator),
+            }
+            return run.finish(scored, results)
+
+
+def _score(pairs: Sequence[Pair], imitator: Imitator, parser: Parser) -> list[ScoredPair]:
+    def parse(texts: Sequence[str]) -> dict[str, Tree]:
+        return _trees.get(parser.name, texts, lambda new: parser.parse([*map(split_words, new)]))
+
+    references = [pair.reference for pair in pairs]
+    trees = parse([*references, *(pair.source for pair in pairs)])
+    written = [_as_scored(*row) for row in zip(pairs, imitator.write(pairs, trees), strict=True)]
+    outputs = [text or pair.source for pair, text in zip(pairs, written, strict=True)]
+    trees |= parse([text for text in outputs if not why_unparsable(text)])
+    templates = {text: str(Template.of(tree)) for text, tree in trees.items()}
+    similarities = _similarities(outputs, references)
+    return [
+        ScoredPair(
+            id=pair.id,
+            source=pair.source,
+            reference=pair.reference,
+            template=templates[pair.reference],
+            output=output,
+            output_template=templates.get(output),
+            declined=text is None,
+            s_bert=similarity,
+        )
+        for pair, text, output, similarity in zip(
+            pairs, written, outputs, similarities, strict=True
+        )
+    ]
+
+
+def _similarities(outputs: Sequence[str], references: Sequence[str]) -> list[float]:
+    pairs = [tuple(map(scoring_tokens, pair)) for pair in zip(outputs, references, strict=True)]
+    vectors = _vectors.get(S_BERT_MODEL, [text for pair in pairs for text in pair], embed)
+    return [round(float(vectors[output] @ vectors[reference]), 4) for output, reference in pairs]
+
+
+def _as_scored(pair: Pair, output: str | None) -> str | None:
+    """In ordinary spelling, as the parser got the reference. One with no word is declined."""
+    if output == pair.source:
+        return output
+    if output is None or not is_word(output):
+        return None
+    return detokenise(output.encode(errors="replace").decode())
+
+
+def _warnings(scored: Sequence[ScoredPair], imitator: Imitator) -> list[str]:
+    warnings = []
+    if imitator.name != "copy" and 2 * sum(one.is_copy for one in scored) > len(scored):
+        warnings.append(
+            "Most outputs are copies, and copying alone scores well on BLEU and S-BERT."
+        )
+    if unparsed := sum(one.output_template is None for one in scored):
+        warnings.append(f"Outputs too long to parse, which count as misses in ESM: {unparsed}.")
+    if imitator.unmatched:
+        warnings.append(f"Rows of the paraphrase file that match no source: {imitator.unmatched}.")
+    return warnings

@@ -1,1 +1,0 @@
-"""The paper's protocols, one function each."""

@@ -1,0 +1,1 @@
+"""`advsup rate`: blind sheets for raters, and their answers."""

@@ -1,0 +1,96 @@
+"""The tables of an attack run."""
+
+from advsup.reporting.accuracy import accuracy_names, unscored_notes
+from advsup.reporting.breakdown_tables import breakdown_tables
+from advsup.reporting.ratings import VALID_NAMES, rating_tables, read_ratings
+from advsup.reporting.tables import (
+    Cell,
+    Table,
+    columns,
+    plural,
+    rate_cell,
+    rate_row,
+    template_name,
+)
+from advsup.runs.folder import Run
+
+RATE_NAMES = {"coverage": "Coverage", "failure": "Failure", "verified_failure": "Verified Failure"}
+
+
+def attack_tables(run: Run) -> list[Table]:
+    ratings = read_ratings(run)
+    estimated = [] if "label" in ratings else [_valid(run)]
+    return [
+        _rates(run),
+        *estimated,
+        *rating_tables(ratings),
+        *breakdown_tables(run),
+        _templates(run),
+    ]
+
+
+def counts_note(counts: dict[str, int]) -> str:
+    return (
+        f"{plural(counts['total'], 'example')}: {counts['skipped']:,} skipped, "
+        f"{plural(counts['errors'], 'error')}. Model queries: {counts['queries']:,}."
+    )
+
+
+def _rates(run: Run) -> Table:
+    names = accuracy_names(run) | RATE_NAMES
+    rows = [rate_row(name, run.metrics[key]) for key, name in names.items()]
+    notes = [counts_note(run.summary["counts"]), _shortfall(run)]
+    notes += [f"{note}." for note in unscored_notes(run)]
+    return Table("Results", columns("Measure", "%", "95% interval", "Count"), rows, notes)
+
+
+def _shortfall(run: Run) -> str:
+    """Each paraphraser that follows templates is asked for one per template and correct example."""
+    if budget := run.summary["settings"].get("budget"):
+        asked, attacked = run.summary["counts"]["paraphrases"], run.metrics["coverage"]["total"]
+        mean = f", {asked / attacked:.1f} an attacked example" if attacked else ""
+        return f"Paraphrases: {asked:,} asked about{mean}, with a budget of {budget:,}."
+    names = run.summary["settings"]["paraphraser"].split(",")
+    templates = [one for one in run.summary["templates"] if one["template"]]
+    followers = sum(not name.startswith(("file:", "lexical")) for name in names)
+    asked = run.metrics["coverage"]["total"] * len(templates) * followers
+    kept = sum(one["paraphrases"] for one in templates)
+    others = run.summary["counts"]["paraphrases"] - kept
+    if not asked or kept > asked:
+        return f"Paraphrases: {kept + others:,} kept."
+    note = f"Paraphrases: {kept:,} kept of {asked:,} asked for ({asked - kept:,} short)"
+    return f"{note}, and {others:,} with no template." if others else f"{note}."
+
+
+def _valid(run: Run) -> Table:
+    rows = [rate_row(name, run.metrics[key]) for key, name in VALID_NAMES.items()]
+    judge = run.summary["settings"].get("judge", "none")
+    note = f"The judge saw {plural(run.metrics['valid']['total'], 'adversarial paraphrase')}."
+    return Table(
+        "Valid, model-estimated",
+        columns("Keeps its label", "%", "95% interval", "Count"),
+        rows,
+        ["No judge was used. Name one with --judge." if judge == "none" else note],
+    )
+
+
+def _templates(run: Run) -> Table:
+    rows = [
+        [
+            Cell(template_name(one["template"])),
+            Cell(f"{one['paraphrases']:,}"),
+            rate_cell(one["failure"]),
+            rate_cell(one["verified_failure"]),
+        ]
+        for one in run.summary["templates"]
+    ]
+    heads = columns("Template", "Paraphrases", "Failure", "Verified Failure")
+    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))
+
+
+def template_notes(run: Run, has_rows: bool) -> list[str]:
+    if not run.summary["settings"].get("budget"):
+        return [] if has_rows else ["No paraphrase was kept."]
+    if has_rows:
+        return ["The top-k templates only, with any further steps that the search took from them."]
+    return ["The search followed no template."]

@@ -1,0 +1,122 @@
+"""The tables of an augment run."""
+
+from dataclasses import replace
+from typing import Any
+
+from advsup.reporting.accuracy import accuracy_names, unscored_notes
+from advsup.reporting.attack_tables import RATE_NAMES, counts_note, template_notes
+from advsup.reporting.breakdown_tables import breakdown_tables
+from advsup.reporting.ratings import rating_tables, read_ratings
+from advsup.reporting.tables import (
+    Cell,
+    Table,
+    columns,
+    interval,
+    mean_cell,
+    number,
+    plural,
+    rate_cell,
+    template_name,
+    value_of,
+)
+from advsup.runs.folder import Run
+
+STAGES = ("before", "after")
+_FAILURES = ("failure", "verified_failure")
+_VALID_NAMES = {
+    "valid": "Valid, all failures",
+    "verified_valid": "Valid, verified failures",
+    "valid_ceiling": "Valid, ceiling",
+}
+
+
+def augment_tables(run: Run) -> list[Table]:
+    measured = [table for table in (_change(run), _held_out(run)) if table.rows]
+    rated = [
+        replace(table, title=f"{table.title} (after retraining)")
+        for table in rating_tables(read_ratings(run))
+    ]
+    return [_rates(run), *measured, *rated, *breakdown_tables(run), _templates(run)]
+
+
+def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
+    """Each template's figures before and after; an empty record where a stage lacks it."""
+    stages = [{one["template"]: one for one in run.summary["templates"][key]} for key in STAGES]
+    return {name: [stage.get(name, {}) for stage in stages] for name in stages[0] | stages[1]}
+
+
+def _rates(run: Run) -> Table:
+    settings, counts = run.summary["settings"], run.summary["counts"]
+    before, after = (run.metrics[stage] for stage in STAGES)
+    names = accuracy_names(run) | RATE_NAMES | _VALID_NAMES
+    rows = [
+        [Cell(name), rate_cell(before.get(key)), rate_cell(after.get(key))]
+        for key, name in names.items()
+    ]
+    seen = [(stage.get("valid") or {}).get("total") or 0 for stage in (before, after)]
+    estimated = (
+        f"Valid is model-estimated. The judge saw {seen[0]} before, {seen[1]} after, in all."
+    )
+    notes = [
+        f"Mean ± standard deviation over {settings['runs']} seeds."
+        if settings["runs"] > 1
+        else "One seed, with 95% intervals.",
+        "Valid is undefined, as no judge was used." if settings["judge"] == "none" else estimated,
+        f"Training rows: {counts['training_rows']:,}. "
+        f"Augmented rows: {counts['augmented_rows']:,}.",
+        counts_note(counts),
+        *(f"{note}." for note in unscored_notes(run)),
+    ]
+    return Table("Results", columns("Measure", "Before", "After"), rows, notes)
+
+
+def _change(run: Run) -> Table:
+    stored = run.summary.get("change") or {}
+    changes = {RATE_NAMES[key]: stored[key] for key in _FAILURES if stored.get(key)}
+    rows = [
+        [
+            Cell(name),
+            Cell(number(change["before"])),
+            Cell(number(change["after"])),
+            Cell(number(value_of(change["difference"]), "+.1f")),
+            Cell(interval(change["difference"], "+.2f")),
+            Cell(_p_value(change["p_value"])),
+        ]
+        for name, change in changes.items()
+    ]
+    notes = {
+        f"In percentage points, among the {plural(change['examples'] or 0, 'example')} "
+        f"({change['splits']}) that both models get right."
+        for change in changes.values()
+    }
+    heads = columns("Measure", "Before", "After", "Change", "95% interval", "p")
+    return Table("Paired change", heads, rows, sorted(notes))
+
+
+def _p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
+
+
+def _held_out(run: Run) -> Table:
+    rows = [
+        [Cell(one["name"]), mean_cell(one["coverage"]), *(rate_cell(one[key]) for key in STAGES)]
+        for one in run.summary.get("held_out") or []
+    ]
+    heads = columns("Paraphrases", "Coverage", "Before", "After")
+    note = "Verified Failure at threshold 0, on paraphrases that training never saw."
+    return Table("Held out", heads, rows, [note])
+
+
+def _templates(run: Run) -> Table:
+    rows = [
+        [
+            Cell(template_name(name)),
+            *(mean_cell(one.get(key)) for key in _FAILURES for one in stages),
+        ]
+        for name, stages in paired_templates(run).items()
+    ]
+    heads = [
+        *columns("Template"),
+        *(one for key in _FAILURES for one in columns("Before", "After", group=RATE_NAMES[key])),
+    ]
+    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))

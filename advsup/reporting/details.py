@@ -1,0 +1,61 @@
+"""One run's section of a report."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from advsup.credentials import masked
+from advsup.errors import AdvsupError
+from advsup.reporting.attack_tables import attack_tables
+from advsup.reporting.augment_tables import augment_tables
+from advsup.reporting.tables import Section
+from advsup.runs.folder import Run
+
+COMMANDS = ("attack", "augment", "evaluate")
+
+
+def is_augment(run: Run) -> bool:
+    return run.summary["command"] == "augment"
+
+
+def is_evaluation(run: Run) -> bool:
+    return run.summary["command"] == "evaluate"
+
+
+def attacks_among(runs: Sequence[Run]) -> list[Run]:
+    """The attack and augment runs, which a report numbers from 1."""
+    return [run for run in runs if not is_evaluation(run)]
+
+
+def report_title(runs: Sequence[Run]) -> str:
+    return "Robustness report" if attacks_among(runs) else "Paraphrase report"
+
+
+def short_name(name: str) -> str:
+    """A model's or paraphraser's name without its hash, which the signature keeps."""
+    return ",".join(part.rsplit("@", 1)[0] for part in name.split(","))
+
+
+@contextmanager
+def reading(run: Run) -> Iterator[None]:
+    """Turn a missing or mistyped field into an error that names the folder."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise AdvsupError(
+            f"The results in {run.folder} are damaged ({error!r}). Restore them, or run again."
+        ) from error
+
+
+def run_section(run: Run) -> Section:
+    with reading(run):
+        settings = run.summary["settings"]
+        model, paraphraser = short_name(settings["model"]), short_name(settings["paraphraser"])
+        split = "" if settings["split"] == "all" else f" {settings['split']}"
+        what = f"Augmentation ({settings['method']}) of" if is_augment(run) else "Attack on"
+        return Section(
+            f"{what} {model} with {paraphraser}, {settings['dataset']}{split}",
+            augment_tables(run) if is_augment(run) else attack_tables(run),
+            {"Signature": run.summary["signature"]},
+            # Runs of version 0.1.0 stored their messages unmasked.
+            list(map(masked, run.summary.get("warnings") or [])),
+        )

@@ -1,0 +1,77 @@
+"""A run's adversarial paraphrases, in the order worth reading."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from advsup.reporting.changes import Piece, mark_changes
+from advsup.reporting.tables import template_name
+from advsup.runs.records import Attempt, Outcome
+
+_VERDICTS = {True: "verified", False: "rejected", None: "not checked"}
+_OUTCOMES_HELD = 100
+
+
+@dataclass(frozen=True)
+class Failure:
+    example: Outcome
+    flip: Attempt
+
+    @property
+    def verdict(self) -> str:
+        return _VERDICTS[self.flip.verified]
+
+    @property
+    def template(self) -> str:
+        return template_name(self.flip.template)
+
+    def marked(self) -> tuple[list[Piece], list[Piece]]:
+        return mark_changes(self.example.text, self.flip.text)
+
+
+def list_failures(outcomes: Iterable[Outcome]) -> list[Failure]:
+    """Verified ones first, then those that the judge does not doubt, then the closest."""
+    failures = (Failure(outcome, flip) for outcome in outcomes for flip in outcome.flips)
+    return sorted(
+        failures,
+        key=lambda one: (
+            not one.flip.verified,
+            one.flip.judge not in (None, one.example.expected),
+            -one.flip.bleu,
+        ),
+    )
+
+
+def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure], int]:
+    """What `choose_failures` takes from them all, and their number. Few are held in memory."""
+    held, total = [], 0
+    for outcome in outcomes:
+        if flips := outcome.flips:
+            held.append(outcome)
+            total += len(flips)
+        if len(held) > _OUTCOMES_HELD:
+            failures = list_failures(held)
+            best = _one_to_an_example(failures)
+            contenders = [*best[:most], _first_rejected(best), _first_rejected(failures)]
+            ids = {one.example.id for one in contenders if one}
+            held = [one for one in held if one.id in ids]
+    return choose_failures(list_failures(held), most), total
+
+
+def choose_failures(failures: Sequence[Failure], most: int) -> list[Failure]:
+    """The first few, one to an example. The last place goes to a rejected one, if there is any."""
+    best = _one_to_an_example(failures)
+    chosen = best[:most]
+    if not _first_rejected(chosen) and (rejected := _first_rejected([*best, *failures])):
+        return [*chosen[: most - 1], rejected]
+    return chosen
+
+
+def _one_to_an_example(failures: Sequence[Failure]) -> list[Failure]:
+    by_example: dict[int, Failure] = {}
+    for failure in failures:
+        by_example.setdefault(failure.example.id, failure)
+    return list(by_example.values())
+
+
+def _first_rejected(failures: Sequence[Failure]) -> Failure | None:
+    return next((one for one in failures if one.flip.verified is False), None)

@@ -1,0 +1,69 @@
+"""`advsup report`."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from advsup.access import PUBLIC, Access
+from advsup.errors import AdvsupError
+from advsup.files import Output
+from advsup.reporting.json_data import as_json
+from advsup.reporting.latex import as_latex
+from advsup.reporting.markdown import as_markdown
+from advsup.reporting.page import as_html
+from advsup.reporting.seal import is_report, sealed
+from advsup.reporting.selection import Folders, select_runs
+from advsup.reporting.sharing import without_texts
+from advsup.reporting.terminal import as_text
+from advsup.runs.folder import BEFORE_FILE, EXAMPLES_FILE, RATINGS_FILE, SUMMARY_FILE, Run
+
+_FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
+    "table": as_text,
+    "markdown": as_markdown,
+    "latex": as_latex,
+    "json": as_json,
+    "html": as_html,
+}
+_WITH_TEXTS = ("table", "html")
+_RUN_FILES = (
+    SUMMARY_FILE,
+    EXAMPLES_FILE,
+    BEFORE_FILE,
+    RATINGS_FILE,
+    "failures.jsonl",
+    "settings.json",
+)
+
+
+def report(dirs: Folders = None, format: str = "table", *, out: str | Path | None = None) -> str:
+    """Valid, Acc and Failure of attack and augment runs, and the scores of evaluate runs.
+
+    With no `dirs`, the latest runs under `runs/`. `format` is table, markdown, latex, json or
+    html. The report is returned, and also written to the file `out` if that is given.
+    """
+    return make_report(dirs, format, out)[0]
+
+
+def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str, Path | None]:
+    """The report, and the file that it was saved in."""
+    if format not in _FORMATS:
+        raise AdvsupError(f"Unknown format {format!r}. Choose one of: {', '.join(_FORMATS)}.")
+    output = _output(Path(out).expanduser()) if out else None
+    runs = select_runs(dirs)
+    if format in _WITH_TEXTS:
+        access = Access.of(*(run.folder / EXAMPLES_FILE for run in runs))
+    else:
+        runs, access = list(map(without_texts, runs)), PUBLIC
+    text = _FORMATS[format](runs)
+    if output or format != "table":  # the mark would be noise in a terminal
+        text = sealed(text, format)
+    if not output:
+        return text, None
+    return text, output.write(lambda scratch: scratch.write_text(text, encoding="utf-8"), access)
+
+
+def _output(path: Path) -> Output:
+    """A run's file may be empty, or not written yet, and is the run's all the same."""
+    target = path.resolve()
+    if target.name in _RUN_FILES and target.with_name(EXAMPLES_FILE).exists():
+        raise AdvsupError(f"{path} is a file of the run in that folder. Choose another --out.")
+    return Output(path, "--out", is_report)

@@ -1,0 +1,141 @@
+"""A run as JUnit XML, which CI services show as tests."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from advsup.access import PUBLIC, Access
+from advsup.credentials import masked
+from advsup.data.spool import spooled
+from advsup.diagnosis.gate import Gate
+from advsup.errors import AdvsupError
+from advsup.files import Output, opens_with
+from advsup.runs.failures import describe_failure
+from advsup.runs.lines import write_lines
+from advsup.runs.records import Outcome
+from advsup.text.printable import printable
+
+_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
+_OPENING = f'{_DECLARATION}\n<testsuites name="advsup"'
+_NOT_XML = re.compile("[\ufffe\uffff]")
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error"}
+_NOT_ATTACKED = {
+    "misclassified": "The model is wrong on the source.",
+    "no_paraphrase": "The source has no paraphrase.",
+}
+
+
+class JUnitFile:
+    """The file of `--junit`. A run that does not finish must not leave the last one's verdict."""
+
+    def __init__(self, junit: str | Path, out: str | Path | None = None) -> None:
+        path = Path(junit).expanduser().resolve()
+        folder = Path(out).expanduser().resolve() if out else None
+        if folder and (
+            folder.is_relative_to(path) or (path.parent == folder and path.suffix != ".xml")
+        ):
+            raise AdvsupError(f"--junit {junit} would be in the way of the run. Name an .xml file.")
+        self._output = Output(Path(junit), "--junit", is_junit)
+
+    def write(
+        self, name: str, outcomes: Iterable[Outcome], gate: Gate | None, access: Access = PUBLIC
+    ) -> None:
+        """A test for the gate and one for each example. What a gate tolerates is not marked
+        failed, or the CI service would fail a build that the exit status passes."""
+        self._write(name, _cases(outcomes, gate), access)
+
+    def write_error(self, message: str, access: Access = PUBLIC) -> None:
+        case = Element("testcase", classname="advsup.run", name="The run finished")
+        message = _plain(masked(message))
+        SubElement(case, "error", message=message).text = message
+        with suppress(OSError):  # it must not hide the error that it reports
+            self._write("advsup attack", [case], access)
+
+    @contextmanager
+    def showing_errors(self, access: Access) -> Iterator[None]:
+        """Whatever stops the block is written to the file."""
+        withdraw_verdict(self._output.path)  # a process that is killed gets no later chance
+        try:
+            yield
+        except BaseException as error:
+            is_worded = isinstance(error, AdvsupError)
+            self.write_error(str(error) if is_worded else f"The run stopped: {error!r}", access)
+            raise
+
+    def _write(self, name: str, cases: Iterable[Element], access: Access) -> None:
+        tags: Counter[str] = Counter()
+
+        def spelled(case: Element) -> str:
+            tags.update(element.tag for element in case.iter())
+            ElementTree.indent(case, level=2)
+            return f"    {ElementTree.tostring(case, encoding='unicode')}"
+
+        # The counts come first in the file, so the cases wait on disk.
+        body = spooled(map(spelled, cases))
+        counts = {key: str(tags[tag]) for key, tag in _COUNTED.items()}
+        opening = [
+            _DECLARATION,
+            _start_tag("testsuites", "advsup", counts),
+            # Jenkins' schema allows the skipped ones to be counted only here.
+            "  " + _start_tag("testsuite", name, counts | {"skipped": str(tags["skipped"])}),
+        ]
+        lines = chain(opening, body, ["  </testsuite>", "</testsuites>"])
+        self._output.write(lambda scratch: write_lines(scratch, lines), access)
+
+
+def withdraw_verdict(path: Path) -> None:
+    """Turn an earlier JUnit file into an error, until the run that is starting has its own."""
+    if is_junit(path):
+        JUnitFile(path).write_error("The run did not finish. See the command's output.")
+
+
+def is_junit(path: Path) -> bool:
+    """Whether this is a JUnit file that advsup wrote."""
+    return path.is_file() and opens_with(path, _OPENING)
+
+
+def _start_tag(tag: str, name: str, counts: dict[str, str]) -> str:
+    element = Element(tag, {"name": _plain(name)} | counts)
+    return ElementTree.tostring(element, encoding="unicode").removesuffix(" />") + ">"
+
+
+def _cases(outcomes: Iterable[Outcome], gate: Gate | None) -> Iterator[Element]:
+    if gate:
+        title = f"Verified Failure is at most {gate['fail_above']:g}%"
+        case = Element("testcase", classname="advsup.gate", name=title)
+        if reasons := gate["reasons"]:
+            SubElement(case, "failure", message=" ".join(reasons)).text = "\n".join(reasons)
+        SubElement(case, "system-out").text = "\n".join(gate["evidence"])
+        yield case
+    for outcome in outcomes:
+        title = _plain(f"id {outcome.id}: {' '.join(outcome.text.split())[:100]}")
+        case = Element("testcase", classname="advsup.examples", name=title)
+        _describe(case, outcome, is_tolerated=bool(gate and gate["passed"]))
+        yield case
+
+
+def _describe(case: Element, outcome: Outcome, is_tolerated: bool) -> None:
+    if flips := outcome.verified_flips:
+        tag, details = "failure", _NOT_XML.sub("\ufffd", describe_failure(outcome))
+        message = f"{outcome.prediction} became {flips[0].prediction}: {flips[0].text[:300]}"
+    elif outcome.status == "error":
+        tag, message = "error", str(outcome.reason)
+        details = _plain(message)
+    else:
+        if reason := outcome.reason or _NOT_ATTACKED.get(outcome.status):
+            SubElement(case, "skipped", message=_plain(reason))
+        return
+    if is_tolerated:
+        SubElement(case, "system-out").text = details
+    else:
+        SubElement(case, tag, message=_plain(message)).text = details
+
+
+def _plain(text: str) -> str:
+    """XML cannot hold most control characters, even escaped."""
+    return _NOT_XML.sub("\ufffd", printable(text))

@@ -1,0 +1,54 @@
+"""A report as GitHub-flavoured Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from advsup.reporting.details import report_title
+from advsup.reporting.sharing import shared_sections, without_paths
+from advsup.reporting.tables import Table
+from advsup.runs.folder import Run
+from advsup.text.printable import printable
+
+# Square brackets are inert unless round ones follow, so intervals stay readable in the source.
+_SPECIAL = re.compile(r"[\\`*_<>|&~#$@]|\](?=[(\[:])|:(?=//)|(?<=www)\.")
+
+
+def as_markdown(runs: Sequence[Run]) -> str:
+    blocks = [f"# {report_title(runs)}"]
+    for section in shared_sections(runs):
+        blocks.append(f"## {_escape(section.title)}")
+        for table in section.tables:
+            blocks += _table(table)
+        blocks += [f"> {_escape(warning)}" for warning in section.warnings]
+        blocks += [
+            f"{_escape(caption)}: {_code(text)}" for caption, text in section.signatures.items()
+        ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(table: Table) -> Iterator[str]:
+    if table.title:
+        yield f"### {_escape(table.title)}"
+    if table.rows:
+        heads = (
+            f"{one.group}: {one.heading}" if one.group else one.heading for one in table.columns
+        )
+        rule = "|:--|" + "--:|" * (len(table.columns) - 1)
+        yield "\n".join([_row(heads), rule, *(_row(map(str, row)) for row in table.rows)])
+    if table.notes:
+        yield "\n".join(f"- {_escape(note)}" for note in table.notes)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(_escape, cells))} |"
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", printable(without_paths(text)))
+
+
+def _code(text: str) -> str:
+    text = printable(without_paths(text))
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence, space = "`" * (longest + 1), " " if longest else ""
+    return f"{fence}{space}{text}{space}{fence}"

@@ -1,0 +1,143 @@
+"""Runs as they are shown in a terminal."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from advsup.progress import notify
+from advsup.reporting.changes import Kind, Piece
+from advsup.reporting.details import attacks_among, is_augment, is_evaluation, run_section
+from advsup.reporting.evaluation_run import evaluation_run_section, shown_outputs
+from advsup.reporting.evaluations import evaluation_section
+from advsup.reporting.failures import Failure, pick_failures
+from advsup.reporting.overview import overview
+from advsup.reporting.tables import Section
+from advsup.reporting.terminal_table import draw_table, plain
+from advsup.runs.folder import Run
+from advsup.text.printable import printable
+
+_FAILURES_SHOWN = 4
+# Brackets like those of `git diff --word-diff`, so that the marks survive without colour.
+_MARKS: dict[Kind, tuple[str, str, str]] = {
+    "same": ("", "", ""),
+    "moved": ("[~", "~]", "bold cyan"),
+    "added": ("{+", "+}", "bold green"),
+}
+
+
+def print_run(run: Run) -> None:
+    """A run's results on standard output, and its warnings on standard error."""
+    (_draw_evaluation if is_evaluation(run) else _draw_run)(Console(), run)
+
+
+def print_report(runs: Sequence[Run]) -> None:
+    _draw_report(Console(), runs)
+
+
+def as_text(runs: Sequence[Run]) -> str:
+    """What `print_report` shows, at 80 columns and without colour."""
+    file = io.StringIO()
+    _draw_report(Console(file=file, width=80, color_system=None, force_jupyter=False), runs)
+    return file.getvalue()
+
+
+def _draw_report(console: Console, runs: Sequence[Run]) -> None:
+    if attacks := attacks_among(runs):
+        _draw_comparison(console, overview(attacks))
+    for position, run in enumerate(attacks, 1):
+        _draw_rule(console, f"Run {position}: {run.folder.resolve().name}")
+        _draw_run(console, run)
+    if evaluations := evaluation_section(runs):
+        if attacks:
+            _draw_rule(console, evaluations.title)
+        _draw_comparison(console, evaluations)
+
+
+def _draw_comparison(console: Console, section: Section) -> None:
+    for table in section.tables:
+        draw_table(console, table)
+    # A flag is part of the table: it must not be lost when the output is saved.
+    for flag in section.warnings:
+        console.print(plain(flag, "yellow"), end="\n\n")
+    _draw_signatures(console, section)
+
+
+def _draw_rule(console: Console, title: str) -> None:
+    console.print()
+    console.rule(plain(title), align="left", style="dim")
+
+
+def _draw_run(console: Console, run: Run) -> None:
+    section = run_section(run)
+    chosen, total = pick_failures(run.each_example(), _FAILURES_SHOWN)
+    with _framed(console, section):
+        _draw_failures(console, chosen, total, " after retraining" if is_augment(run) else "")
+
+
+def _draw_evaluation(console: Console, run: Run) -> None:
+    with _framed(console, evaluation_run_section(run)):
+        for shown in shown_outputs(run):
+            lines = RichTable.grid(padding=(0, 2, 0, 0))
+            lines.add_column(no_wrap=True)
+            lines.add_column(overflow="fold")
+            for name, text in shown.items():
+                lines.add_row(plain(name, "dim"), plain(text))
+            console.print(lines)
+            console.print()
+
+
+@contextmanager
+def _framed(console: Console, section: Section) -> Iterator[None]:
+    """A run's tables go before its examples, and the small print after them."""
+    console.print(plain(section.title, "bold underline"), end="\n\n")
+    for table in section.tables:
+        draw_table(console, table)
+    yield
+    _draw_signatures(console, section)
+    for warning in section.warnings:
+        notify(f"Warning: {printable(warning)}")
+
+
+def _draw_signatures(console: Console, section: Section) -> None:
+    for caption, signature in section.signatures.items():
+        # Left to the terminal to wrap, so that it can be copied as one line.
+        console.print(plain(f"{caption}: {signature}", "dim"), soft_wrap=True)
+
+
+def _draw_failures(console: Console, chosen: Sequence[Failure], total: int, when: str) -> None:
+    if not chosen:
+        console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")
+        return
+    heading = f"Adversarial paraphrases{when}, {len(chosen)} of {total:,}"
+    legend = _marked([Piece("moved", "moved"), Piece(" ", "same"), Piece("added", "added")])
+    console.print(Text.assemble((heading, "bold"), "   ", legend), end="\n\n")
+    for failure in chosen:
+        _draw_failure(console, failure)
+
+
+def _draw_failure(console: Console, failure: Failure) -> None:
+    example, flip = failure.example, failure.flip
+    verdict = f"{failure.verdict}: {flip.reason}" if flip.reason else failure.verdict
+    console.print(
+        plain(f"id {example.id}  {failure.template}  BLEU {flip.bleu:.2f}  ", "dim")
+        + plain(verdict, "not dim green" if flip.verified else "not dim yellow")
+    )
+    lines = RichTable.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    lines.add_column(max_width=20, overflow="fold")
+    lines.add_column(overflow="fold")
+    lines.add_row(plain(str(example.expected)), plain(example.text))
+    lines.add_row(plain(flip.prediction, "red"), _marked(failure.marked()[1]))
+    console.print(lines)
+    console.print()
+
+
+def _marked(pieces: Sequence[Piece]) -> Text:
+    text = Text()
+    for piece in pieces:
+        opening, closing, style = _MARKS[piece.kind]
+        text.append(f"{opening}{printable(piece.text)}{closing}", style)
+    return text

@@ -1,0 +1,1 @@
+"""`advsup augment`: paraphrasing training rows, retraining on them, and measuring the change."""

@@ -1,0 +1,119 @@
+"""The augmented file: every original row, and then the paraphrases."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from advsup.attacks.protocol import Checking, Paraphrasing
+from advsup.data.examples import Example, Split
+from advsup.data.limits import LONGEST_TEXT
+from advsup.data.spool import mapped
+from advsup.data.writing import Row, own_cells, write_rows
+from advsup.errors import AdvsupError
+from advsup.training.partition import SOURCE_COLUMN
+
+TEMPLATE_COLUMN = "advsup_template"
+HELD_OUT_COLUMN = "advsup_held_out"
+_FORMAT_OF = {"json": "jsonl", "jsonl": "jsonl", "parquet": "parquet", "xlsx": "xlsx"}
+
+
+class Added(NamedTuple):
+    source: Example
+    text: str
+    template: str | None
+
+
+def file_name(source: Split, data_format: str | None) -> str:
+    """By default the data keeps its format, since CSV has no types and its cells can be run."""
+    return f"augmented.{data_format or _FORMAT_OF.get(source.format, 'csv')}"
+
+
+def require_original(split: Split) -> None:
+    if split.rows and not {SOURCE_COLUMN, TEMPLATE_COLUMN, HELD_OUT_COLUMN}.isdisjoint(
+        split.rows[0]
+    ):
+        raise AdvsupError(
+            f"{split.dataset} is already augmented: it has advsup's own columns. "
+            "Give the original data."
+        )
+
+
+def paraphrase_rows(
+    examples: Sequence[Example], paraphrase: Paraphrasing, check: Checking | None
+) -> list[Added]:
+    examples = [example for example in examples if len(example.text) <= LONGEST_TEXT]
+    groups = paraphrase([example.text for example in examples])
+    added = [
+        Added(source, one.text, str(one.template) if one.template else None)
+        for source, group in zip(examples, groups, strict=True)
+        for one in group
+    ]
+    if not check:
+        return added
+    verdicts = check([(one.source.text, one.text) for one in added])
+    return [one for one, verdict in zip(added, verdicts, strict=True) if verdict.accepted]
+
+
+def repeat_warnings(count: int) -> list[str]:
+    """Training on a text that the model is measured on would flatter it."""
+    warning = f"Paraphrases left out, as they repeat a dev, test or held-out row: {count}."
+    return [warning] if count else []
+
+
+def write_augmented(
+    path: Path,
+    split: Split,
+    originals: Sequence[Example],
+    added: Iterable[Added],
+    held_out: Collection[int] = (),
+) -> list[str]:
+    """Give each paraphrase its original's row, and return warnings about the file.
+
+    `originals` stand in for the rows that SST lacks.
+    """
+    if split.rows is None:
+        return _write_sst(path, originals, added)
+    # A text file is read as CSV is, but no spreadsheet opens it unasked.
+    is_csv = split.format in ("csv", "tsv") and not split.dataset.lower().endswith(".txt")
+    rows = mapped(own_cells, split.rows) if is_csv else split.rows
+    text_column = str(split.text_column)
+    columns: dict[str, Iterable[Any]] = {name: _Column(split.rows, name) for name in rows[0]}
+    columns[text_column] = _Column(split.rows, text_column, [""])
+    columns |= {SOURCE_COLUMN: [0], TEMPLATE_COLUMN: [""]}
+    if held_out:
+        columns[HELD_OUT_COLUMN] = [False]
+
+    def marks(source: int | None, template: str | None, is_held_out: bool) -> dict[str, Any]:
+        return {SOURCE_COLUMN: source, TEMPLATE_COLUMN: template, HELD_OUT_COLUMN: is_held_out}
+
+    kept = (row | marks(None, None, at in held_out) for at, row in enumerate(rows))
+    made = (
+        rows[one.source.id] | {text_column: one.text} | marks(one.source.id, one.template, False)
+        for one in added
+    )
+    return write_rows(path, chain(kept, made), columns)
+
+
+@dataclass(frozen=True)
+class _Column:
+    rows: Sequence[Row]
+    name: str
+    further_values: Sequence[Any] = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain((row[self.name] for row in self.rows), self.further_values)
+
+
+def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> list[str]:
+    """A paraphrase's `source_id` is the `id` of its original in this file."""
+    ids = {example.text: example.id for example in originals}
+    cells = chain(
+        ((one.text, one.label, None, None) for one in originals),
+        ((one.text, one.source.label, ids[one.source.text], one.template) for one in added),
+    )
+    columns: dict[str, list[Any]] = {"id": [0], "text": [""], "label": [""]}
+    columns |= {"source_id": [0], "template": [""]}
+    rows = (dict(zip(columns, (at, *row), strict=True)) for at, row in enumerate(cells))
+    return write_rows(path, rows, columns)

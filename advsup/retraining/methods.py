@@ -1,0 +1,89 @@
+"""The ways to retrain a model on paraphrases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from advsup.data.examples import Example
+from advsup.errors import AdvsupError
+from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.protocol import Classifier
+
+if TYPE_CHECKING:
+    from advsup.retraining.trainers import Trainer
+
+Pair = tuple[Example, str]
+_HARDEST_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Method:
+    verified_only: bool = False
+    original_weight: float = 1.0
+    consistency: float = 0.0
+    rounds: int = 1
+
+
+# `plain` is the paper's protocol. docs/retraining.md compares them.
+METHODS = {
+    "plain": Method(),
+    "verified": Method(True),
+    "weighted": Method(True, original_weight=2.0),
+    "consistent": Method(True, original_weight=2.0, consistency=1.0),
+    "rounds": Method(True, original_weight=2.0, consistency=1.0, rounds=2),
+}
+DEFAULT_METHOD = "consistent"
+# The others change the loss, which a data file and scikit-learn's `fit` cannot do.
+DATA_METHODS = ("plain", "verified")
+
+
+def choose_method(name: str | None, adds_only_rows: bool) -> str:
+    if name is None:
+        return DATA_METHODS[-1] if adds_only_rows else DEFAULT_METHOD
+    if name not in METHODS:
+        raise AdvsupError(f"Unknown --method {name!r}. Choose one of: {', '.join(METHODS)}.")
+    if adds_only_rows and name not in DATA_METHODS:
+        raise AdvsupError(
+            f"--method {name} changes the loss, so it needs the BiLSTM or a transformers model. "
+            f"Choose {' or '.join(DATA_METHODS)}."
+        )
+    return name
+
+
+def retrain(
+    trainer: "Trainer",
+    examples: Sequence[Example],
+    pairs: Sequence[Pair],
+    method: Method,
+    seed: int,
+    folder: Path,
+) -> Classifier:
+    """Train on the examples and their paraphrases.
+
+    Each further round attacks the last model with all the pairs, repeats those that moved it
+    most, and trains again from the start.
+    """
+    from advsup.training.bilstm import Augmentation
+
+    repeated: list[Pair] = []
+    for number in range(1, method.rounds + 1):
+        augmentation = Augmentation([*pairs, *repeated], method.original_weight, method.consistency)
+        model = trainer.train(examples, augmentation, seed, folder / f"round-{number}")
+        if number < method.rounds:
+            repeated += hardest_pairs(model, pairs)
+    return model
+
+
+def hardest_pairs(model: Classifier, pairs: Sequence[Pair]) -> list[Pair]:
+    """The fifth of the pairs in which the right label loses the most probability."""
+    if isinstance(model, TransformersClassifier):
+        pairs = [pair for pair in pairs if model.can_read(pair[0].text) and model.can_read(pair[1])]
+    before = model.predict([source.text for source, _ in pairs])
+    after = model.predict([text for _, text in pairs])
+    losses = [
+        (old.scores or {})[source.label or ""] - (new.scores or {})[source.label or ""]
+        for (source, _), old, new in zip(pairs, before, after, strict=True)
+    ]
+    ranked = sorted(range(len(pairs)), key=losses.__getitem__, reverse=True)
+    return [pairs[at] for at in ranked[: round(_HARDEST_SHARE * len(pairs))]]

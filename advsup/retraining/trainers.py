@@ -1,0 +1,136 @@
+"""The kinds of model that can be retrained, behind one protocol."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from safetensors.torch import load_model, save_model
+
+from advsup.data.examples import Example
+from advsup.errors import AdvsupError
+from advsup.files import replacing
+from advsup.neural.recipes import apply_recipe
+from advsup.neural.saving import CONFIG_FILE, WEIGHTS_FILE
+from advsup.progress import notify
+from advsup.training import bilstm as training
+from advsup.training import finetuning
+from advsup.training.bilstm import Augmentation, ClassifierSettings
+from advsup.victims.bilstm import BiLstmClassifier
+from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.scikit import ScikitClassifier
+
+_PROGRESS_FILE = "checkpoint.safetensors"
+
+
+class Trainer(Protocol):
+    name: str
+    # The labels that a retrained model must keep. None if it takes the data's.
+    labels: Sequence[str] | None
+
+    def settings(self, seed: int) -> dict[str, Any]: ...
+
+    def train(
+        self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
+    ) -> Any:
+        """A new classifier. `folder` keeps what a resumed run needs."""
+
+    def hand_back(self, classifier: Any, folder: Path, notes: dict[str, Any]) -> Any:
+        """Saves the model, if that takes no pickle, and returns it as the user's kind of object."""
+
+
+class BiLstmTrainer:
+    labels: Sequence[str] | None = None
+
+    def __init__(self, name: str, settings: ClassifierSettings) -> None:
+        self.name, self._settings = name, settings
+
+    def settings(self, seed: int) -> dict[str, Any]:
+        return asdict(replace(self._settings, seed=seed))
+
+    def train(
+        self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
+    ) -> BiLstmClassifier:
+        if not (folder / CONFIG_FILE).exists():
+            settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
+            model = training.train_classifier(examples, settings, checkpoint, extra, _title(folder))
+            model.save(folder, {"settings": asdict(settings)})
+            checkpoint.unlink()
+        return BiLstmClassifier.load(folder)
+
+    def hand_back(self, classifier: BiLstmClassifier, folder: Path, notes: dict[str, Any]) -> Any:
+        classifier.save(folder, notes)
+        return classifier
+
+
+class ScikitTrainer:
+    """Fits clones. Nothing is kept for a resumed run, since it would be a pickle."""
+
+    def __init__(self, original: ScikitClassifier, recipe: str | Path | None) -> None:
+        if recipe:
+            raise AdvsupError("A scikit-learn pipeline has its own settings. Leave out --recipe.")
+        if original.columns:
+            raise AdvsupError(
+                f"{original.name} reads other columns besides the text, so it cannot be retrained "
+                "here. Write the augmented file with --data-only, and fit it on that."
+            )
+        self.original, self.name = original, original.name
+        self.labels: Sequence[str] | None = original.labels
+
+    def settings(self, seed: int) -> dict[str, Any]:
+        return {"seed": seed}
+
+    def train(
+        self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
+    ) -> ScikitClassifier:
+        notify(_title(folder))
+        rows = [(one.text, one.label) for one in examples]
+        rows += [(text, source.label) for source, text in extra.pairs]
+        return self.original.refitted([text for text, _ in rows], [str(y) for _, y in rows], seed)
+
+    def hand_back(self, classifier: ScikitClassifier, folder: Path, notes: dict[str, Any]) -> Any:
+        return classifier.estimator
+
+
+class TransformersTrainer:
+    def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
+        self._start, self.name = original.checkpoint, original.name
+        self.labels: Sequence[str] | None = original.labels
+        model = self._start.model
+        if hasattr(model, "peft_config") and not hasattr(model, "merge_and_unload"):
+            raise AdvsupError(
+                f"{self.name} has an adapter that cannot be merged into its weights, so it cannot "
+                "be retrained here. Write only the augmented file with --data-only."
+            )
+        self._settings = apply_recipe(finetuning.FineTuningSettings(), recipe)
+        if not (self._settings.epochs and self._settings.batch_size):
+            raise AdvsupError(f"In {recipe}, epochs and batch_size must be above 0.")
+
+    def settings(self, seed: int) -> dict[str, Any]:
+        return asdict(replace(self._settings, seed=seed))
+
+    def train(
+        self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
+    ) -> TransformersClassifier:
+        twin, weights = finetuning.trainable_copy(self._start), folder / WEIGHTS_FILE
+        if weights.exists():
+            load_model(twin.model, weights)
+        else:
+            settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
+            finetuning.fine_tune(twin, examples, settings, checkpoint, extra, _title(folder))
+            with replacing(weights) as scratch:
+                save_model(twin.model, str(scratch))
+            checkpoint.unlink()
+        return TransformersClassifier(twin)
+
+    def hand_back(
+        self, classifier: TransformersClassifier, folder: Path, notes: dict[str, Any]
+    ) -> Any:
+        pair = classifier.checkpoint.model, classifier.checkpoint.tokenizer
+        pair[0].save_pretrained(folder, safe_serialization=True)
+        pair[1].save_pretrained(folder)
+        return pair
+
+
+def _title(folder: Path) -> str:
+    return f"Training {folder.parent.name}/{folder.name}"

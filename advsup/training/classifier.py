@@ -1,0 +1,37 @@
+"""`advsup train classifier`."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from advsup.data.loading import Dataset, is_named
+from advsup.data.sst import training_phrases
+from advsup.training.partition import partition
+
+
+def train_on_dataset(
+    dataset: Dataset,
+    out: str | Path,
+    recipe: str | Path | None = None,
+    seed: int | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    data_dir: str | Path | None = None,
+) -> dict[str, float]:
+    """Train the BiLSTM into `out`, and return its accuracy on dev and test, or on held-out rows."""
+    from advsup.training.bilstm import accuracy, choose_settings, train_classifier
+
+    is_sst = is_named(dataset, "sst")
+    parts = partition(dataset, seed or 0, data_dir, text_column, label_column)
+    examples = training_phrases(data_dir) if is_sst else parts.training
+    settings = choose_settings(recipe, None if is_sst else examples)
+    if seed is not None:
+        settings = replace(settings, seed=seed)
+    checkpoint = Path(out) / "checkpoint.safetensors"
+    classifier = train_classifier(examples, settings, checkpoint)
+    scores = {
+        f"{name.replace('-', '_')}_accuracy": accuracy(classifier, split.examples)
+        for name, split in parts.measured.items()
+    }
+    classifier.save(Path(out), {"settings": asdict(settings), "scores": scores})
+    checkpoint.unlink(missing_ok=True)
+    return scores

@@ -1,0 +1,69 @@
+"""`advsup train`. Each trainer is imported when called, because it loads torch."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from advsup.data.location import data_file
+from advsup.errors import AdvsupError
+from advsup.neural.devices import using
+from advsup.neural.recipes import apply_recipe
+from advsup.training.classifier import train_on_dataset
+
+DataDir = str | Path | None
+_OPTIONS = {
+    "parser": set(),
+    "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache"},
+    "classifier": {"dataset", "text_column", "label_column"},
+}
+
+
+def train(
+    kind: Literal["parser", "sup", "classifier"],
+    *,
+    out: str | Path | None = None,
+    recipe: str | Path | None = None,
+    seed: int | None = None,
+    data_dir: DataDir = None,
+    device: str = "auto",
+    **options: Any,
+) -> dict[str, Any]:
+    """Train a built-in model into `out` (default `models/<kind>`), and return its scores.
+
+    `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
+    (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
+    `text_column` and `label_column`.
+    """
+    if kind not in _OPTIONS:
+        raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(_OPTIONS)}.")
+    if unknown := set(options) - _OPTIONS[kind]:
+        raise AdvsupError(f"Training a {kind} takes no {min(unknown)}. Leave it out.")
+    folder = Path(out).expanduser() if out else Path("models") / kind
+    if folder.is_file() or any(
+        (folder / name).exists() for name in ("config.json", "model.safetensors")
+    ):
+        raise AdvsupError(f"{folder} already holds a model or a file. Choose another --out.")
+    with using(device):
+        if kind == "sup":
+            from advsup.training.sup import train_sup
+
+            return train_sup(folder, recipe, seed, data_dir, **options)
+        if kind == "classifier":
+            dataset = options.pop("dataset", "sst")
+            return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
+        return _train_parser(folder, recipe, seed, data_dir)
+
+
+def _train_parser(
+    out: Path, recipe: str | Path | None, seed: int | None, data_dir: DataDir
+) -> dict[str, Any]:
+    from advsup.training.parser import ParserSettings, train_parser
+
+    settings = apply_recipe(ParserSettings(), recipe)
+    if seed is not None:
+        settings = replace(settings, seed=seed)
+    files = {
+        name: data_file(data_dir, f"treebanks/{name}")
+        for name in (*settings.train, *settings.evaluate)
+    }
+    return train_parser(files, out, settings)

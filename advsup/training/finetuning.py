@@ -1,0 +1,98 @@
+"""Fine-tuning a copy of a transformers model, with or without paraphrases."""
+
+import copy
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from advsup.data.examples import Example
+from advsup.neural.training import Schedule, fit
+from advsup.progress import notify
+from advsup.training.bilstm import Augmentation, consistency_loss
+from advsup.victims.checkpoint import Checkpoint
+
+
+@dataclass(frozen=True)
+class FineTuningSettings:
+    epochs: int = 2
+    batch_size: int = 16
+    learning_rate: float = 2e-5
+    seed: int = 0
+
+
+def trainable_copy(original: Checkpoint) -> Checkpoint:
+    """Layers that the user froze stay frozen, unless that is all of them."""
+    twin = copy.copy(original)
+    twin.model, twin.tokenizer = copy.deepcopy(original.model).float(), original.tokenizer
+    if hasattr(twin.model, "merge_and_unload"):
+        # peft would save the adapter alone, and lose what its base model learns.
+        twin.model = twin.model.merge_and_unload().requires_grad_()
+    if not any(weight.requires_grad for weight in twin.model.parameters()):
+        twin.model.requires_grad_()
+    twin.model.eval()
+    return twin
+
+
+def fine_tune(
+    start: Checkpoint,
+    examples: Sequence[Example],
+    settings: FineTuningSettings,
+    progress_file: Path,
+    extra: Augmentation,
+    title: str,
+) -> None:
+    """Trains `start` in place. Each example's label is one of the model's own."""
+    sources = [source for source, _ in extra.pairs]
+    rows = _encode(start, [one.text for one in examples] + [text for _, text in extra.pairs])
+    targets = torch.tensor([start.labels.index(str(one.label)) for one in [*examples, *sources]])
+    weights = torch.ones(len(rows))
+    weights[len(examples) :] = 1 / extra.original_weight
+    row_of = {example.id: row for example, row in zip(examples, rows, strict=False)}
+    pairs = [(row_of[one.id], row) for one, row in zip(sources, rows[len(examples) :], strict=True)]
+    batches = _batches(len(rows), settings)
+
+    def loss_at(step: int) -> Tensor:
+        batch = batches[step]
+        start.model.train()
+        logits = start.forward([rows[at] for at in batch])
+        losses = functional.cross_entropy(logits, targets[batch], reduction="none")
+        loss = (losses * weights[batch]).sum() / settings.batch_size
+        start.model.eval()
+        if extra.consistency and pairs:
+            rng = random.Random(f"{settings.seed}/{step}")
+            drawn = rng.choices(pairs, k=max(1, settings.batch_size // 4))
+            both = start.forward([pair[side] for side in (0, 1) for pair in drawn])
+            loss = loss + extra.consistency * consistency_loss(*both.chunk(2))
+        return loss
+
+    # A bare list of weights, since tied ones would appear twice in the model's own state.
+    trained = nn.ParameterList(one for one in start.model.parameters() if one.requires_grad)
+    schedule = Schedule(len(batches), settings.learning_rate, settings.seed, clip=1.0)
+    fit(
+        trained, loss_at, schedule, title=title, checkpoint=progress_file, settings=asdict(settings)
+    )
+    start.model.zero_grad()
+
+
+def _encode(checkpoint: Checkpoint, texts: Sequence[str]) -> list[Any]:
+    rows, longest = checkpoint.encode(texts), checkpoint.longest
+    too_long = [at for at, row in enumerate(rows) if len(row["input_ids"]) > longest]
+    if too_long:
+        notify(f"Training reads only the first {longest} tokens of {len(too_long)} longer texts.")
+        cutter = copy.copy(checkpoint)
+        cutter.cut_at = longest
+        for at, row in zip(too_long, cutter.encode([texts[at] for at in too_long]), strict=True):
+            rows[at] = row
+    return rows
+
+
+def _batches(rows: int, settings: FineTuningSettings) -> list[list[int]]:
+    rng, size = random.Random(settings.seed), settings.batch_size
+    orders = [rng.sample(range(rows), rows) for _ in range(settings.epochs)]
+    return [order[at : at + size] for order in orders for at in range(0, rows, size)]

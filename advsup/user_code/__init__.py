@@ -1,0 +1,1 @@
+"""Loading a user's own Python: a model, a paraphraser or a check."""

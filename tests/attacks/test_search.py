@@ -1,0 +1,289 @@
+import json
+import math
+from importlib import import_module
+from types import SimpleNamespace
+
+import pytest
+
+import advsup
+from advsup.attacks.judging import judge_failures
+from advsup.attacks.search.attack import Search
+from advsup.attacks.search.moves import MOST_REWRITES_OFFERED, Mover, Moves
+from advsup.attacks.search.plans import move_edit
+from advsup.attacks.search.scores import margin
+from advsup.data.examples import Example
+from advsup.errors import AdvsupError
+from advsup.paraphrase.bleu import sentence_bleu
+from advsup.paraphrase.inner_clauses import inner_clauses
+from advsup.paraphrase.lexical import Edit, apply_edits
+from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.protocol import Candidate
+from advsup.retraining.training_rows import searched_rows
+from advsup.runs.breakdown import breakdown
+from advsup.runs.metrics import attack_counts, attack_metrics
+from advsup.runs.records import Attempt, Outcome
+from advsup.syntax.rules import every_rewrite
+from advsup.syntax.tree import read_tree
+from advsup.validity.check import Verdict
+from advsup.victims.loading import load_classifier
+from advsup.victims.querying import Answer, Victim
+
+SOURCE = " ".join(f"w{at}" for at in range(16))
+
+
+class Toy:
+    """Each word wN may become aN or bN; a rewrite moves the first word to the end."""
+
+    def rewrites(self, texts):
+        turned = (" ".join([*text.split()[1:], text.split()[0]]) for text in texts)
+        return [[Candidate(text, None, "rules")] for text in turned]
+
+    def from_sources(self, texts):
+        return [
+            Moves(found, self.edits(text), [])
+            for text, found in zip(texts, self.rewrites(texts), strict=True)
+        ]
+
+    def edits(self, text):
+        return [
+            Edit(at := f"{text} ".index(f"{word} "), at + len(word), letter + word[1:], "toy")
+            for letter in "ab"
+            for word in text.split()
+        ]
+
+
+def search(pull, budget=200, texts=(SOURCE,), scores=True, banned=(), threshold=0.0):
+    """The model's logit is 1, less the pull of each word, and of "^word" for the first."""
+    asked, checked = [], []
+
+    def model(batch):
+        asked.extend(batch)
+        words = ([*text.split(), f"^{text.split()[0]}"] for text in batch)
+        leads = [1 - sum(pull.get(word, 0) for word in one) for one in words]
+        answers = [{"good": lead, "bad": 0.0, "odd": -9.0} for lead in leads]
+        return answers if scores else [max(one, key=one.get) for one in answers]
+
+    def check(pairs):
+        checked.extend(pairs)
+        return [Verdict(set(banned).isdisjoint(text.split())) for _, text in pairs]
+
+    victim = Victim(load_classifier(model), ["good", "bad"])
+    examples = [Example(at, text, "good") for at, text in enumerate(texts)]
+    outcomes = Search(Toy(), budget, threshold, 0).attack(examples, victim, check)
+    return SimpleNamespace(outcomes=outcomes, first=outcomes[0], asked=asked, checked=checked)
+
+
+def new_words(attempt):
+    return set(attempt.text.split()) - set(SOURCE.split())
+
+
+def test_scores_lead_to_the_one_combination_that_flips():
+    done = search({"a3": 0.3, "b7": 0.3, "a9": 0.3, "b12": 0.3}, budget=100)
+    assert new_words(done.first.verified_flips[0]) == {"a3", "b7", "a9", "b12"}
+    assert done.first.queries < 80
+
+
+def test_edits_go_on_top_of_a_rewrite_of_a_rewrite():
+    flip = search({"^w1": 0.1, "^w2": 0.6, "a7": 0.6}).first.verified_flips[0]
+    assert flip.text.startswith("w2 ") and new_words(flip) == {"a7"}
+    assert flip.paraphraser == "rules+lexical"
+
+
+def test_labels_alone_find_a_failure_and_shrink_it():
+    done = search({f"a{at}": 0.6 for at in range(8)}, scores=False)
+    smallest, *larger = done.first.verified_flips
+    assert len(new_words(smallest)) == 2 and smallest.text.split()[0][1:] == "0"
+    assert larger and all(one.query < smallest.query for one in larger)
+
+
+def test_a_rejected_step_is_not_built_on():
+    done = search({"a1": 0.9, "a3": 0.4, "a5": 0.4, "a7": 0.4}, banned={"a1"})
+    assert new_words(done.first.verified_flips[0]) == {"a3", "a5", "a7"}
+    assert {source for source, _ in done.checked} == {SOURCE}
+    assert sum("a1" in text.split() for _, text in done.checked) == 2
+
+
+def test_checks_are_capped():
+    everything = {f"{letter}{at}": 2 for letter in "ab" for at in range(16)}
+    done = search(everything, banned=everything)
+    assert len(done.checked) == 20
+    assert done.first.status == "failed" and not done.first.verified_flips
+
+
+@pytest.mark.parametrize("scores", [True, False])
+@pytest.mark.parametrize("budget", [1, 2, 7, 50, 200])
+def test_the_budget_holds_and_every_query_is_counted_once(budget, scores):
+    done = search({"a3": 0.01}, budget, scores=scores)
+    assert len(set(done.asked)) == len(done.asked) == attack_counts(done.outcomes)["queries"]
+    assert 0.9 * budget <= done.first.queries <= budget
+    assert done.first.status == "survived" and len(done.first.paraphrases) <= 3
+    assert Outcome.from_json(done.first.to_json()) == done.first
+
+
+@pytest.mark.parametrize("scores", [True, False])
+def test_an_example_does_not_depend_on_its_batch(scores):
+    pull = {"a3": 0.6, "a4": 0.6, "b7": 0.6}
+    together = search(pull, texts=["w1 w2 w3 w4 w5", SOURCE, SOURCE], scores=scores)
+    alone = search(pull, scores=scores).first
+    assert [one.paraphrases for one in together.outcomes[1:]] == [alone.paraphrases] * 2
+    verified = [(one, flip) for one in together.outcomes for flip in one.verified_flips]
+    asked_again = {one.text for pair in verified for one in pair}
+    once = [text for text in together.asked if text not in asked_again]
+    assert len(set(once)) == len(once)
+
+
+def test_the_threshold_is_against_the_source():
+    done = search({"a3": 0.1, "a9": 0.1}, threshold=0.8)
+    assert len(done.asked) > 20
+    assert min(sentence_bleu(SOURCE, text) for text in done.asked) >= 0.8
+
+
+def test_a_fault_makes_an_error_of_its_example_only():
+    done = search({"a3": math.nan}, texts=[SOURCE, "w1 w2"])
+    assert [one.status for one in done.outcomes] == ["error", "survived"]
+    assert "a3" in done.first.reason
+
+
+def test_the_curve_follows_the_query_that_found_the_failure():
+    outcomes = search({"a5": 2}, budget=30).outcomes
+    assert outcomes[0].verified_flips[0].query == 7
+    found = breakdown(outcomes, 30)
+    curve = {row["queries"]: row["verified_failure"]["count"] for row in found["curve"]}
+    assert curve == {1: 0, 2: 0, 5: 0, 10: 1, 20: 1, 30: 1}
+    assert sum(row["paraphrases"] for row in found["kinds"]) == outcomes[0].queries
+    assert [row["kind"] for row in found["kinds"] if row["failure"]["count"]] == ["lexical"]
+
+
+def test_training_rows_are_the_nearest_misses_that_pass_the_check():
+    def model(texts):
+        pulls = (0.1 * ("a1" in text) + 0.2 * ("a2" in text) for text in texts)
+        return [{"good": 0.9 - pull, "bad": 0.1 + pull} for pull in pulls]
+
+    def rows(accepted):
+        victim = Victim(load_classifier(model), ["good", "bad"])
+        check = lambda pairs: [Verdict(accepted)] * len(pairs)  # noqa: E731
+        examples = [Example(0, "w1 w2 w3 w4", "good")]
+        return searched_rows(examples, Search(Toy(), 60, 0, 0), victim, check, True)
+
+    assert [{"a1", "a2"} <= set(one.text.split()) for one in rows(True)] == [True, True]
+    assert rows(False) == []
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [({"a": 0.8, "b": 0.2}, 1.386), ({"a": 0.8}, 1.386), ({"b": 0.8}, -1.386),
+     ({"a": 3.0, "b": -1.0, "c": 1.0}, 2), (None, 0)],
+)  # fmt: skip
+def test_margins_of_any_kind_of_score(scores, expected):
+    assert margin(Answer("a", scores), "a") == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "rewrite", "expected"),
+    [
+        ("Movies bore me at night.", "Movies", "Films", "At night, movies bore me.",
+         "At night, films bore me."),
+        ("I know it is good.", "it is", "it's", "Good, I know it is.", None),
+        ("Odd film.", "Odd", "Strange", "It is an odd film.", None),
+        ("The film is long.", "film", "movie", "The filmmaker is long.", None),
+    ],
+)  # fmt: skip
+def test_an_edit_follows_its_words_only_where_it_still_fits(source, old, new, rewrite, expected):
+    edit = Edit(source.index(old), source.index(old) + len(old), new, "test")
+    moved = move_edit(edit, source, rewrite)
+    assert (moved and apply_edits(rewrite, [moved])) == expected
+
+
+def test_a_clause_with_a_gap_is_left_alone():
+    clause = "(S (NP (PRP we)) (VP (VBD saw) (NP (NN today))))"
+    relative = read_tree(f"(NP (NP (NN film)) (SBAR (WHNP (WDT which)) {clause}))")
+    reported = read_tree(f"(S (NP (PRP I)) (VP (VBP know) (SBAR (IN that) {clause})))")
+    assert inner_clauses(relative) == []
+    assert [(one.start, one.end) for one in inner_clauses(reported)] == [(3, 6)]
+
+
+def test_an_inner_clause_is_rewritten_in_place():
+    mover = Mover(load_paraphrasers("rules"), [])
+    [found] = mover.rewrites(["Critics say that we left because it was late."])
+    assert "Critics say that because it was late, we left." in [o.text for o in found]
+
+
+def position_model(texts):
+    return [
+        {"good": 0.9, "bad": 0.1} if text[0] != "I" else {"good": 0.2, "bad": 0.8} for text in texts
+    ]
+
+
+ROWS = [("We stayed if it was late.", "good"), ("It is dull.", "bad")]
+
+
+def test_a_search_is_saved_and_reported_in_every_format():
+    options = {"paraphraser": "rules,lexical", "judge": "none"}
+    run = advsup.attack(position_model, ROWS, budget=12, **options)
+    assert "|threshold:0.0|budget:12|" in run.summary["signature"]
+    assert run.examples[0].verified_flips[0].kind == "syntactic"
+    for name in ("table", "markdown", "latex", "html"):
+        text = advsup.report([run.folder], format=name)
+        assert "Failure by kind" in text and "Failure over the budget" in text
+    [stored] = json.loads(advsup.report([run.folder], format="json"))["runs"]
+    assert stored["curve"][-1]["verified_failure"] == run.metrics["verified_failure"]
+
+    plain = advsup.attack(position_model, ROWS, **options)
+    assert "|threshold:0.5|check:" in plain.summary["signature"] and "curve" not in plain.summary
+    assert "budget is None" in advsup.report([run.folder, plain.folder], format="markdown")
+
+
+@pytest.mark.parametrize("budget", [0, -1, 2.5, True])
+def test_a_bad_budget_is_refused(budget):
+    with pytest.raises(AdvsupError, match="--budget"):
+        advsup.attack(position_model, ROWS, budget=budget)
+
+
+def test_an_interrupted_search_resumes_to_the_same_result(monkeypatch):
+    monkeypatch.setattr(import_module("advsup.attacks.attack"), "EXAMPLES_AT_ONCE", 1)
+    rows, stops = [("We left because it was dull.", "good"), *ROWS], [True]
+
+    def model(texts):
+        if ROWS[0][0] in texts and stops and stops.pop():
+            raise KeyboardInterrupt
+        return [max(one, key=one.get) for one in position_model(texts)]
+
+    options = {"paraphraser": "rules,lexical", "budget": 12}
+    with pytest.raises(KeyboardInterrupt):
+        advsup.attack(model, rows, out="run", **options)
+    resumed = advsup.attack(model, rows, out="run", **options)
+    assert resumed.examples == advsup.attack(model, rows, **options).examples
+    assert resumed.examples[1].verified_flips
+
+
+def test_saved_failures_go_first_and_pass_no_filter():
+    saved = advsup.attack(position_model, ROWS, paraphraser="rules", budget=12)
+    again = advsup.attack(
+        position_model, ROWS, paraphraser=f"rules,file:{saved.folder}", budget=12, threshold=1
+    )
+    flip = again.examples[0].verified_flips[0]
+    assert (flip.text, flip.query) == (saved.examples[0].verified_flips[0].text, 1)
+
+
+def test_the_judge_sees_verified_flips_beyond_the_sample_without_biasing_valid():
+    flips = [Attempt(f"text {at}", None, 0.5, "bad", at < 50 or None) for at in range(1500)]
+    outcome = Outcome(0, "source", "good", "good", "failed", flips, queries=1500)
+    judge = SimpleNamespace(name="judge", label=lambda texts: ["good"] * len(texts))
+    judge_failures([outcome], judge, 0)
+    metrics = attack_metrics([outcome])
+    assert (metrics["valid"]["total"], metrics["verified_valid"]["total"]) == (300, 50)
+
+
+def test_a_long_text_offers_a_bounded_number_of_rewrites():
+    text = "We left because it rained. " * (MOST_REWRITES_OFFERED + 50)
+    (rewrites,) = Mover(load_paraphrasers("rules"), []).rewrites([text])
+    assert len(rewrites) == MOST_REWRITES_OFFERED
+    assert rewrites[0].text.count("Because it rained, we left.") == MOST_REWRITES_OFFERED + 50
+
+
+def test_the_search_offers_no_cleft():
+    text, (rules,) = "Marlowe carries the play.", load_paraphrasers("rules")
+    (tree,) = rules.parser.parse([text.replace(".", " .").split()])
+    assert any(one.tree.words()[0].lower() == "it" for one in every_rewrite(tree))
+    (rewrites,) = Mover([rules], []).rewrites([text])
+    assert not [one.text for one in rewrites if one.text.startswith("It ")]
