@@ -1,89 +1,83 @@
-"""The calls that can run on Ray. They join an experiment to its executor."""
+"""`advsup.attack` and `advsup.augment`, which join the parts that the other packages supply."""
 
-from collections.abc import Callable, Mapping
+import time
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from advsup.attacks.attack import attack as _attack
+from advsup.attacks.data import AttackData
+from advsup.attacks.judging import judge_run
+from advsup.attacks.replay import require_whole_runs
+from advsup.attacks.results import checked_share, describe, summarise
+from advsup.attacks.running import attack_examples, choose_attack
+from advsup.attacks.settings import AttackSettings, taking
 from advsup.data.loading import Dataset
-from advsup.errors import AdvsupError
-from advsup.retraining.command import AugmentRun
-from advsup.retraining.command import augment as _augment
-from advsup.retraining.training_rows import DEFAULT_ROWS
+from advsup.data.location import access_to
+from advsup.diagnosis.gate import apply_gate, check_limit
+from advsup.neural.devices import using
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.reporting.junit import junit_file
+from advsup.retraining import command as retraining
+from advsup.retraining.augmented_file import AugmentRun
+from advsup.retraining.settings import AugmentSettings
+from advsup.runs.failures import write_failures
 from advsup.runs.folder import Run
-from advsup.victims.loading import Model
+from advsup.runs.loop import Executor
+from advsup.runs.tally import Tally
+from advsup.runs.writer import open_run
+from advsup.validity.loading import load_check
+from advsup.victims.loading import Model, load_classifier
 
-AnyRun = TypeVar("AnyRun", bound=Run)
 
-
+@taking(AttackSettings)
 def attack(
     model: Model = "bilstm",
     dataset: Dataset = None,
     *,
-    split: str | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    paraphraser: str | Path = "sup",
-    parser: str | Path = "builtin",
-    top_k: int = 10,
-    threshold: float | None = None,
-    budget: int | None = None,
-    judge: Model | None = None,
-    limit: int | None = None,
-    seed: int = 0,
-    label_map: str | Mapping[str, str] | None = None,
     fail_above: float | None = None,
     junit: str | Path | None = None,
-    data_dir: str | Path | None = None,
-    out: str | Path | None = None,
-    device: str = "auto",
-    ray: bool | str | None = False,
+    **options: Any,
 ) -> Run:
-    """Attack `model` with one paraphrase for each of the top-k templates, and save the run.
+    """Attack `model` with one paraphrase a template or, given a `budget`, search. Save the run.
 
-    With `budget`, search instead, asking about at most that many paraphrases of an example.
-    `threshold` defaults to 0.5, or to 0 in a search.
-
-    The arguments are the options of `advsup attack`. `model` and `judge` may also be Python
-    objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the sources of a
-    replay, or else to `demo`. With `fail_above`, the run's `passed` says whether it passed.
+    The arguments are the options of `advsup attack`. `model`, `paraphraser`, `check` and `judge`
+    may also be Python objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the
+    sources of a replay, or else to `demo`. With `fail_above`, the run's `passed` is the verdict.
     `ray` is a Ray cluster's address, or True for the open Ray session or else a new local cluster.
     """
-    return _call(_attack, **locals())
+    started = time.monotonic()
+    with junit_file(junit, options.get("out"), access_to(dataset)) as report:
+        settings = AttackSettings(model, dataset, **options)
+        check_limit(fail_above)
+        executor = _executor(settings)
+        with using(settings.local_device):
+            # examples -> Paraphraser -> Classifier -> Goal -> Check
+            require_whole_runs(settings.paraphraser)
+            paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
+            data = AttackData.load(settings, paraphrasers)
+            victim = data.victim(load_classifier(model))
+            method = choose_attack(data, paraphrasers, load_check(settings.check))
+            judge = data.judge(victim.classifier.name)
+
+            # -> run folder -> gate and reports
+            about = describe(method, data, judge, victim)
+            resumable = settings.has_only_names
+            with open_run("attack", about, settings.out, started, resumable, data.access) as run:
+                outcomes = run.outcomes
+                attack_examples(method, victim, data.examples, data.split, outcomes, executor)
+                judge_run(outcomes, judge, settings.seed)
+                tally = Tally.of(outcomes)
+                results = summarise(outcomes, tally, method, data, victim)
+                if fail_above is not None:
+                    checked = checked_share(outcomes, tally, method.check, data.replay)
+                    results["gate"] = apply_gate(tally, fail_above, checked, results.get("replay"))
+                write_failures(run.folder, outcomes, victim.labels)
+                if report:
+                    report.write(data.split.dataset, outcomes, results.get("gate"), data.access)
+                return run.finish(None, results)
 
 
-def augment(
-    model: Model = "bilstm",
-    dataset: Dataset = "sst",
-    *,
-    threshold: float | None = None,
-    budget: int | None = None,
-    search_rows: int = DEFAULT_ROWS,
-    runs: int = 3,
-    method: str | None = None,
-    data_only: bool = False,
-    data_format: str | None = None,
-    save_model: str | Path | None = None,
-    recipe: str | Path | None = None,
-    split: str | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    label_map: str | Mapping[str, str] | None = None,
-    paraphraser: str | Path = "sup",
-    parser: str | Path = "builtin",
-    top_k: int = 10,
-    judge: Model | None = None,
-    limit: int | None = None,
-    seed: int = 0,
-    data_dir: str | Path | None = None,
-    out: str | Path | None = None,
-    device: str = "auto",
-    ray: bool | str | None = False,
-) -> AugmentRun:
+@taking(AugmentSettings)
+def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -> AugmentRun:
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
@@ -91,18 +85,18 @@ def augment(
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
     `ray` is as for `attack`. The cluster paraphrases the training rows; the rest is local.
     """
-    return _call(_augment, **locals())
+    started, settings = time.monotonic(), AugmentSettings(model, dataset, **options)
+    executor = _executor(settings)
+    with using(settings.local_device):
+        require_whole_runs(settings.paraphraser)
+        paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
+        data = AttackData.load(settings, paraphrasers)
+        return retraining.augment(settings, data, paraphrasers, executor, started)
 
 
-def _call(
-    experiment: Callable[..., AnyRun], ray: bool | str | None, device: str, **options: Any
-) -> AnyRun:
-    if ray is False or ray is None:
-        return experiment(device=device, **options)
-    if not isinstance(ray, bool | str):
-        raise AdvsupError(f"ray is {ray!r}. Give True, False or a cluster's address.")
+def _executor(settings: AttackSettings) -> Executor | None:
+    if settings.ray is False or settings.ray is None:
+        return None
     from advsup.integrations.ray import RayExecutor
 
-    executor = RayExecutor("local" if ray is True else ray, device)
-    # The workers must have GPUs, but the node that the command runs on need not.
-    return experiment(device="auto" if device == "cuda" else device, executor=executor, **options)
+    return RayExecutor("local" if settings.ray is True else settings.ray, settings.device)

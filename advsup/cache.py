@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from advsup.progress import notify
-from advsup.version import __version__
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -65,13 +64,12 @@ def cached(
 
 
 @cache
-def code_hash(*parts: str) -> str:
-    """Changes with advsup's version, and with these of its packages and files."""
-    root, digest = Path(__file__).parent, hashlib.sha256(__version__.encode())
-    for part in (root / part for part in parts):
-        for file in sorted(part.rglob("[!.]*")) if part.is_dir() else [part]:
-            if not file.is_dir() and "__pycache__" not in file.relative_to(root).parts:
-                digest.update(file.relative_to(root).as_posix().encode() + file.read_bytes())
+def code_hash() -> str:
+    """Changes with any of advsup's code, word lists and model settings. Weights have their own."""
+    root, digest = Path(__file__).parent, hashlib.sha256()
+    for file in sorted(root.rglob("[!.]*")):
+        if file.suffix in {".py", ".txt", ".json"}:
+            digest.update(file.relative_to(root).as_posix().encode() + file.read_bytes())
     return digest.hexdigest()[:16]
 
 

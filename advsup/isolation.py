@@ -14,6 +14,10 @@ Result = TypeVar("Result")
 _OF_THE_RUN = (AdvsupError, OSError, MemoryError, ImportError)
 
 
+class RowError(Exception):
+    """A fault of a user's function on some rows. Its message is fit to be stored."""
+
+
 def isolating(
     work: Callable[[Sequence[Item]], Sequence[Result]],
     items: Sequence[Item],
@@ -34,8 +38,8 @@ def isolating(
             if os.environ.get("ADVSUP_DEBUG"):
                 for line in traceback.format_exc().splitlines():
                     notify(line)
-            # Only the error's type: its message may quote the text, or a secret.
-            cause = f"advsup raised {type(error).__name__} on this text"
-            return [instead(items[0], f"{cause} (ADVSUP_DEBUG=1 shows where)")]
+            # Only the type of our own error: its message may quote the text, or a secret.
+            ours = f"advsup raised {type(error).__name__} on this text (ADVSUP_DEBUG=1 shows where)"
+            return [instead(items[0], str(error) if isinstance(error, RowError) else ours)]
     half = len(items) // 2
     return isolating(work, items[:half], instead) + isolating(work, items[half:], instead)

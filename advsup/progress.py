@@ -25,7 +25,7 @@ def notify(message: str) -> None:
 
 
 @contextmanager
-def progress(title: str, total: int, done: int = 0) -> Iterator[Advance]:
+def progress(title: str, total: int, done: int = 0, transient: bool = False) -> Iterator[Advance]:
     """A live bar in a terminal; in a log, a line every half minute."""
     console = Console(stderr=True)
     bar = Progress(
@@ -36,6 +36,7 @@ def progress(title: str, total: int, done: int = 0) -> Iterator[Advance]:
         TextColumn("{task.fields[note]}", markup=False),
         console=console,
         redirect_stdout=False,
+        transient=transient,
     )
     task = bar.add_task(title, total=total, completed=done, note="")
     last_line = time.monotonic()

@@ -19,8 +19,8 @@ from advsup.data.examples import Example, sample
 from advsup.data.loading import load_split
 from advsup.errors import AdvsupError
 from advsup.hub import load_pretrained
-from advsup.paraphrase.bleu import Paraphrase, bleu_filter
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.bleu import bleu_filter
+from advsup.paraphrase.candidate import Candidate
 from advsup.progress import notify
 
 T5 = "google/flan-t5-base"
@@ -36,7 +36,8 @@ Work = Callable[[Sequence[Example]], dict[str, int]]
 
 def sup() -> Work:
     """With no BLEU threshold, as T5 has none. The filter still drops copies and repeats."""
-    from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+    from advsup.paraphrase.loading import load_paraphrasers
+    from advsup.paraphrase.pipeline import Pipeline
     from advsup.syntax.frequent import shipped_templates
 
     pipeline = Pipeline(load_paraphrasers("sup"), shipped_templates(TOP_K), threshold=0)
@@ -72,7 +73,7 @@ def t5() -> Work:
         by_length = sorted(examples, key=lambda one: len(tokenizer.tokenize(one.text)))
         outputs = (one for chunk in _chunks(by_length, T5_BATCH) for one in generate(_texts(chunk)))
         made = [
-            bleu_filter(text, [Candidate(next(outputs), None, T5) for _ in range(BEAMS)], 0)
+            bleu_filter(text, [Candidate(next(outputs)) for _ in range(BEAMS)], 0)
             for text in _texts(by_length)
         ]
         return _paraphrase_counts(made)
@@ -82,6 +83,7 @@ def t5() -> Work:
 
 def attack() -> Work:
     from advsup.attacks.setup import AttackOptions, AttackSetup
+
     from advsup.victims.loading import load_classifier
     from advsup.victims.querying import Victim
 
@@ -105,10 +107,10 @@ def attack() -> Work:
 
 def masked_lm() -> Work:
     _import_textattack()
+    from rival_attacks import build_rival
     from textattack.attack_results import SuccessfulAttackResult
 
     from advsup.integrations.textattack import ClassifierWrapper
-    from advsup.integrations.textattack.rivals import build_rival
 
     model = ClassifierWrapper("bilstm")
     rival = build_rival("masked-lm", model, QUERY_BUDGET)
@@ -146,7 +148,7 @@ def _texts(examples: Sequence[Example]) -> list[str]:
     return [example.text for example in examples]
 
 
-def _paraphrase_counts(made: Sequence[Sequence[Paraphrase]]) -> dict[str, int]:
+def _paraphrase_counts(made: Sequence[Sequence[Candidate]]) -> dict[str, int]:
     return {
         "outputs": sum(map(len, made)),
         "close": sum(one.bleu >= THRESHOLD for group in made for one in group),

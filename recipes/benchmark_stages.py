@@ -24,7 +24,7 @@ FUNCTIONS = {
     "parse": ("advsup.syntax.cached_parser:CachedParser", "parse"),
     "generate": ("advsup.paraphrase.by_template:TemplateParaphraser", "paraphrase"),
     "filter": ("advsup.paraphrase.pipeline", "bleu_filter"),
-    "query": ("advsup.victims.querying:Victim", "ask"),
+    "query": ("advsup.victims.querying:Victim", "_predictions"),
     "check": ("advsup.validity.check:ValidityCheck", "check"),
 }
 # The wall clock, the processor's, and the peak memory since the last reading.

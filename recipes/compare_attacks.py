@@ -9,70 +9,69 @@ Repeat the command to resume. It needs the textattack extra; see docs/search.md.
 import argparse
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from advsup.attacks.judging import judge_failures
-from advsup.attacks.setup import AttackOptions, AttackSetup
+from advsup.attacks.data import AttackData
+from advsup.attacks.judging import judge_run
+from advsup.attacks.protocol import Attack
+from advsup.attacks.questions import settle
+from advsup.attacks.results import describe
+from advsup.attacks.running import choose_attack
+from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
-from advsup.progress import notify, progress
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.progress import notify
 from advsup.reporting.tables import mean_cell, rate_cell
 from advsup.runs.failures import write_failures
 from advsup.runs.folder import SUMMARY_FILE, Run
+from advsup.runs.loop import work_through
 from advsup.runs.metrics import attack_counts, attack_metrics, attack_warnings
 from advsup.runs.records import Outcome
 from advsup.runs.writer import open_run
+from advsup.validity.check import ValidityCheck
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Victim
 
 ATTACKS = ("search", "masked-lm", "deepwordbug", "wordnet")
 CHUNK = 32
-Attacker = Callable[[Sequence[Example]], list[Outcome]]
 
 
-def our_search(setup: AttackSetup, victim: Victim) -> Attacker:
-    def attack(examples: Sequence[Example]) -> list[Outcome]:
-        outcomes = setup.attack(examples, victim)
+def rival(name: str, search: Attack, victim: Victim) -> Attack:
+    from rival_attacks import RivalAttack, build_rival
+
+    from advsup.integrations.textattack import ClassifierWrapper
+
+    model = ClassifierWrapper(victim.classifier, victim.classifier.labels or victim.labels)
+    theirs = build_rival(name, model, search.settings.budget or 0)
+    return RivalAttack(**vars(search), name=name, rival=theirs)
+
+
+def measure(name: str, search: Attack, data: AttackData, victim: Victim, folder: Path) -> Run:
+    judge, times = data.judge(victim.classifier.name), folder / "seconds.txt"
+    about = describe(search, data, judge, victim)
+    if name != "search":
+        about |= {"paraphraser": f"textattack:{name}", "templates": []}
+    if (folder / SUMMARY_FILE).exists():
+        if (run := Run.read(folder)).summary["settings"] != about:
+            raise AdvsupError(f"{folder} holds a run with other settings. Choose another --out.")
+        return run
+    attack = search if name == "search" else rival(name, search, victim)
+
+    def timed(examples: Sequence[Example]) -> list[Outcome]:
+        started, outcomes = time.process_time(), attack.run(examples, victim)
+        with times.open("a") as file:
+            print(time.process_time() - started, file=file)
         # One output an example, as TextAttack gives: the verified one, or else the first flip.
         for outcome in outcomes:
             outcome.paraphrases = (outcome.verified_flips or outcome.paraphrases)[:1]
         return outcomes
 
-    return attack
-
-
-def rival(name: str, setup: AttackSetup, victim: Victim, budget: int) -> Attacker:
-    from advsup.integrations.textattack import ClassifierWrapper
-    from advsup.integrations.textattack.outcomes import attack_with
-    from advsup.integrations.textattack.rivals import build_rival
-
-    model = ClassifierWrapper(victim.classifier, victim.classifier.labels or victim.labels)
-    attack, seed = build_rival(name, model, budget), setup.options.seed
-    return lambda examples: attack_with(attack, name, examples, victim, setup.verify, seed)
-
-
-def measure(name: str, setup: AttackSetup, victim: Victim, budget: int, folder: Path) -> Run:
-    settings = setup.settings() | {"model": victim.classifier.name}
-    if name != "search":
-        settings |= {"paraphraser": f"textattack:{name}", "templates": []}
-    if (folder / SUMMARY_FILE).exists():
-        if (run := Run.read(folder)).summary["settings"] != settings:
-            raise AdvsupError(f"{folder} holds a run with other settings. Choose another --out.")
-        return run
-    attack = our_search(setup, victim) if name == "search" else rival(name, setup, victim, budget)
-    with open_run("attack", settings, folder, time.monotonic()) as writer:
-        outcomes = writer.saved_outcomes(example.id for example in setup.examples)
-        times = folder / "seconds.txt"
-        with progress(name, len(setup.examples), len(outcomes)) as advance:
-            while chunk := setup.examples[len(outcomes) : len(outcomes) + CHUNK]:
-                started, found = time.process_time(), attack(chunk)
-                with times.open("a") as file:
-                    print(time.process_time() - started, file=file)
-                writer.append(found)
-                outcomes += found
-                advance(len(chunk))
-        judge_failures(outcomes, setup.judge, setup.options.seed)
+    with open_run("attack", about, folder, time.monotonic(), access=data.access) as writer:
+        examples = settle(victim, data.examples, data.split, attack.why_skipped)
+        work_through(examples, timed, outcomes := writer.outcomes, name, CHUNK)
+        judge_run(outcomes, judge, data.settings.seed)
         write_failures(folder, outcomes, victim.labels)
         results = {
             "attack_seconds": round(sum(map(float, times.read_text().split())), 1),
@@ -81,7 +80,7 @@ def measure(name: str, setup: AttackSetup, victim: Victim, budget: int, folder: 
             "templates": [],
             "warnings": attack_warnings(outcomes),
         }
-        run = writer.finish(outcomes, results)
+        run = writer.finish(None, results)
     times.unlink()
     return run
 
@@ -120,23 +119,24 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--data-dir")
     parser.add_argument("--out", type=Path, default=Path("runs/compare"))
-    given = parser.parse_args()
-    options = AttackOptions(
-        given.dataset, given.split, given.paraphraser, "builtin", 10, 0.0, given.judge,
-        given.limit, given.seed, given.data_dir, budget=given.budget,
-    )  # fmt: skip
-    split = options.load_split()
-    victim = Victim(load_classifier(given.model), split.labels)
-    setup = AttackSetup.load(options, split, victim.classifier.name)
-    setup.verify([("It is big.", "It is large.")])  # so that no attack's time includes the loading
+    options = vars(parser.parse_args())
+    names, out = options.pop("attacks"), options.pop("out")
+    settings, check = AttackSettings(**options), ValidityCheck()
+    paraphrasers = load_paraphrasers(settings.paraphraser)
+    data = AttackData.load(settings, paraphrasers)
+    victim, search = (
+        data.victim(load_classifier(settings.model)),
+        choose_attack(data, paraphrasers, check),
+    )
+    check.check([("It is big.", "It is large.")])  # so that no attack's time includes the loading
     runs = {}
-    for name in given.attacks:
+    for name in names:
         try:
-            runs[name] = measure(name, setup, victim, given.budget, given.out / name)
+            runs[name] = measure(name, search, data, victim, out / name)
         except AdvsupError as error:
             notify(f"{name} is left out. {error}")
     print(table(runs))
-    if runs.keys() != set(given.attacks):
+    if runs.keys() != set(names):
         sys.exit(2)
 
 

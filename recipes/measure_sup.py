@@ -49,7 +49,9 @@ def main(split: str = "dev", paraphraser: str = "sup", sample_file: str | None =
         "coverage, restructured only": rate(
             any(restructures(texts[at], one.text) for one in made[at]) for at in correct
         ),
-        "ESM": rate(follows(texts[at], one.text, one.template) for at, one in pairs),
+        "ESM": rate(
+            follows(texts[at], one.text, Template.read(str(one.template))) for at, one in pairs
+        ),
         "same text as a rule's": rate(
             one.text in {other.text for other in by_rules[at]} for at, one in pairs
         ),

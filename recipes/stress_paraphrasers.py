@@ -9,14 +9,15 @@ import argparse
 import random
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
-from advsup.attacks.search.moves import Mover
 from advsup.attacks.search.plans import Base, Plan
 from advsup.data.loading import load_split
 from advsup.isolation import isolating
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.kinds import kind_of
-from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.loading import load_paraphrasers
 from advsup.syntax.frequent import shipped_templates
 from advsup.text.protected import damage
 from advsup.validity.check import ValidityCheck
@@ -28,7 +29,6 @@ class Stress:
     def __init__(self, paraphrasers: str, top_k: int, seed: int) -> None:
         self.paraphrasers = load_paraphrasers(paraphrasers)
         self.templates = shipped_templates(top_k)
-        self.mover = Mover(self.paraphrasers, self.templates)
         self.random = random.Random(seed)
         self.counts: Counter[str] = Counter()
 
@@ -47,14 +47,15 @@ class Stress:
     def candidates(self, texts: Sequence[str]) -> list[list[str]]:
         """Straight from each paraphraser, before the pipeline would drop the damaged ones."""
         plain = [one.paraphrase(texts, self.templates) for one in self.paraphrasers]
+        every = [one.every_paraphrase(texts, self.templates) for one in self.paraphrasers]
         found = []
-        for text, moves, *groups in zip(texts, self.mover.from_sources(texts), *plain, strict=True):
-            source = Base(text)
-            bases = [Base(one.text, source, None, one.paraphraser) for one in moves.rewrites]
-            plans = [Plan(source).adding(edit) for edit in moves.edits]
-            plans += [Plan(self.random.choice(bases)).adding(one) for one in moves.edits if bases]
-            offered = {one.text for group in (*groups, moves.rewrites) for one in group}
-            found.append(sorted(offered | set(filter(None, map(Plan.spell, plans)))))
+        for text, *groups in zip(texts, *plain, *every, strict=True):
+            offered, source = list(chain(*groups)), Base(Candidate(text))
+            bases = [Base(one, source) for one in offered if one.steps[0].scope == "sentence"]
+            steps = [one.steps[0] for one in offered if one.steps[0].scope != "sentence"]
+            plans = [Plan(self.random.choice(bases)).adding(step) for step in steps if bases]
+            combined = filter(None, map(Plan.candidate, plans))
+            found.append(sorted({one.text for one in chain(offered, combined)}))
         return found
 
     def exception(self, item: object, cause: str) -> list[str]:

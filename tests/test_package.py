@@ -8,31 +8,9 @@ import advsup
 
 ROOT = Path(advsup.__file__).parent
 # A package imports only from those before it. The shared bases may use `text`, which is first.
-ORDER = [
-    "version",
-    "credentials",
-    "errors",
-    "text",
-    "progress",
-    "access",
-    "files",
-    "isolation",
-    "cache",
-    "hub",
-    "neural",
-    "data",
-    "syntax",
-    "sup",
-    "paraphrase",
-    "victims",
-    "validity",
-    "runs",
-    "experiments",
-    "report",
-    "integrations",
-    "api",
-    "cli",
-]
+ORDER = """version credentials errors text progress access files isolation memory cache hub neural
+data user_code english syntax sup victims paraphrase validity runs attacks checking diagnosis
+training retraining evaluation rating reporting integrations api cli""".split()
 HEAVY = {"torch", "transformers", "datasets", "scipy", "sklearn", "numpy", "textattack", "stanza"}
 HEAVY |= {"ray"}
 
@@ -59,6 +37,7 @@ def test_imports_go_one_way():
         for file, package, module in imports()
         if module.startswith("advsup.")
         and module.split(".")[1] not in ORDER[: ORDER.index(package) + 1]
+        and file != Path("integrations/pytest.py")  # like the command, it is a caller of the API
     ]
     assert upward == []
 

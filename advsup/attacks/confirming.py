@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from advsup.attacks.questions import Questions
+from advsup.attacks.trial import Trial
 from advsup.data.examples import Example, sample_positions
 from advsup.errors import AdvsupError
+from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
-from advsup.runs.writer import RunWriter
 from advsup.victims.querying import Answer, Fault, Victim
 
 _FURTHER_TRIES_ONCE_IT_WAVERS = 5
@@ -14,16 +15,21 @@ _ROWS_ASKED_ON_RESUMING = 64
 _DID_NOT_HOLD = "the model gave another answer when it was asked again"
 
 
-def confirm_flips(outcomes: Sequence[Outcome], questions: Questions) -> None:
+class ModelChanged(AdvsupError):
+    """The model no longer gives the answers that a run saved."""
+
+
+def confirm_flips(trials: Sequence[Trial], questions: Questions) -> None:
     """A flip stays verified only if it holds when it and its source are each asked alone."""
     for _ in range(1 + _FURTHER_TRIES_ONCE_IT_WAVERS):
-        for outcome in outcomes:
-            _confirm(outcome, questions)
-        if not any(outcome.unsteady for outcome in outcomes):
+        for trial in trials:
+            _confirm(trial, questions)
+        if not any(trial.outcome.unsteady for trial in trials):
             return
 
 
-def _confirm(outcome: Outcome, questions: Questions) -> None:
+def _confirm(trial: Trial, questions: Questions) -> None:
+    outcome = trial.outcome
     if not outcome.verified_flips:
         return
     of_source = questions.ask_again((outcome.id, outcome.text))
@@ -33,12 +39,12 @@ def _confirm(outcome: Outcome, questions: Questions) -> None:
             cause = next(one.cause for one in (of_source, of_flip) if isinstance(one, Fault))
             flip.verified, flip.reason = False, "the model gave an error when it was asked again"
             outcome.reason = f"{cause}, when a flip was asked again"
-        elif of_source.label != outcome.expected or of_flip.label == outcome.expected:
+        elif trial.goal.is_flip(of_source) or not trial.goal.is_flip(of_flip):
             flip.verified, flip.reason, outcome.unsteady = False, _DID_NOT_HOLD, True
 
 
 def require_same_model(
-    run: RunWriter, done: int, examples: Iterable[Example], victim: Victim
+    outcomes: LineFile[Outcome], examples: Iterable[Example], victim: Victim, done: int
 ) -> None:
     """Refuse to resume if the model now answers a sample of the `done` rows in another way.
 
@@ -49,7 +55,7 @@ def require_same_model(
     asked: list[Example] = []
     saved: dict[tuple[int, str], str | None] = {}
     room = _ROWS_ASKED_ON_RESUMING
-    for at, (outcome, example) in enumerate(zip(run.outcomes, examples, strict=False)):
+    for at, (outcome, example) in enumerate(zip(outcomes, examples, strict=False)):
         flips = outcome.verified_flips[:1] if room else []
         if outcome.is_scored and not outcome.unsteady and (at in drawn or flips):
             asked.append(example)
@@ -60,9 +66,9 @@ def require_same_model(
     for (question, before), now in zip(saved.items(), questions.ask(list(saved)), strict=True):
         # A close call may go the other way in another batch.
         if _differs(now, before) and _differs(questions.ask_again(question), before):
-            raise AdvsupError(
-                f"Cannot resume {run.folder}: the model's answers to its saved rows have changed, "
-                f"as at id {question[0]}. Restore the model, or start afresh with another --out."
+            raise ModelChanged(
+                f"Cannot resume: the model's answers to the saved rows of {outcomes.path} have "
+                f"changed, as at id {question[0]}. Restore the model, or choose another --out."
             )
 
 

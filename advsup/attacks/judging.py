@@ -3,13 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from advsup.data.examples import sample_positions
+from advsup.paraphrase.candidate import Candidate
 from advsup.progress import notify
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.lines import LineFile
+from advsup.runs.records import Outcome
 from advsup.validity.judge import Judge
 
 MOST_JUDGED = 300
 # An outcome's position in the run, and a flip's among that outcome's flips.
 Place = tuple[int, int]
+
+
+def judge_run(outcomes: LineFile[Outcome], judge: Judge | None, seed: int) -> None:
+    """Write the judge's labels into a run's file of outcomes."""
+    judged = judge_failures(outcomes, judge, seed)
+    outcomes.replace({at: outcome.to_json() for at, outcome in judged.items()})
 
 
 def judge_failures(
@@ -62,7 +70,9 @@ class _Sample:
         self._drawn: set[Place] = set()
         self.outcomes: dict[int, Outcome] = {}
 
-    def draw(self, positions: Sequence[int], verified_only: bool) -> list[tuple[Outcome, Attempt]]:
+    def draw(
+        self, positions: Sequence[int], verified_only: bool
+    ) -> list[tuple[Outcome, Candidate]]:
         """`positions` count the flips that have not been drawn yet."""
         waiting = (
             (at, number, outcome)

@@ -1,106 +1,70 @@
-"""The paper's attack on a batch of examples."""
+"""What every attack does with a chunk of examples. An attack only chooses the candidates."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
 
 from advsup.attacks.confirming import confirm_flips
-from advsup.attacks.questions import Questions, Skipping
+from advsup.attacks.questions import Questions
+from advsup.attacks.replay import Replay
+from advsup.attacks.settings import AttackSettings
+from advsup.attacks.trial import Trial, classify
 from advsup.data.examples import Example
 from advsup.data.limits import LONGEST_TEXT
-from advsup.paraphrase.bleu import Paraphrase
-from advsup.paraphrase.kinds import kind_of
-from advsup.runs.records import Attempt, Outcome
-from advsup.text.sentences import why_unusable
-from advsup.validity.check import Verdict
-from advsup.victims.querying import Answer, Fault, Victim
-
-Paraphrasing = Callable[[Sequence[str]], list[list[Paraphrase]]]
-Checking = Callable[[Sequence[tuple[str, str]]], list[Verdict]]
-_NO_LABEL = "the row has no label (it is empty, NA or -1)"
+from advsup.paraphrase.pipeline import Pipeline
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.runs.records import Outcome
+from advsup.syntax.template import Template
+from advsup.validity.protocol import Check
+from advsup.victims.querying import Victim
 
 
-def attack_examples(
-    examples: Sequence[Example],
-    victim: Victim,
-    paraphrase: Paraphrasing,
-    check: Checking,
-    skip: Skipping | None = None,
-) -> list[Outcome]:
-    """Ask about the sources, paraphrase those that it gets right, ask again, check the flips."""
-    questions = Questions(victim, examples)
-    outcomes = classify(examples, victim, skip, questions)
-    correct = [outcome for outcome in outcomes if outcome.is_correct]
-    made = list(zip(correct, paraphrase([outcome.text for outcome in correct]), strict=True))
-    answers = iter(questions.ask([(it.id, one.text) for it, group in made for one in group]))
-    for outcome, group in made:
-        record_answers(outcome, group, [next(answers) for _ in group])
-    check_flips(correct, check)
-    conclude(correct, questions)
-    return outcomes
+@dataclass(frozen=True)
+class Attack(ABC):
+    """It knows no data set and no victim, so one can be aimed at many."""
 
+    settings: AttackSettings
+    paraphrasers: Sequence[Paraphraser]
+    check: Check
+    # The data's templates, the most frequent first.
+    templates: Sequence[Template]
+    # Whether the data has labels, so that a row without one is skipped.
+    needs_labels: bool
 
-def check_flips(outcomes: Sequence[Outcome], check: Checking) -> None:
-    flips = [(outcome, flip) for outcome in outcomes for flip in outcome.flips]
-    verdicts = check([(outcome.text, flip.text) for outcome, flip in flips])
-    for (_, flip), verdict in zip(flips, verdicts, strict=True):
-        flip.verified, flip.reason = verdict.accepted, verdict.reason
+    rows_at_once: ClassVar[int] = 256
 
+    def run(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
+        """An example's outcome does not depend on the others in its chunk."""
+        questions = Questions(victim, examples)
+        outcomes, trials = classify(examples, questions, self.why_skipped)
+        self.try_candidates(trials, questions)
+        confirm_flips(trials, questions)
+        for trial in trials:
+            trial.outcome.conclude()
+        return outcomes
 
-def conclude(attacked: Sequence[Outcome], questions: Questions) -> None:
-    """Confirm the flips and set each status. An error cannot undo a verified failure."""
-    confirm_flips(attacked, questions)
-    for outcome in attacked:
-        if outcome.reason and not outcome.verified_flips:
-            outcome.status, outcome.paraphrases = "error", []
-        elif outcome.paraphrases:
-            outcome.status = "failed" if outcome.flips else "survived"
+    @abstractmethod
+    def try_candidates(self, trials: Sequence[Trial], questions: Questions) -> None:
+        """Ask about paraphrases, check the flips, and put the candidates in each outcome."""
 
+    @property
+    def pipeline(self) -> Pipeline:
+        """The paraphrasers with the top-k templates and the BLEU filter."""
+        templates = self.templates[: self.settings.top_k]
+        return Pipeline(self.paraphrasers, templates, self.settings.least_bleu)
 
-def classify(
-    examples: Sequence[Example],
-    victim: Victim,
-    skip: Skipping | None = None,
-    questions: Questions | None = None,
-) -> list[Outcome]:
-    """Each example as it stands before any paraphrase is tried."""
-    outcomes = [Outcome(one.id, one.text, one.label, None, "skipped") for one in examples]
-    for example, outcome in zip(examples, outcomes, strict=True):
-        outcome.reason = skip(example) if skip else why_skipped(example, bool(victim.labels))
-    usable = [outcome for outcome in outcomes if not outcome.reason]
-    answers = (questions or Questions(victim, examples)).ask([(it.id, it.text) for it in usable])
-    for outcome, answer in zip(usable, answers, strict=True):
-        if isinstance(answer, Fault):
-            outcome.status, outcome.reason = "error", answer.cause
-        else:
-            outcome.prediction = answer.label
-            is_right = answer.label == outcome.expected
-            outcome.status = "no_paraphrase" if is_right else "misclassified"
-    return outcomes
+    @property
+    def template_names(self) -> list[str]:
+        """The top-k templates, as a report lists them, if any paraphraser follows them."""
+        follows = any(one.follows_templates for one in self.paraphrasers)
+        return list(map(str, self.pipeline.templates)) if follows else []
 
-
-def why_skipped(
-    example: Example, needs_label: bool, why_not: Callable[[str], str | None] = why_unusable
-) -> str | None:
-    """In data with no labels at all, the model's answer to the source stands for the label."""
-    if needs_label and not example.label:
-        return _NO_LABEL
-    if len(example.text) > LONGEST_TEXT:
-        return f"a text of {len(example.text):,} characters is over the limit of {LONGEST_TEXT:,}"
-    return why_not(example.text)
-
-
-def record_fault(outcome: Outcome, fault: Fault, paraphrase: str) -> None:
-    outcome.reason = outcome.reason or f"{fault.cause}, on the paraphrase {paraphrase[:200]!r}"
-
-
-def record_answers(
-    outcome: Outcome, paraphrases: Sequence[Paraphrase], answers: Sequence[Answer | Fault]
-) -> None:
-    for paraphrase, answer in zip(paraphrases, answers, strict=True):
-        if isinstance(answer, Fault):
-            record_fault(outcome, answer, paraphrase.text)
-            continue
-        template = str(paraphrase.template) if paraphrase.template else None
-        attempt = Attempt(paraphrase.text, template, paraphrase.bleu, answer.label)
-        attempt.paraphraser = paraphrase.paraphraser
-        attempt.kind = kind_of(outcome.text, paraphrase.text)
-        outcome.paraphrases.append(attempt)
+    def why_skipped(self, example: Example) -> str | None:
+        if Replay.among(self.paraphrasers).saved_for(example.text):
+            return None
+        if self.needs_labels and not example.label:
+            return "the row has no label (it is empty, NA or -1)"
+        if (length := len(example.text)) > LONGEST_TEXT:
+            return f"a text of {length:,} characters is over the limit of {LONGEST_TEXT:,}"
+        return self.pipeline.why_unusable(example.text)

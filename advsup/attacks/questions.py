@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
-from typing import Any
 
-from advsup.attacks import chunks
 from advsup.data.batches import batches
 from advsup.data.examples import Example, Split
 from advsup.data.grid import listed
 from advsup.data.spool import mapped
 from advsup.errors import AdvsupError
+from advsup.runs import loop
 from advsup.victims.protocol import Row
 from advsup.victims.querying import Answer, Fault, Victim
 
@@ -77,10 +76,8 @@ def settle(
 
 
 def with_rows(victim: Victim, examples: Sequence[Example], split: Split) -> Sequence[Prepared]:
-    classifier: Any = victim.classifier
-    if hasattr(classifier, "text_column"):
-        classifier.text_column = split.text_column
-    if not (columns := getattr(classifier, "columns", None)):
+    name_text_column(victim, split.text_column)
+    if not (columns := getattr(victim.classifier, "columns", None)):
         return mapped(lambda one: Prepared(one.id, one.text, one.label), examples)
     rows = split.rows or [{}]
     missing = [name for name in columns if name not in rows[0]]
@@ -92,6 +89,13 @@ def with_rows(victim: Victim, examples: Sequence[Example], split: Split) -> Sequ
     return mapped(lambda one: Prepared(one.id, one.text, one.label, rows[one.id]), examples)
 
 
+def name_text_column(victim: Victim, name: str | None) -> None:
+    """Tell a model that was fitted on whole rows which of its columns is paraphrased."""
+    victim.text_column = name
+    if hasattr(victim.classifier, "text_column"):
+        victim.classifier.text_column = name
+
+
 def _of_every_label(examples: Sequence[Prepared], skip: Skipping, size: int) -> list[Prepared]:
     """Give each label's first rows, by turns, and fewer of them where the texts are long."""
     by_label: dict[str, list[int]] = defaultdict(list)
@@ -100,6 +104,6 @@ def _of_every_label(examples: Sequence[Prepared], skip: Skipping, size: int) -> 
             positions.append(at)
     turns = chain.from_iterable(zip_longest(*(by_label[label] for label in sorted(by_label))))
     usable = (one for at in turns if at is not None and not skip(one := examples[at]))
-    characters = chunks.MOST_CHARACTERS * size // _SETTLING_SAMPLE
+    characters = loop.MOST_CHARACTERS * size // _SETTLING_SAMPLE
     drawn = next(batches(usable, lambda one: len(one.text), characters, size), [])
     return sorted(drawn, key=lambda one: one.id)

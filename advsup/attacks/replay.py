@@ -1,33 +1,30 @@
 """Trying the failures of earlier runs on another model."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from pathlib import Path
 
 from advsup.data.examples import Example, Split
 from advsup.data.spool import spooled
-from advsup.paraphrase.bleu import Paraphrase, sentence_bleu
-from advsup.paraphrase.from_file import FileParaphraser, source_key
-from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+from advsup.paraphrase.from_file import source_key
+from advsup.paraphrase.loading import ParaphraserChoice, load_file, named_files
 from advsup.paraphrase.protocol import Paraphraser
-from advsup.paraphrase.saved_failures import SavedFailure
+from advsup.paraphrase.saved_failures import SavedFailure, SavedFailures
 from advsup.runs.folder import EXAMPLES_FILE, SUMMARY_FILE, Run
 from advsup.runs.records import Outcome
-from advsup.validity.check import ValidityCheck, Verdict
 
 
-def names_a_replay(paraphraser: str) -> bool:
-    """Whether `--paraphraser` names the failures of a run. It loads no model."""
+def names_a_replay(paraphraser: ParaphraserChoice) -> bool:
+    """Say whether `--paraphraser` names the failures of a run. It loads no model."""
     require_whole_runs(paraphraser)
-    files = [name for name in map(str.strip, paraphraser.split(",")) if name.startswith("file:")]
-    return bool(files and Replay.among(load_paraphrasers(",".join(files))).files)
+    return any(isinstance(load_file(path), SavedFailures) for path in named_files(paraphraser))
 
 
-def require_whole_runs(paraphraser: str) -> None:
+def require_whole_runs(paraphraser: ParaphraserChoice) -> None:
     """Refuse to replay a run whose outcomes were cut short."""
-    for name in (name for name in map(str.strip, paraphraser.split(",")) if name[:5] == "file:"):
-        path = Path(name[5:]).expanduser()
+    for path in named_files(paraphraser):
         folder = path.parent if path.name == EXAMPLES_FILE else path
         if (folder / SUMMARY_FILE).exists():
             Run.read(folder)
@@ -35,28 +32,31 @@ def require_whole_runs(paraphraser: str) -> None:
 
 @dataclass(frozen=True)
 class Replay:
-    """Saved failures pass no filter and keep their verdict, so a suite's meaning never drifts."""
+    """The saved failures among an attack's paraphrasers, of which there may be none."""
 
-    files: Sequence[FileParaphraser]
+    files: Sequence[SavedFailures]
     # No other paraphraser takes part in the attack.
     is_alone: bool
 
     @classmethod
-    def among(cls, paraphrasers: Sequence[Paraphraser]) -> "Replay":
-        files = [one for one in paraphrasers if isinstance(one, FileParaphraser) and one.failures]
+    def among(cls, paraphrasers: Sequence[Paraphraser]) -> Replay:
+        files = [one for one in paraphrasers if isinstance(one, SavedFailures)]
         return cls(files, len(files) == len(paraphrasers))
 
     @property
-    def labels(self) -> list[str]:
-        return sorted({label for file in self.files for label in file.labels})
+    def labels(self) -> set[str]:
+        return {label for file in self.files for label in file.labels}
+
+    def saved_for(self, text: str) -> list[SavedFailure]:
+        return [failure for file in self.files for failure in file.saved_for(text)]
 
     def split(self) -> Split:
-        """The failures' own sources, for a replay without a data set."""
+        """Give the failures' own sources, for a replay without a data set."""
         return Split(self.files[0].title, "all", "replay", list(self._sources_beyond([], 0)))
 
     def completing(self, examples: Sequence[Example], rows: int) -> Sequence[Example]:
-        """The examples, with the saved label where they have none, and then each saved source that
-        is not among them. Those are numbered on from the data's `rows`."""
+        """Give the examples, with the saved label where they have none, and then each saved source
+        that is not among them. Those are numbered on from the data's `rows`."""
         if not self.files:
             return examples
         labelled = (
@@ -67,57 +67,30 @@ class Replay:
         )
         return spooled(chain(labelled, self._sources_beyond(examples, rows)))
 
-    def _sources_beyond(self, examples: Iterable[Example], first_id: int) -> Iterator[Example]:
-        found = {failure for example in examples for failure in self.saved_for(example.text)}
-        rows = dict.fromkeys((it.source, it.label) for it in self._failures() if it not in found)
-        yield from (Example(at, *row) for at, row in enumerate(rows, first_id))
-
-    def paraphrase(self, pipeline: Pipeline, texts: Sequence[str]) -> list[list[Paraphrase]]:
-        groups = []
-        for text, made in zip(texts, pipeline(texts), strict=True):
-            saved = {
-                one.paraphrase: Paraphrase(
-                    one.paraphrase, one.template, "file", sentence_bleu(text, one.paraphrase)
-                )
-                for one in self.saved_for(text)
-            }
-            groups.append([*saved.values(), *(one for one in made if one.text not in saved)])
-        return groups
-
-    def check(self, check: ValidityCheck, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
-        known = {
-            (source, one.paraphrase): Verdict(bool(one.verified), one.reason)
-            for source in {source for source, _ in pairs}
-            for one in self.saved_for(source)
-            if one.verified is not None
-        }
-        new = [pair for pair in pairs if pair not in known]
-        known.update(zip(new, check.check(new) if new else [], strict=True))
-        return [known[pair] for pair in pairs]
-
     def counts(self, outcomes: Iterable[Outcome]) -> dict[str, int]:
-        """Of the examples with a saved failure: how many were tried again, how many with a
-        verified one could not be since the model now gets the source wrong, and how many others
-        with a verified one were missed, as through an error."""
+        """Count the examples with a saved failure: those tried again, those with a verified one
+        whose source the model now gets wrong, and those with a verified one that were missed."""
         replayed, misclassified = set(), 0
-        untried = {failure for failure in self._failures() if failure.verified}
+        untried = {one.source for one in self._failures() if one.flip.verified}
         for outcome in outcomes:
             if outcome.is_scored and (found := self.saved_for(outcome.text)):
-                untried.difference_update(found)
+                untried.difference_update(one.source for one in found)
                 if outcome.is_correct:
                     replayed.add(source_key(outcome.text))
                 else:
-                    misclassified += any(failure.verified for failure in found)
+                    misclassified += any(one.flip.verified for one in found)
         return {
             "saved": len({source_key(one.source) for one in self._failures()}),
             "replayed": len(replayed),
             "misclassified": misclassified,
-            "missed": len({source_key(one.source) for one in untried}),
+            "missed": len(set(map(source_key, untried))),
             "alone": self.is_alone,
         }
 
-    def _failures(self) -> list[SavedFailure]:
-        return [failure for file in self.files for failure in file.failures]
+    def _sources_beyond(self, examples: Iterable[Example], first_id: int) -> Iterator[Example]:
+        found = {one.source for example in examples for one in self.saved_for(example.text)}
+        rows = dict.fromkeys(one[:2] for one in self._failures() if one.source not in found)
+        yield from (Example(at, *row) for at, row in enumerate(rows, first_id))
 
-    def saved_for(self, text: str) -> list[SavedFailure]:
-        return [failure for file in self.files for failure in file.saved_for(text)]
+    def _failures(self) -> Iterator[SavedFailure]:
+        return (failure for file in self.files for failure in file.failures)

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
+from advsup.attacks.data import AttackData
 from advsup.data.examples import Split, sample
+from advsup.data.loading import is_named
+from advsup.paraphrase.protocol import Paraphraser
 from advsup.progress import notify
 from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.frequent import STORED, shipped_templates
@@ -23,9 +26,21 @@ _QUESTION = re.compile(
 _QUESTION_LABELS = {"SBARQ", "SQ"}
 
 
+def ranked_templates(data: AttackData, paraphrasers: Sequence[Paraphraser]) -> list[Template]:
+    """Give the most frequent in the training split. For SST they are stored with the weights."""
+    parser = data.settings.parser
+    is_stored = is_named(data.dataset, "sst") and parser == "builtin"
+    if is_stored or not any(one.follows_templates for one in paraphrasers):
+        return shipped_templates(STORED)
+    if train := data.read_if_sound("train"):
+        return training_templates(train, parser)
+    return default_templates(data.split, parser)
+
+
 def training_templates(train: Split, parser: str | Path) -> list[Template]:
     """The most frequent in a fixed sample of the split; the shipped ones fill a short list."""
-    counted = _count([example.text for example in train.examples], MOST_PARSED, parser)
+    drawn = sample(train.examples, MOST_PARSED, seed=0)  # the rest may stay on disk
+    counted = _count([example.text for example in drawn], MOST_PARSED, parser)
     return _distinct([*counted, *shipped_templates(STORED)])
 
 

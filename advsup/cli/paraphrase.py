@@ -8,9 +8,10 @@ import typer
 from typer import Argument, Option
 
 from advsup.cli import options
-from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.command import paraphrase as run_paraphrase
 from advsup.progress import notify
+from advsup.syntax.template import Template
 from advsup.text.printable import printable
 
 
@@ -65,18 +66,19 @@ def _read_standard_input() -> list[str]:
     return [line.decode("utf-8-sig", errors="surrogateescape") for line in lines]
 
 
-def _as_json(text: str, found: list[Paraphrase]) -> str:
+def _as_json(text: str, found: list[Candidate]) -> str:
     rows = [
-        {"text": one.text, "template": one.template and str(one.template), "bleu": one.bleu}
+        {"text": one.text, "template": one.template, "bleu": one.bleu}
+        | {"steps": [step.to_json() for step in one.steps]}
         for one in found
     ]
     return json.dumps({"text": text, "paraphrases": rows})
 
 
-def _as_lines(text: str, found: list[Paraphrase]) -> str:
+def _as_lines(text: str, found: list[Candidate]) -> str:
     lines = [text]
     for one in found:
-        spelling = one.template.short() if one.template else one.paraphraser
+        spelling = Template.read(one.template).short() if one.template else one.paraphraser
         lines.append(f"  {spelling:<20} {one.bleu:.2f}  {one.text}")
     return "\n".join(map(printable, lines))
 

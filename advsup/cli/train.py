@@ -81,6 +81,8 @@ def classifier(
     dataset: options.Dataset = "sst",
     text_column: options.TextColumn = None,
     label_column: options.LabelColumn = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
     out: Out = Path("models/classifier"),
     recipe: Recipe = None,
     seed: Seed = None,
@@ -98,6 +100,8 @@ def classifier(
         dataset=dataset,
         text_column=text_column,
         label_column=label_column,
+        encoding=encoding,
+        separator=separator,
     )
     _show(scores, out)
 

@@ -27,6 +27,10 @@ class Pair:
     source: str
     reference: str
 
+    @property
+    def text(self) -> str:
+        return self.source
+
 
 @dataclass(frozen=True)
 class PairSet:

@@ -2,17 +2,20 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from cachetools import LRUCache
 
 from advsup.data.examples import sample
 from advsup.data.location import access_to
 from advsup.data.references import Pair, fingerprint, load_pairs, why_unparsable
 from advsup.errors import AdvsupError
-from advsup.evaluation.outputs import Imitator, load_imitator
+from advsup.evaluation.outputs import OutputWriter, load_writer
 from advsup.evaluation.similarity import S_BERT_MODEL, embed
+from advsup.memory import remembered
 from advsup.neural.devices import using
-from advsup.progress import progress
 from advsup.runs.evaluation import (
     DEFAULT_I_BLEU_WEIGHT,
     I_BLEU_WEIGHTS,
@@ -21,7 +24,7 @@ from advsup.runs.evaluation import (
     scoring_tokens,
 )
 from advsup.runs.folder import Run
-from advsup.runs.recent import Recent
+from advsup.runs.loop import work_through
 from advsup.runs.writer import open_run, signature
 from advsup.syntax.parsers import Parser, load_parser
 from advsup.syntax.template import Template
@@ -33,8 +36,8 @@ from advsup.version import __version__
 _PAIRS_PER_CHUNK = 400
 # Room for both test sets and the outputs of a few runs, so that a sweep does the sets once.
 _TEXTS_REMEMBERED = 20_000
-_trees: Recent[Tree] = Recent(_TEXTS_REMEMBERED)
-_vectors: Recent[Any] = Recent(_TEXTS_REMEMBERED)
+_trees: LRUCache[tuple[str, str], Tree] = LRUCache(_TEXTS_REMEMBERED)
+_vectors: LRUCache[str, Any] = LRUCache(_TEXTS_REMEMBERED)
 
 
 def evaluate(
@@ -60,7 +63,7 @@ def evaluate(
     with using(device):
         data = load_pairs(dataset, split, data_dir)
         pairs = sample(data.pairs, limit, seed)
-        imitator = load_imitator(paraphraser, parser, data.pairs, insist=not may_decline)
+        writer = load_writer(paraphraser, parser, data.pairs, insist=not may_decline)
         loaded_parser = load_parser(parser)
         weight = DEFAULT_I_BLEU_WEIGHT if data.split == "all" else I_BLEU_WEIGHTS[data.dataset]
         settings = {
@@ -68,8 +71,8 @@ def evaluate(
             "split": data.split,
             "data": fingerprint(pairs),
             "limit": limit,
-            "paraphraser": imitator.name,
-            "card": imitator.card,
+            "paraphraser": writer.name,
+            "card": writer.card,
             "may_decline": may_decline,
             "parser": loaded_parser.name,
             "s_bert": S_BERT_MODEL,
@@ -78,30 +81,30 @@ def evaluate(
         }
 
         with open_run("evaluate", settings, out, started, access=access_to(dataset)) as run:
-            scored: list[ScoredPair] = run.saved_outcomes(pair.id for pair in pairs)
-            with progress("Evaluating", len(pairs), len(scored)) as advance:
-                for start in range(len(scored), len(pairs), _PAIRS_PER_CHUNK):
-                    found = _score(pairs[start : start + _PAIRS_PER_CHUNK], imitator, loaded_parser)
-                    run.append(found)
-                    scored += found
-                    advance(len(found))
+            score = partial(_score, writer=writer, parser=loaded_parser)
+            work_through(pairs, score, run.outcomes, "Evaluating", _PAIRS_PER_CHUNK)
+            scored: list[ScoredPair] = list(run.outcomes)
             counts = {"total": len(scored), "skipped": 0, "errors": 0, "queries": 0}
             results = {
                 "signature": f"{signature(settings)}|may_decline:{may_decline}",
-                "counts": counts | {"unmatched": imitator.unmatched},
+                "counts": counts | {"unmatched": writer.unmatched},
                 "metrics": evaluation_metrics(scored, weight),
-                "warnings": _warnings(scored, imitator),
+                "warnings": _warnings(scored, writer),
             }
-            return run.finish(scored, results)
+            return run.finish(None, results)
 
 
-def _score(pairs: Sequence[Pair], imitator: Imitator, parser: Parser) -> list[ScoredPair]:
+def _score(pairs: Sequence[Pair], writer: OutputWriter, parser: Parser) -> list[ScoredPair]:
     def parse(texts: Sequence[str]) -> dict[str, Tree]:
-        return _trees.get(parser.name, texts, lambda new: parser.parse([*map(split_words, new)]))
+        keys = [(parser.name, text) for text in texts]
+        found = remembered(
+            _trees, keys, lambda new: parser.parse([split_words(it[1]) for it in new])
+        )
+        return dict(zip(texts, found, strict=True))
 
     references = [pair.reference for pair in pairs]
     trees = parse([*references, *(pair.source for pair in pairs)])
-    written = [_as_scored(*row) for row in zip(pairs, imitator.write(pairs, trees), strict=True)]
+    written = [_as_scored(*row) for row in zip(pairs, writer.write(pairs, trees), strict=True)]
     outputs = [text or pair.source for pair, text in zip(pairs, written, strict=True)]
     trees |= parse([text for text in outputs if not why_unparsable(text)])
     templates = {text: str(Template.of(tree)) for text, tree in trees.items()}
@@ -125,8 +128,8 @@ def _score(pairs: Sequence[Pair], imitator: Imitator, parser: Parser) -> list[Sc
 
 def _similarities(outputs: Sequence[str], references: Sequence[str]) -> list[float]:
     pairs = [tuple(map(scoring_tokens, pair)) for pair in zip(outputs, references, strict=True)]
-    vectors = _vectors.get(S_BERT_MODEL, [text for pair in pairs for text in pair], embed)
-    return [round(float(vectors[output] @ vectors[reference]), 4) for output, reference in pairs]
+    vectors = remembered(_vectors, [text for pair in pairs for text in pair], embed)
+    return [round(float(a @ b), 4) for a, b in zip(vectors[::2], vectors[1::2], strict=True)]
 
 
 def _as_scored(pair: Pair, output: str | None) -> str | None:
@@ -138,14 +141,14 @@ def _as_scored(pair: Pair, output: str | None) -> str | None:
     return detokenise(output.encode(errors="replace").decode())
 
 
-def _warnings(scored: Sequence[ScoredPair], imitator: Imitator) -> list[str]:
+def _warnings(scored: Sequence[ScoredPair], writer: OutputWriter) -> list[str]:
     warnings = []
-    if imitator.name != "copy" and 2 * sum(one.is_copy for one in scored) > len(scored):
+    if writer.name != "copy" and 2 * sum(one.is_copy for one in scored) > len(scored):
         warnings.append(
             "Most outputs are copies, and copying alone scores well on BLEU and S-BERT."
         )
     if unparsed := sum(one.output_template is None for one in scored):
         warnings.append(f"Outputs too long to parse, which count as misses in ESM: {unparsed}.")
-    if imitator.unmatched:
-        warnings.append(f"Rows of the paraphrase file that match no source: {imitator.unmatched}.")
+    if writer.unmatched:
+        warnings.append(f"Rows of the paraphrase file that match no source: {writer.unmatched}.")
     return warnings

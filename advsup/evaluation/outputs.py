@@ -10,9 +10,10 @@ from advsup.data.references import Pair
 from advsup.errors import AdvsupError
 from advsup.paraphrase.by_template import TemplateParaphraser
 from advsup.paraphrase.from_file import FileParaphraser
-from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.syntax.tree import Tree
+from advsup.text.render import render
 from advsup.text.sentences import Sentence
 from advsup.text.tokens import tokenise
 
@@ -21,7 +22,7 @@ Write = Callable[[Sequence[Pair], Mapping[str, Tree]], Sequence[str | None]]
 
 
 @dataclass(frozen=True)
-class Imitator:
+class OutputWriter:
     name: str
     write: Write
     card: dict[str, Any] = field(default_factory=dict)
@@ -29,31 +30,33 @@ class Imitator:
     unmatched: int = 0
 
 
-def load_imitator(
+def load_writer(
     name: str | Path, parser: str | Path, pairs: Sequence[Pair], insist: bool
-) -> Imitator:
+) -> OutputWriter:
     """`pairs` is the whole split, whatever part of it is scored."""
     if isinstance(name, str) and "," in name:
         raise AdvsupError(f"--paraphraser is {name}, but a run scores one. Evaluate each in turn.")
     if name == "copy":
         card = {"variant": "copy", "control": "none"}
-        return Imitator("copy", lambda chunk, _: [pair.source for pair in chunk], card)
+        return OutputWriter("copy", lambda chunk, _: [pair.source for pair in chunk], card)
     [paraphraser] = load_paraphrasers(name, parser)
     if isinstance(paraphraser, TemplateParaphraser):
-        return Imitator(paraphraser.name, _by_exemplar(paraphraser, insist), paraphraser.card)
+        return OutputWriter(paraphraser.name, _by_exemplar(paraphraser, insist), paraphraser.card)
     if isinstance(paraphraser, FileParaphraser):
         return _from_file(paraphraser, pairs)
-    return Imitator(paraphraser.name, _first_candidate(paraphraser))
+    return OutputWriter(paraphraser.name, _first_candidate(paraphraser))
 
 
 def _by_exemplar(paraphraser: TemplateParaphraser, insist: bool) -> Write:
     def write(pairs: Sequence[Pair], trees: Mapping[str, Tree]) -> Sequence[str | None]:
-        return paraphraser.imitate(
-            [Sentence(pair.source, tuple(tokenise(pair.source))) for pair in pairs],
-            [trees[pair.source] for pair in pairs],
-            [trees[pair.reference] for pair in pairs],
-            insist,
+        sources, references = zip(
+            *((trees[it.source], trees[it.reference]) for it in pairs), strict=True
         )
+        found = zip(pairs, paraphraser.imitate(sources, references, insist), strict=True)
+        return [
+            render(Sentence(pair.source, tuple(tokenise(pair.source))), leaves) if leaves else None
+            for pair, leaves in found
+        ]
 
     return write
 
@@ -66,7 +69,7 @@ def _first_candidate(paraphraser: Paraphraser) -> Write:
     return write
 
 
-def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> Imitator:
+def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> OutputWriter:
     """A source that stands twice takes its rows in turn. The reference never chooses one."""
     sources = [pair.source for pair in pairs]
     seen: Counter[str] = Counter()
@@ -80,7 +83,7 @@ def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> Imitator:
             "The paraphrase file has no paraphrase of any source in the data. "
             "Check --dataset and --split, and the file's source column."
         )
-    return Imitator(
+    return OutputWriter(
         file.name,
         lambda chunk, _: [outputs.get(pair.id) for pair in chunk],
         unmatched=file.unmatched_rows(sources),

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from advsup.attacks.attack import attack
+from advsup.api import attack
 from advsup.data.loading import Dataset
 from advsup.runs.failures import describe_failure
 from advsup.runs.folder import Run

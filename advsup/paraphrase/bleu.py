@@ -1,23 +1,16 @@
 """The BLEU filter."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from advsup.errors import AdvsupError
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.candidate import Candidate
 from advsup.text.tokens import plain_words, split_words
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.bleu import BLEU
-
-
-@dataclass(frozen=True)
-class Paraphrase(Candidate):
-    """A candidate that passed the filter."""
-
-    bleu: float
 
 
 @cache
@@ -40,13 +33,18 @@ def check_threshold(threshold: float) -> None:
         raise AdvsupError(f"--threshold is {threshold}, but BLEU runs from 0 to 1 here. Try 0.5.")
 
 
-def bleu_filter(source: str, candidates: Iterable[Candidate], threshold: float) -> list[Paraphrase]:
-    """The candidates that reach the threshold, less copies of the source and of one another."""
-    seen = {tuple(plain_words(source)), ()}
+def bleu_filter(source: str, candidates: Iterable[Candidate], threshold: float) -> list[Candidate]:
+    """Keep the candidates that reach the threshold, less copies of the source and of one another.
+
+    Saved failures come first, and pass whatever their words are.
+    """
+    seen: set[object] = {tuple(plain_words(source)), ()}
     kept = []
-    for candidate in candidates:
+    for candidate in sorted(candidates, key=lambda one: not one.replayed):
         words = tuple(plain_words(candidate.text))
-        if words not in seen and (bleu := sentence_bleu(source, candidate.text)) >= threshold:
-            seen.add(words)
-            kept.append(Paraphrase(candidate.text, candidate.template, candidate.paraphraser, bleu))
+        if (candidate.text if candidate.replayed else words) not in seen:
+            bleu = sentence_bleu(source, candidate.text)
+            if bleu >= threshold or candidate.replayed:
+                seen |= {words, candidate.text}
+                kept.append(replace(candidate, bleu=bleu))
     return kept

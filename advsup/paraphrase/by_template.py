@@ -1,153 +1,191 @@
-"""The paraphrasers that follow templates: SUP and the tree rules."""
+"""What the paraphrasers that follow templates share: from texts to trees, and back."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Any
+from itertools import chain, islice, zip_longest
+from typing import Any, NamedTuple
 
-from advsup.cache import code_hash
-from advsup.files import file_hash
-from advsup.paraphrase.caching import cached_candidates
-from advsup.paraphrase.protocol import Candidate
+from cachetools import LRUCache
+
+from advsup.cache import cached, code_hash
+from advsup.memory import remembered
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.inner_clauses import can_go_back, fits_inside, inner_clauses
+from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
+from advsup.paraphrase.steps import Step, changed_span
 from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.parsers import Parser
-from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
 from advsup.text.protected import damage
 from advsup.text.render import render
 from advsup.text.sentences import Sentence, replace_sentences, usable_sentences
 
-Rewrites = Mapping[Template, Sequence[Tree]]
+_SENTENCES_REMEMBERED = 2000
 
 
-class TemplateParaphraser(ABC):
-    """For each template, rewrites the sentences of a text that fit it and leaves the others."""
+class TreeRewrite(NamedTuple):
+    """A sentence's leaves in a new order. It has no template if only an inner clause changed."""
+
+    template: Template | None
+    leaves: Sequence[Tree]
+    step_name: str
+
+
+class _Wording(NamedTuple):
+    template: str | None
+    text: str
+    step_name: str
+
+
+class TemplateParaphraser(Paraphraser):
+    """Rewrites the sentences of a text that fit a template, and leaves the others."""
 
     kind: str
-    is_english = True
+    follows_templates = is_english = True
 
     def __init__(self, parser: Parser, name: str) -> None:
         self.parser, self.name = CachedParser(parser), name
-        self._code = code_hash("sup", "paraphrase")
+        # A search rewrites a long text again after changing one of its sentences.
+        self._recent: LRUCache[Any, list[_Wording]] = LRUCache(_SENTENCES_REMEMBERED)
 
     @property
     def settings(self) -> tuple[object, ...]:
         """All that a rewrite depends on but its text and templates, for the cache."""
-        return self.name, self._code, self.parser.settings
-
-    @abstractmethod
-    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
-        """For each tree, the leaves of its rewrite under each template that fits."""
+        return self.name, code_hash(), self.parser.settings
 
     @property
     def card(self) -> dict[str, Any]:
         """What a report says of this paraphraser."""
         return {"variant": self.kind, "control": "template"}
 
-    def imitate(
-        self,
-        sources: Sequence[Sentence],
-        trees: Sequence[Tree],
-        exemplars: Sequence[Tree],
-        insist: bool,
-    ) -> list[str | None]:
-        """Each source, whose parse is in `trees`, in its exemplar's structure. None is declined."""
-        found = self._imitations(trees, exemplars, insist)
-        return [
-            render(source, leaves) if leaves else None
-            for source, leaves in zip(sources, found, strict=True)
-        ]
+    @abstractmethod
+    def rewrite(
+        self, trees: Sequence[Tree], templates: Sequence[Template]
+    ) -> list[list[TreeRewrite]]:
+        """Give each tree's best rewrite under each of the templates that fits it."""
 
-    def _imitations(
+    def every_rewrite(
+        self, trees: Sequence[Tree], templates: Sequence[Template]
+    ) -> list[list[TreeRewrite]]:
+        return self.rewrite(trees, templates) if trees and templates else [[] for _ in trees]
+
+    def imitate(
         self, trees: Sequence[Tree], exemplars: Sequence[Tree], insist: bool
     ) -> list[Sequence[Tree] | None]:
+        """Give each tree's leaves in its exemplar's structure, or None where it declines."""
         pairs = zip(trees, map(Template.of, exemplars), strict=True)
-        return [self.rewrite([tree], [wanted])[0].get(wanted) for tree, wanted in pairs]
+        found = (self.rewrite([tree], [wanted])[0] for tree, wanted in pairs)
+        return [rewrites[0].leaves if rewrites else None for rewrites in found]
 
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        settings = "paraphrases", self.settings, list(templates)
-        return cached_candidates(settings, texts, partial(self._paraphrase, templates=templates))
-
-    def _paraphrase(
-        self, texts: Sequence[str], templates: Sequence[Template]
-    ) -> list[list[Candidate]]:
-        split = [usable_sentences(text, self.is_english) for text in texts]
-        trees = self.parser.parse([one.words for sentences in split for one in sentences])
-        rewrites = iter(self.rewrite(trees, templates))
-        results = []
-        for sentences in split:
-            changes: dict[Template, dict[int, str]] = {template: {} for template in templates}
-            for position, sentence in enumerate(sentences):
-                for template, leaves in next(rewrites).items():
-                    # One sentence that would be damaged must not cost the others their rewrite.
-                    if not damage(str(sentence), rewritten := render(sentence, leaves)):
-                        changes[template][position] = rewritten
-            results.append(
-                [
-                    Candidate(replace_sentences(sentences, replacements), template, self.kind)
-                    for template, replacements in changes.items()
-                    if replacements
-                ]
-            )
+        results, rank = [], template_rank(templates)
+        for sentences, found in self._wordings(texts, templates, every=False):
+            together = _by_template(found)
+            ordered = sorted(together, key=rank)
+            results.append([self._candidate(sentences, together[one]) for one in ordered])
         return results
 
+    def every_paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
+        """Rewrite all the sentences that fit a template together, and then one at a time."""
+        results = []
+        for sentences, found in self._wordings(texts, templates, every=True):
+            together = (changes for changes in _by_template(found).values() if len(changes) > 1)
+            turns = zip_longest(*found)
+            alone = ({at: one} for turn in turns for at, one in enumerate(turn) if one)
+            offered = islice(chain(together, alone), MOST_OFFERED)
+            results.append([self._candidate(sentences, changes) for changes in offered])
+        return results
 
-class RuleParaphraser(TemplateParaphraser):
-    kind = "rules"
+    def _candidate(
+        self, sentences: Sequence[Sentence], changes: Mapping[int, _Wording]
+    ) -> Candidate:
+        spans = tuple(
+            changed_span(str(sentences[at]), one.text, sentences[at].tokens[0].start)
+            for at, one in changes.items()
+        )
+        name = "; ".join(dict.fromkeys(one.step_name for one in changes.values()))
+        text = replace_sentences(sentences, {at: one.text for at, one in changes.items()})
+        template = next(iter(changes.values())).template
+        return Candidate.of(text, [Step(self.kind, name, spans, "sentence")], template)
 
-    def __init__(self, parser: Parser) -> None:
-        super().__init__(parser, "rules")
+    def _wordings(
+        self, texts: Sequence[str], templates: Sequence[Template], every: bool
+    ) -> Iterator[tuple[list[Sentence], list[list[_Wording]]]]:
+        """Give each text's sentences, with the rewrites of each."""
+        split = [usable_sentences(text, self.is_english) for text in texts]
+        settings = ascii(("rewrites", every, self.settings, list(map(str, templates))))
+        by_key = {(str(one), *one.words): one for one in chain(*split)}
 
-    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
-        return [
-            {one: found[one].tree.leaves() for one in templates if one in found}
-            for found in map(rewrite, trees)
-        ]
+        def work(keys: Sequence[tuple[str, ...]]) -> list[list[_Wording]]:
+            return self._reword([by_key[key] for key in keys], templates, every)
+
+        stored = partial(cached, settings, function=work, to_json=list, from_json=_read_wordings)
+        keys = [(settings, (str(one), *one.words)) for one in chain(*split)]
+        found = iter(remembered(self._recent, keys, lambda new: stored([key for _, key in new])))
+        return ((sentences, [next(found) for _ in sentences]) for sentences in split)
+
+    def _reword(
+        self, sentences: Sequence[Sentence], templates: Sequence[Template], every: bool
+    ) -> list[list[_Wording]]:
+        trees, rank = self.parser.parse([one.words for one in sentences]), template_rank(templates)
+        made = self._with_inner(trees, templates) if every else self.rewrite(trees, templates)
+        results = []
+        for sentence, rewrites in zip(sentences, made, strict=True):
+            wordings = (
+                _Wording(str(template) if template else None, render(sentence, leaves), name)
+                for template, leaves, name in rewrites
+            )
+            # One sentence that would be damaged must not cost the others their rewrite.
+            intact = (one for one in wordings if not damage(str(sentence), one.text))
+            results.append(sorted(intact, key=lambda one: rank(one.template)))
+        return results
+
+    def _with_inner(
+        self, trees: Sequence[Tree], templates: Sequence[Template]
+    ) -> list[list[TreeRewrite]]:
+        """Give every rewrite of each tree and of its inner clauses, but for clefts."""
+        results, clauses = self.every_rewrite(trees, templates), list(map(inner_clauses, trees))
+        inner_trees = [clause.tree for clause in chain(*clauses)]
+        inner = iter(self.every_rewrite(inner_trees, list(filter(fits_inside, templates))))
+        for tree, own_clauses, found in zip(trees, clauses, results, strict=True):
+            found += [
+                TreeRewrite(None, clause.put_back(tree, leaves), f"{name}, in an inner clause")
+                for clause in own_clauses
+                for template, leaves, name in next(inner)
+                if template and can_go_back(template, leaves)
+            ]
+        return [[one for one in found if not _is_cleft(one.leaves)] for found in results]
 
 
-class SupParaphraser(TemplateParaphraser):
-    kind = "sup"
+def template_rank(templates: Sequence[Template]) -> Callable[[str | None], int]:
+    """A sorting key: these templates in their order, then any other, then none at all."""
+    ranks = {str(template): at for at, template in enumerate(templates)}
+    return lambda template: ranks.get(template, len(templates)) if template else len(templates) + 1
 
-    def __init__(self, parser: Parser, folder: Path | None = None) -> None:
-        from advsup.neural.saving import CONFIG_FILE, fingerprint
-        from advsup.sup.decoding import Decoding
-        from advsup.sup.model import SHIPPED, Sup
 
-        self.folder = folder or SHIPPED
-        self.model, self.decoding = Sup.load(self.folder), Decoding()
-        super().__init__(parser, f"sup@{fingerprint(self.folder)}")
-        self.is_english = self.model.architecture.rules
-        self._config = file_hash(self.folder / CONFIG_FILE)
+def _by_template(found: Sequence[Sequence[_Wording]]) -> dict[str, dict[int, _Wording]]:
+    """For each template, the first wording of each sentence that has one, by its position."""
+    together: dict[str, dict[int, _Wording]] = defaultdict(dict)
+    for at, wordings in enumerate(found):
+        for one in wordings:
+            if one.template:
+                together[one.template].setdefault(at, one)
+    return together
 
-    @property
-    def settings(self) -> tuple[object, ...]:
-        return *super().settings, self._config, self.decoding
 
-    @property
-    def card(self) -> dict[str, Any]:
-        from advsup.sup.card import model_card
+def _read_wordings(rows: list[Any]) -> list[_Wording]:
+    return [_Wording(*row) for row in rows]
 
-        return model_card(self.folder)
 
-    def rewrite(self, trees: Sequence[Tree], templates: Sequence[Template]) -> list[Rewrites]:
-        from advsup.sup.decoding import decode
-
-        return [
-            {template: found[template].leaves for template in templates if template in found}
-            for found in decode(self.model, [(tree, templates) for tree in trees], self.decoding)
-        ]
-
-    def _imitations(
-        self, trees: Sequence[Tree], exemplars: Sequence[Tree], insist: bool
-    ) -> list[Sequence[Tree] | None]:
-        from advsup.sup.decoding import decode
-
-        wanted = [[self.model.structure_of(exemplar)] for exemplar in exemplars]
-        requests = list(zip(trees, wanted, strict=True))
-        found = decode(self.model, requests, replace(self.decoding, insist=insist))
-        return [next((output.leaves for output in one.values()), None) for one in found]
+def _is_cleft(leaves: Sequence[Tree]) -> bool:
+    """A new "It is X that" keeps the facts, but readers hear a contrast that was not there."""
+    added = [leaf.plain for leaf in leaves if leaf.index is None]
+    opens = leaves[0].index is None and added[0] == "it"
+    return opens and not {"that", "who", "which"}.isdisjoint(added)

@@ -7,9 +7,11 @@ from pathlib import Path
 from advsup.errors import AdvsupError
 from advsup.isolation import isolating
 from advsup.neural.devices import using
-from advsup.paraphrase.bleu import Paraphrase, check_threshold
-from advsup.paraphrase.by_template import SupParaphraser
-from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+from advsup.paraphrase.bleu import check_threshold
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.loading import ParaphraserChoice, load_paraphrasers
+from advsup.paraphrase.pipeline import Pipeline
+from advsup.paraphrase.sup import SupParaphraser
 from advsup.progress import notify
 from advsup.syntax.frequent import check_top_k, shipped_templates, stored_templates
 from advsup.syntax.template import Template
@@ -19,14 +21,14 @@ def paraphrase(
     texts: Sequence[str],
     *,
     template: str | Sequence[str] | None = None,
-    paraphraser: str | Path = "sup",
+    paraphraser: ParaphraserChoice = "sup",
     parser: str | Path = "builtin",
     top_k: int = 20,
     threshold: float = 0.0,
     insist: bool = False,
     device: str = "auto",
     on_skip: Callable[[str, str], None] | None = None,
-) -> list[list[Paraphrase]]:
+) -> list[list[Candidate]]:
     """The paraphrases of each text, under the given templates or else the top-k frequent ones.
 
     A template that does not fit a text gives nothing, and a text is never its own paraphrase.
@@ -55,15 +57,15 @@ def paraphrase(
 
 def _each(
     pipeline: Pipeline, texts: Sequence[str], on_skip: Callable[[str, str], None] | None
-) -> list[list[Paraphrase]]:
-    def nothing(text: str, cause: str) -> list[Paraphrase]:
+) -> list[list[Candidate]]:
+    def nothing(text: str, cause: str) -> list[Candidate]:
         if on_skip:
             on_skip(text, cause)
         else:
             notify(f"No paraphrase for text {texts.index(text) + 1}: {cause}.")
         return []
 
-    def work(batch: Sequence[str]) -> list[list[Paraphrase]]:
+    def work(batch: Sequence[str]) -> list[list[Candidate]]:
         for text in batch:
             if on_skip and (reason := pipeline.why_unusable(text)):
                 on_skip(text, reason)

@@ -1,36 +1,39 @@
-"""The failures that a run saved, read back for a replay."""
+"""The failures that a run saved, as the paraphraser of a replay."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from advsup.data.tables import Table
+from advsup.data.grid import Table
 from advsup.errors import AdvsupError, check_format
+from advsup.files import file_hash
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.from_file import source_key
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.paraphrase.steps import aligned_step
 from advsup.syntax.template import Template
 
 FAILURES_FILE = "failures.jsonl"
 FAILURES_FORMAT = 1
 
 
-@dataclass(frozen=True)
-class SavedFailure:
+class SavedFailure(NamedTuple):
     """`label` is the source's or, if it had none, the answer of the model that failed."""
 
     source: str
     label: str
-    paraphrase: str
-    template: Template | None
-    verified: bool | None
-    reason: str | None
+    flip: Candidate
 
 
-def file_of_run(folder: Path) -> Path:
-    if not (folder / "summary.json").is_file():
+def file_of_run(path: Path) -> Path:
+    """A run's folder stands for its outcomes."""
+    if path.name == FAILURES_FILE and path.is_file() and not path.stat().st_size:
+        raise _nothing_to_replay(path)
+    if path.is_dir() and not (path / "summary.json").is_file():
         raise AdvsupError(
-            f"{folder} holds no finished run to replay. Give a folder that `advsup attack` wrote."
+            f"{path} holds no finished run to replay. Give a folder that `advsup attack` wrote."
         )
-    return folder / "examples.jsonl"
+    return path / "examples.jsonl" if path.is_dir() else path
 
 
 def holds_failures(table: Table) -> bool:
@@ -38,45 +41,68 @@ def holds_failures(table: Table) -> bool:
     return names >= {"status", "paraphrases"} or names >= {"format", "paraphrase", "verified"}
 
 
-def read_failures(table: Table) -> tuple[list[SavedFailure], list[str]]:
-    """From a run's examples.jsonl or failures.jsonl: its failures, and all its data's labels."""
-    records = table.records()
-    try:
-        if "paraphrases" in table.names:
-            labels = {record["label"] for record in records}
-            records = [flip for record in records for flip in _flips(record)]
-        else:
-            for record in records:
-                check_format(table.path, record["format"], FAILURES_FORMAT)
-            labels = {label for record in records for label in record.get("labels") or ()}
-        failures = list(map(_failure, records))
-        labels = (labels - {None}) | {failure.label for failure in failures}
-        if any(failure.verified for failure in failures):
-            return sorted(failures, key=lambda one: not one.verified), sorted(labels)
-    except (KeyError, TypeError, AttributeError) as error:
-        raise AdvsupError(f"{table.path} is damaged ({error!r}). Restore it.") from error
-    raise nothing_to_replay(table.path)
+class SavedFailures(Paraphraser):
+    """Reads a run's examples.jsonl or failures.jsonl. `labels` are all those of that run's data."""
+
+    keeps_damaged = True
+
+    def __init__(self, path: Path, table: Table, title: str) -> None:
+        self.title, self.name = title, f"file:{title}@{file_hash(path)}"
+        read = _from_outcome if "paraphrases" in table.names else _from_line
+        try:
+            found = [one for record in table.records() for one in read(record, path)]
+            listed = ([one["label"], *(one.get("labels") or ())] for one in table.records())
+            labels = {label for names in listed for label in names if label}
+        except (KeyError, TypeError, AttributeError) as error:
+            raise AdvsupError(f"{path} is damaged ({error!r}). Restore it.") from error
+        if not any(one.flip.verified for one in found):
+            raise _nothing_to_replay(path)
+        self.failures = sorted(found, key=lambda one: not one.flip.verified)
+        self.labels = labels | {one.label for one in found}
+        self._by_source: dict[str, list[SavedFailure]] = {}
+        for failure in self.failures:
+            self._by_source.setdefault(source_key(failure.source), []).append(failure)
+
+    def paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
+        return [[_again(text, one.flip) for one in self.saved_for(text)] for text in texts]
+
+    def saved_for(self, text: str) -> list[SavedFailure]:
+        """Give the failures of this very text or else of one that is only spelled differently."""
+        found = self._by_source.get(source_key(text), [])
+        return [failure for failure in found if failure.source == text] or found
 
 
-def nothing_to_replay(path: Path | str) -> AdvsupError:
+def _again(source: str, flip: Candidate) -> Candidate:
+    steps = (aligned_step("file", source, flip.text),)
+    verdict = {"verified": flip.verified, "reason": flip.reason}
+    return Candidate(flip.text, flip.template, steps, "file", replayed=True, **verdict)  # type: ignore[arg-type]
+
+
+def _from_outcome(record: dict[str, Any], path: Path) -> Iterator[SavedFailure]:
+    label = record["label"] or record["prediction"]
+    tried = (Candidate.from_json(one, label) for one in record["paraphrases"])
+    return (_sound(record["text"], label, one) for one in tried if one.flipped)
+
+
+def _from_line(record: dict[str, Any], path: Path) -> Iterator[SavedFailure]:
+    check_format(path, record["format"], FAILURES_FORMAT)
+    flip = Candidate(record["paraphrase"], record.get("template") or None)
+    flip.verified, flip.reason = record["verified"], record.get("reason")
+    yield _sound(record["source"], record["label"], flip)
+
+
+def _sound(source: str, label: str, flip: Candidate) -> SavedFailure:
+    if not all(isinstance(text, str) for text in (source, label, flip.text, flip.template or "")):
+        raise TypeError("a source, label, paraphrase or template is not a string")
+    if not isinstance(flip.verified, bool | None):
+        raise TypeError("verified is not true, false or null")
+    return SavedFailure(source, label, flip)
+
+
+def _nothing_to_replay(path: Path) -> AdvsupError:
     return AdvsupError(
         f"{path} holds nothing to replay, so the test could not fail. "
         "Give a run with a verified failure."
     )
-
-
-def _flips(example: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    label = example["label"] or example["prediction"]
-    for tried in example["paraphrases"]:
-        if tried["prediction"] != label:
-            yield tried | {"source": example["text"], "label": label, "paraphrase": tried["text"]}
-
-
-def _failure(record: dict[str, Any]) -> SavedFailure:
-    texts = record["source"], record["label"], record["paraphrase"]
-    if not all(isinstance(text, str) for text in texts):
-        raise TypeError("a source, label or paraphrase is not a string")
-    template = Template.read(record["template"]) if record.get("template") else None
-    if not isinstance(verified := record["verified"], bool | None):
-        raise TypeError("verified is not true, false or null")
-    return SavedFailure(*texts, template, verified, record.get("reason"))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from advsup.data.examples import sample
 from advsup.errors import AdvsupError
+from advsup.paraphrase.candidate import Candidate
 from advsup.rating.sheet import Sheet, Texts, as_shown
 from advsup.rating.sheet_key import Item, SheetKey
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import Run
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 
 
 def flip_keys(runs: Sequence[Run], scale: str, limit: int, seed: int) -> list[SheetKey]:
@@ -30,7 +31,7 @@ def flip_keys(runs: Sequence[Run], scale: str, limit: int, seed: int) -> list[Sh
     sheet = Sheet.shuffled(scale, labels, rows, seed)
     ids = {texts: row_id for row_id, texts in sheet.rows.items()}
 
-    def item(outcome: Outcome, flip: Attempt) -> Item:
+    def item(outcome: Outcome, flip: Candidate) -> Item:
         row, source_row = (ids[as_shown(texts)] for texts in _rows(scale, outcome, flip))
         return Item(outcome.id, outcome.expected, bool(flip.verified), row, source_row)
 
@@ -50,7 +51,7 @@ def output_keys(runs: Sequence[Run], limit: int, seed: int) -> list[SheetKey]:
     return [SheetKey(sheet, list(map(item, drawn))) for drawn in samples]
 
 
-def _rows(scale: str, outcome: Outcome, flip: Attempt) -> tuple[Texts, Texts]:
+def _rows(scale: str, outcome: Outcome, flip: Candidate) -> tuple[Texts, Texts]:
     """The rows that show a paraphrase and its source."""
     if scale == "quality":
         return (outcome.text, flip.text), (outcome.text, flip.text)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from advsup.paraphrase.candidate import Candidate
 from advsup.reporting.changes import Piece, mark_changes
 from advsup.reporting.tables import template_name
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 
 _VERDICTS = {True: "verified", False: "rejected", None: "not checked"}
 _OUTCOMES_HELD = 100
@@ -14,7 +15,7 @@ _OUTCOMES_HELD = 100
 @dataclass(frozen=True)
 class Failure:
     example: Outcome
-    flip: Attempt
+    flip: Candidate
 
     @property
     def verdict(self) -> str:

@@ -14,14 +14,14 @@ from advsup.credentials import masked
 from advsup.data.spool import spooled
 from advsup.diagnosis.gate import Gate
 from advsup.errors import AdvsupError
-from advsup.files import Output, opens_with
+from advsup.files import Output
 from advsup.runs.failures import describe_failure
+from advsup.runs.folder import JUNIT_OPENING, is_junit
 from advsup.runs.lines import write_lines
 from advsup.runs.records import Outcome
 from advsup.text.printable import printable
 
-_DECLARATION = '<?xml version="1.0" encoding="utf-8"?>'
-_OPENING = f'{_DECLARATION}\n<testsuites name="advsup"'
+_DECLARATION = JUNIT_OPENING.partition("\n")[0]
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error"}
 _NOT_ATTACKED = {
@@ -43,11 +43,11 @@ class JUnitFile:
         self._output = Output(Path(junit), "--junit", is_junit)
 
     def write(
-        self, name: str, outcomes: Iterable[Outcome], gate: Gate | None, access: Access = PUBLIC
+        self, dataset: str, outcomes: Iterable[Outcome], gate: Gate | None, access: Access = PUBLIC
     ) -> None:
         """A test for the gate and one for each example. What a gate tolerates is not marked
         failed, or the CI service would fail a build that the exit status passes."""
-        self._write(name, _cases(outcomes, gate), access)
+        self._write(f"advsup attack on {dataset}", _cases(outcomes, gate), access)
 
     def write_error(self, message: str, access: Access = PUBLIC) -> None:
         case = Element("testcase", classname="advsup.run", name="The run finished")
@@ -55,17 +55,6 @@ class JUnitFile:
         SubElement(case, "error", message=message).text = message
         with suppress(OSError):  # it must not hide the error that it reports
             self._write("advsup attack", [case], access)
-
-    @contextmanager
-    def showing_errors(self, access: Access) -> Iterator[None]:
-        """Whatever stops the block is written to the file."""
-        withdraw_verdict(self._output.path)  # a process that is killed gets no later chance
-        try:
-            yield
-        except BaseException as error:
-            is_worded = isinstance(error, AdvsupError)
-            self.write_error(str(error) if is_worded else f"The run stopped: {error!r}", access)
-            raise
 
     def _write(self, name: str, cases: Iterable[Element], access: Access) -> None:
         tags: Counter[str] = Counter()
@@ -94,9 +83,22 @@ def withdraw_verdict(path: Path) -> None:
         JUnitFile(path).write_error("The run did not finish. See the command's output.")
 
 
-def is_junit(path: Path) -> bool:
-    """Whether this is a JUnit file that advsup wrote."""
-    return path.is_file() and opens_with(path, _OPENING)
+@contextmanager
+def junit_file(
+    junit: str | Path | None, out: str | Path | None, access: Access
+) -> Iterator[JUnitFile | None]:
+    """Give the file of `--junit`, if there is one. Whatever stops the block is written to it."""
+    if not junit:
+        yield None
+        return
+    file = JUnitFile(junit, out)
+    withdraw_verdict(Path(junit).expanduser())  # a process that is killed gets no later chance
+    try:
+        yield file
+    except BaseException as error:
+        is_worded = isinstance(error, AdvsupError)
+        file.write_error(str(error) if is_worded else f"The run stopped: {error!r}", access)
+        raise
 
 
 def _start_tag(tag: str, name: str, counts: dict[str, str]) -> str:

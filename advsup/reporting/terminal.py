@@ -130,7 +130,7 @@ def _draw_failure(console: Console, failure: Failure) -> None:
     lines.add_column(max_width=20, overflow="fold")
     lines.add_column(overflow="fold")
     lines.add_row(plain(str(example.expected)), plain(example.text))
-    lines.add_row(plain(flip.prediction, "red"), _marked(failure.marked()[1]))
+    lines.add_row(plain(str(flip.prediction), "red"), _marked(failure.marked()[1]))
     console.print(lines)
     console.print()
 

@@ -1,101 +1,109 @@
-"""The paraphrases of training rows, saved a chunk at a time so that a run can resume."""
+"""The paraphrases that are added to the training rows."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from advsup.attacks.attacker import Attacker
-from advsup.attacks.chunks import chunks_of
-from advsup.attacks.executor import Executor
-from advsup.attacks.worker import Job, Target
+from advsup.attacks.protocol import Attack
+from advsup.attacks.running import ChunkWork
 from advsup.data.examples import Example
-from advsup.isolation import isolating
-from advsup.progress import progress
-from advsup.retraining.augmented_file import Added, paraphrase_rows
-from advsup.retraining.training_rows import searched_rows
+from advsup.runs.folder import outcome_file
 from advsup.runs.lines import LineFile
+from advsup.runs.loop import Executor, work_through
+from advsup.runs.records import Outcome
+from advsup.runs.tally import Tally
+from advsup.training.partition import word_bag
 from advsup.victims.querying import Victim
 
-_FORMAT = 2
-_ROWS_PER_CHUNK = 256
-# A line of format 1 is a bare list of paraphrases, of this many rows.
-_ROWS_IN_FORMAT_1 = 256
+WORK_FOLDER = "work"
+_MOST_QUERIES = 100
+_SEARCHED_PER_ROW = 2
 
 
-class AddedRows:
-    """The paraphrases of `examples`, in their order. Each pass reads the file again."""
-
-    def __init__(self, folder: Path, examples: Sequence[Example]) -> None:
-        self._file, self._examples = LineFile(folder / "chunks.jsonl", _read), examples
-
-    def make(
-        self,
-        attacker: Attacker,
-        target: Target | None,
-        verified: bool,
-        executor: Executor | None,
-        device: str,
-    ) -> None:
-        """Those that are not saved yet. `target`, whose labels are settled, guides a search."""
-        self._file.path.parent.mkdir(exist_ok=True)
-        self._file.mend()
-        total = len(self._examples)
-        done = min(total, sum(record["rows"] for record in self._file))
-        if done == total:
-            return
-        job = Job(partial(_paraphrase, verified=verified), attacker, target, device)
-        chunks = chunks_of(islice(self._examples, done, None), _ROWS_PER_CHUNK)
-        with progress("Paraphrasing", total, done) as advance:
-            for record in job.run(executor, chunks):
-                self._file.append([json.dumps(record)])
-                advance(record["rows"])
-
-    def __iter__(self) -> Iterator[Added]:
-        examples = iter(self._examples)
-        for record in self._file:
-            sources = {one.id: one for one in islice(examples, record["rows"])}
-            yield from (Added(sources[at], *rest) for at, *rest in record["added"])
-
-    def faults(self) -> list[tuple[int, str]]:
-        """The id of each row on which paraphrasing raised, with the cause."""
-        return [(at, cause) for record in self._file for at, cause in record.get("faults", ())]
-
-
-def fault_warnings(faults: Sequence[tuple[int, str]]) -> list[str]:
-    return [
-        f"Rows that could not be paraphrased: {len(faults)}. The first is id {at}: {cause}."
-        for at, cause in faults[:1]
-    ]
-
-
-def _read(line: str) -> dict[str, Any]:
-    record = json.loads(line)
-    return {"rows": _ROWS_IN_FORMAT_1, "added": record} if isinstance(record, list) else record
+def paraphrase_rows(
+    attack: Attack,
+    guide: Victim | None,
+    rows: Sequence[Example],
+    verified_only: bool,
+    run_folder: Path,
+    executor: Executor | None,
+) -> LineFile[Outcome]:
+    """Give an outcome for each row, whose `paraphrases` are to be added. A `guide` is searched."""
+    if guide:
+        budget = min(attack.settings.budget or _MOST_QUERIES, _MOST_QUERIES)
+        attack = replace(attack, settings=replace(attack.settings, budget=budget))
+    else:
+        attack = replace(attack, needs_labels=False)
+    outcomes = outcome_file(run_folder / WORK_FOLDER / "added.jsonl")
+    work = ChunkWork(partial(_paraphrase, verified_only=verified_only), attack, guide)
+    work_through(rows, work, outcomes, "Paraphrasing", attack.rows_at_once, executor)
+    return outcomes
 
 
 def _paraphrase(
-    attacker: Attacker, chunk: Sequence[Example], victim: Victim | None = None, *, verified: bool
-) -> dict[str, Any]:
-    faults = []
+    attack: Attack, rows: Sequence[Example], guide: Victim | None, verified_only: bool
+) -> list[Outcome]:
+    outcomes = _searched(attack, rows, guide) if guide else _unguided(attack, rows)
+    if verified_only:
+        waiting = [(it.text, one) for it in outcomes for one in it.paraphrases if not one.verified]
+        verdicts = attack.check.check([(source, one.text) for source, one in waiting])
+        rejected = {
+            id(it[1]) for it, one in zip(waiting, verdicts, strict=True) if not one.accepted
+        }
+        for outcome in outcomes:
+            outcome.paraphrases = [one for one in outcome.paraphrases if id(one) not in rejected]
+    return outcomes
 
-    def work(rows: Sequence[Example]) -> list[Added]:
-        if attacker.search and victim:
-            return searched_rows(rows, attacker.search, victim, attacker.verify, verified)
-        return paraphrase_rows(rows, attacker.pipeline, attacker.check.check if verified else None)
 
-    def by_row(rows: Sequence[Example]) -> list[list[Added]]:
-        groups: dict[int, list[Added]] = {row.id: [] for row in rows}
-        for one in work(rows):
-            groups[one.source.id].append(one)
-        return list(groups.values())
+def _unguided(attack: Attack, rows: Sequence[Example]) -> list[Outcome]:
+    outcomes = [Outcome.of(row, "skipped", attack.why_skipped(row)) for row in rows]
+    usable = [outcome for outcome in outcomes if not outcome.reason]
+    for outcome, made in zip(usable, attack.pipeline([it.text for it in usable]), strict=True):
+        outcome.status, outcome.paraphrases = "survived" if made else "no_paraphrase", made
+    return outcomes
 
-    def nothing(row: Example, cause: str) -> list[Added]:
-        faults.append([row.id, cause])
-        return []
 
-    groups = isolating(by_row, chunk, nothing)
-    cells = [[one.source.id, one.text, one.template] for group in groups for one in group]
-    return {"format": _FORMAT, "rows": len(chunk), "added": cells, "faults": faults}
+def _searched(attack: Attack, rows: Sequence[Example], guide: Victim) -> list[Outcome]:
+    """Keep a row's verified flips, then its nearest misses: a model seldom fails its own rows."""
+    outcomes = attack.run(rows, guide)
+    for outcome in outcomes:
+        misses = [one for one in outcome.paraphrases if not one.flipped]
+        outcome.paraphrases = [*outcome.verified_flips, *misses][:_SEARCHED_PER_ROW]
+    return outcomes
+
+
+def unlike(outcomes: Iterable[Outcome], unseen: frozenset[str]) -> Iterator[Outcome]:
+    """Leave out what repeats a text that the model is measured on, which would flatter it.
+
+    `unseen` holds those texts' word bags. Only rows that still have a paraphrase are given.
+    """
+    for outcome in outcomes:
+        if unseen:
+            bags = ((one, word_bag(one.text)) for one in outcome.paraphrases)
+            kept = [one for one, bag in bags if bag not in unseen]
+            outcome.paraphrases = [] if word_bag(outcome.text) in unseen else kept
+        if outcome.paraphrases:
+            yield outcome
+
+
+def added_warnings(made: Tally, repeats: int) -> list[str]:
+    headings = {
+        "skipped": "Kept without paraphrases",
+        "error": "Rows that could not be paraphrased",
+    }
+    warnings = [
+        f"{headings[status]}: {made.statuses[status]}. "
+        f"The first is id {first.id}: {str(first.reason).rstrip('.')}."
+        for status, first in made.first.items()
+        if status in headings
+    ]
+    if repeats:
+        warnings.append(
+            f"Paraphrases left out, as they repeat a dev, test or held-out row: {repeats}."
+        )
+    return warnings
+
+
+def count_paraphrases(outcomes: Iterable[Outcome]) -> int:
+    return sum(len(outcome.paraphrases) for outcome in outcomes)

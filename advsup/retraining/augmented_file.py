@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from advsup.attacks.protocol import Checking, Paraphrasing
 from advsup.data.examples import Example, Split
-from advsup.data.limits import LONGEST_TEXT
 from advsup.data.spool import mapped
 from advsup.data.writing import Row, own_cells, write_rows
 from advsup.errors import AdvsupError
+from advsup.runs.folder import Run
+from advsup.runs.records import Outcome
 from advsup.training.partition import SOURCE_COLUMN
 
 TEMPLATE_COLUMN = "advsup_template"
@@ -19,10 +19,16 @@ HELD_OUT_COLUMN = "advsup_held_out"
 _FORMAT_OF = {"json": "jsonl", "jsonl": "jsonl", "parquet": "parquet", "xlsx": "xlsx"}
 
 
-class Added(NamedTuple):
-    source: Example
-    text: str
-    template: str | None
+@dataclass(frozen=True)
+class AugmentRun(Run):
+    """`data` is the augmented file. `model` is the retrained one, or None if none was trained.
+
+    `model_file` is where `save_model` put it.
+    """
+
+    data: Path
+    model: Any = None
+    model_file: Path | None = None
 
 
 def file_name(source: Split, data_format: str | None) -> str:
@@ -40,33 +46,11 @@ def require_original(split: Split) -> None:
         )
 
 
-def paraphrase_rows(
-    examples: Sequence[Example], paraphrase: Paraphrasing, check: Checking | None
-) -> list[Added]:
-    examples = [example for example in examples if len(example.text) <= LONGEST_TEXT]
-    groups = paraphrase([example.text for example in examples])
-    added = [
-        Added(source, one.text, str(one.template) if one.template else None)
-        for source, group in zip(examples, groups, strict=True)
-        for one in group
-    ]
-    if not check:
-        return added
-    verdicts = check([(one.source.text, one.text) for one in added])
-    return [one for one, verdict in zip(added, verdicts, strict=True) if verdict.accepted]
-
-
-def repeat_warnings(count: int) -> list[str]:
-    """Training on a text that the model is measured on would flatter it."""
-    warning = f"Paraphrases left out, as they repeat a dev, test or held-out row: {count}."
-    return [warning] if count else []
-
-
 def write_augmented(
     path: Path,
     split: Split,
     originals: Sequence[Example],
-    added: Iterable[Added],
+    added: Iterable[Outcome],
     held_out: Collection[int] = (),
 ) -> list[str]:
     """Give each paraphrase its original's row, and return warnings about the file.
@@ -90,8 +74,9 @@ def write_augmented(
 
     kept = (row | marks(None, None, at in held_out) for at, row in enumerate(rows))
     made = (
-        rows[one.source.id] | {text_column: one.text} | marks(one.source.id, one.template, False)
-        for one in added
+        rows[source.id] | {text_column: one.text} | marks(source.id, one.template, False)
+        for source in added
+        for one in source.paraphrases
     )
     return write_rows(path, chain(kept, made), columns)
 
@@ -106,12 +91,16 @@ class _Column:
         return chain((row[self.name] for row in self.rows), self.further_values)
 
 
-def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Added]) -> list[str]:
+def _write_sst(path: Path, originals: Sequence[Example], added: Iterable[Outcome]) -> list[str]:
     """A paraphrase's `source_id` is the `id` of its original in this file."""
     ids = {example.text: example.id for example in originals}
     cells = chain(
         ((one.text, one.label, None, None) for one in originals),
-        ((one.text, one.source.label, ids[one.source.text], one.template) for one in added),
+        (
+            (one.text, it.label, ids[it.text], one.template)
+            for it in added
+            for one in it.paraphrases
+        ),
     )
     columns: dict[str, list[Any]] = {"id": [0], "text": [""], "label": [""]}
     columns |= {"source_id": [0], "template": [""]}

@@ -1,172 +1,182 @@
 """Training a model without and with paraphrases, and attacking both."""
 
+from __future__ import annotations
+
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from advsup.attacks.executor import Executor
-from advsup.attacks.setup import AttackOptions, AttackSetup
+from advsup.attacks.data import AttackData
+from advsup.attacks.protocol import Attack
+from advsup.attacks.questions import settle
+from advsup.attacks.results import describe
 from advsup.data.examples import Example, sample
-from advsup.data.folders import split_name
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
 from advsup.files import Output
-from advsup.retraining.added_rows import AddedRows, fault_warnings
+from advsup.retraining.added_rows import (
+    WORK_FOLDER,
+    added_warnings,
+    count_paraphrases,
+    paraphrase_rows,
+    unlike,
+)
 from advsup.retraining.augmented_file import (
-    Added,
-    repeat_warnings,
+    AugmentRun,
+    file_name,
     require_original,
     write_augmented,
 )
-from advsup.retraining.data_only import WORK_FOLDER
 from advsup.retraining.learner import Learner, export
-from advsup.retraining.methods import METHODS, retrain
-from advsup.retraining.summary import Examiner, summarise
-from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER, Run
-from advsup.runs.writer import RunWriter, write_outcomes
-from advsup.training.partition import HELD_OUT, Partition, partition, word_bag
+from advsup.retraining.measuring import Measurer
+from advsup.retraining.methods import METHODS, choose_method, retrain
+from advsup.retraining.settings import AugmentSettings
+from advsup.retraining.summary import summarise
+from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER
+from advsup.runs.loop import Executor
+from advsup.runs.records import Outcome
+from advsup.runs.tally import Tally
+from advsup.runs.writer import RunWriter, open_run, write_outcomes
+from advsup.training.partition import HELD_OUT, Partition, partition
+from advsup.validity.judge import Judge
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.scikit import ScikitClassifier
 
 
 @dataclass(frozen=True)
-class Plan:
-    setup: AttackSetup
+class BeforeAndAfter:
+    settings: AugmentSettings
+    # Its split is the one that both models are attacked on.
+    data: AttackData
+    attack: Attack
+    judge: Judge | None
     parts: Partition
     learner: Learner
     # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
     originals: Sequence[Example]
     method: str
-    runs: int
-    search_rows: int
 
     @classmethod
-    def create(
+    def prepare(
         cls,
+        settings: AugmentSettings,
+        data: AttackData,
+        attack: Attack,
         original: Classifier | None,
-        options: AttackOptions,
-        label_map: Mapping[str, str],
-        recipe: str | Path | None,
-        method: str,
-        runs: int,
-        search_rows: int,
-    ) -> "Plan":
-        if options.split and split_name(options.split) == "train":
+    ) -> BeforeAndAfter:
+        method = choose_method(settings.method, isinstance(original, ScikitClassifier))
+        if settings.split and data.split.name == "train":
             raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
-        columns, chosen = (options.text_column, options.label_column), options.load_split()
-        reading = {"encoding": options.encoding, "separator": options.separator}
-        parts = partition(options.data, options.seed, options.data_dir, *columns, chosen, **reading)
-        if options.split and not chosen.labels:
-            raise AdvsupError(f"The split {chosen.name} has no labels. Choose another --split.")
+        parts = partition(data.dataset, data.split, data.split_names, data.read, settings.seed)
+        if settings.split and not data.split.labels:
+            raise AdvsupError(f"The split {data.split.name} has no labels. Choose another --split.")
         require_original(parts.source)
         is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
-        as_published = is_named(options.dataset, "sst") and not is_users
-        originals = training_phrases(options.data_dir) if as_published else parts.training
-        sized_for = None if as_published else originals
+        as_published = is_named(data.dataset, "sst") and not is_users
+        originals = training_phrases(settings.data_dir) if as_published else parts.training
         training = replace(parts.source, examples=parts.training)
-        learner = Learner.create(original, training, label_map, recipe, sized_for)
-        attacked = next(iter(parts.measured.values()))
-        setup = AttackSetup.load(options, attacked, learner.trainer.name, dict(label_map))
-        return cls(setup, parts, learner, originals, method, runs, search_rows)
-
-    def settings(self) -> dict[str, Any]:
-        trainer, source = self.learner.trainer, self.parts.source
-        settings = self.setup.settings() | {
-            "model": trainer.name,
-            "runs": self.runs,
-            "method": self.method,
-            "mix": asdict(METHODS[self.method]),
-            "training": trainer.settings(self.setup.options.seed),
-        }
-        if self.setup.search:
-            settings["search_rows"] = self.search_rows
-        if source.rows is not None:
-            settings["training_data"] = source.fingerprint()
-        if renamed := {a: b for a, b in self.learner.own_labels.items() if a != b}:
-            settings["label_map"] = renamed
-        return settings
+        learner = Learner.create(original, training, settings, None if as_published else originals)
+        data = replace(data, split=next(iter(parts.measured.values())))
+        attack, judge = replace(attack, needs_labels=True), data.judge(learner.trainer.name)
+        return cls(settings, data, attack, judge, parts, learner, originals, method)
 
     def carry_out(
-        self,
-        run: RunWriter,
-        data_file: str,
-        export_to: Output | None,
-        executor: Executor | None,
-        device: str,
-    ) -> tuple[Run, Any, Path | None]:
-        """The finished run, the retrained model that it keeps, and where that was exported."""
+        self, export_to: Output | None, executor: Executor | None, started: float
+    ) -> AugmentRun:
+        settings, access = self.settings, self.data.access
+        with open_run(
+            "augment", self._describe(), settings.out, started, settings.has_only_names, access
+        ) as run:
+            path = run.folder / file_name(self.parts.source, settings.data_format)
+            outcomes, results, retrained = self._train_and_measure(run, path, executor)
+            saved = export(retrained, export_to, access) if export_to else None
+            finished = run.finish(outcomes, results)
+            shutil.rmtree(run.folder / WORK_FOLDER)
+        return AugmentRun(finished.folder, finished.summary, path, retrained, saved)
+
+    def _describe(self) -> dict[str, Any]:
+        settings, trainer, source = self.settings, self.learner.trainer, self.parts.source
+        described = describe(self.attack, self.data, self.judge) | {
+            "model": trainer.name,
+            "runs": settings.runs,
+            "method": self.method,
+            "mix": asdict(METHODS[self.method]),
+            "training": trainer.settings(settings.seed),
+        }
+        if settings.budget:
+            described["search_rows"] = settings.search_rows
+        if source.rows is not None:
+            described["training_data"] = source.fingerprint()
+        if renamed := {a: b for a, b in self.learner.own_labels.items() if a != b}:
+            described["label_map"] = renamed
+        return described
+
+    def _train_and_measure(
+        self, run: RunWriter, data_file: Path, executor: Executor | None
+    ) -> tuple[list[Outcome], dict[str, Any], Any]:
+        """Give the best retrained model's outcomes, the run's results, and that model."""
         from advsup.training.bilstm import Augmentation
 
-        learner, trainer, first = self.learner, self.learner.trainer, self.setup.options.seed
-        work = run.folder / WORK_FOLDER
-        examiner = Examiner(self.setup, self.parts, learner, work)
+        learner, trainer, first = self.learner, self.learner.trainer, self.settings.seed
+        work, parts = run.folder / WORK_FOLDER, self.parts
+        measurer = Measurer(self.attack, self.data, parts, self.judge, work)
         examples = list(map(learner.relabelled, self.originals))
 
         @lru_cache(1)
         def baseline(seed: int) -> Classifier:
             return trainer.train(examples, Augmentation(), seed, work / f"seed-{seed}" / "baseline")
 
-        made, warnings = self._paraphrase(examiner, baseline, work, executor, device)
-        added = [one for one in made if word_bag(one.text) not in self.parts.unseen]
-        warnings += repeat_warnings(len(made) - len(added))
-        if not added:
-            shutil.rmtree(work)  # so that it does not block the corrected command
-            raise AdvsupError(
-                "No paraphrase of a training sentence passed the filter. "
-                "Lower --threshold, or choose another --paraphraser."
-            )
-        source, held_out = self.parts.source, self.parts.held_out
-        warnings += write_augmented(run.folder / data_file, source, self.originals, added, held_out)
-        pairs = [(learner.relabelled(one.source), one.text) for one in added]
+        added, warnings = self._paraphrase(lambda: baseline(first), run.folder, executor)
+        warnings += write_augmented(data_file, parts.source, self.originals, added, parts.held_out)
+        sources = ((learner.relabelled(Example(it.id, it.text, it.label)), it) for it in added)
+        pairs = [(source, one.text) for source, it in sources for one in it.paraphrases]
 
         before, after, best, best_score = [], [], 0, -1
-        for at, seed in enumerate(range(first, first + self.runs)):
+        for at, seed in enumerate(range(first, first + self.settings.runs)):
+            before.append(measurer.measure(learner.victim(baseline(seed))))
             folder = work / f"seed-{seed}"
-            before.append(examiner.examine(baseline(seed)))
             model = retrain(trainer, examples, pairs, METHODS[self.method], seed, folder)
-            after.append(examiner.examine(model))
-            score = examiner.robust_accuracy(model) if self.runs > 1 else 0
+            after.append(measurer.measure(learner.victim(model)))
+            score = measurer.robust_accuracy(learner.victim(model)) if self.settings.runs > 1 else 0
             if score > best_score:
                 best, best_score, kept = at, score, model
 
         notes = {"settings": trainer.settings(first + best), "method": self.method}
         retrained = trainer.hand_back(kept, run.folder / MODEL_FOLDER, notes)
         write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
-        results = summarise(before, after, best, self.setup, examiner.pooled)
+        results = summarise(before, after, best, self.attack, measurer.pooled_splits)
         results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
-        splits = (source, *self.parts.measured.values())
+        splits = (parts.source, *parts.measured.values())
         results["warnings"] += dict.fromkeys(line for one in splits for line in one.omissions)
         results["warnings"] += [*learner.warnings, *warnings]
-        if HELD_OUT in self.parts.measured and isinstance(kept, TransformersClassifier):
+        if HELD_OUT in parts.measured and isinstance(kept, TransformersClassifier):
             results["warnings"].append(
                 "Both models start from yours. If it was trained on this file, it has seen the "
                 "held-out rows: give a folder with the train and test splits that it had."
             )
-        saved = export(retrained, export_to, self.setup.options.access) if export_to else None
-        finished = run.finish(after[best].attacked, results | {"best_seed": first + best})
-        shutil.rmtree(work)
-        return finished, retrained, saved
+        return after[best].attacked, results | {"best_seed": first + best}, retrained
 
     def _paraphrase(
-        self,
-        examiner: Examiner,
-        baseline: Callable[[int], Classifier],
-        work: Path,
-        executor: Executor | None,
-        device: str,
-    ) -> tuple[list[Added], list[str]]:
-        """The paraphrases of the training rows, and warnings about rows that failed."""
-        verified = METHODS[self.method].verified_only
-        if search := self.setup.search:
-            # A search needs a model to guide it: the first seed's baseline.
-            rows = sample(self.parts.training, self.search_rows, search.seed)
-            model = baseline(self.setup.options.seed)
-            return examiner.bench.search_rows(search, model, rows, verified), []
-        made = AddedRows(work, self.parts.training)
-        made.make(self.setup, None, verified, executor, device)
-        return list(made), fault_warnings(made.faults())
+        self, baseline: Callable[[], Classifier], run_folder: Path, executor: Executor | None
+    ) -> tuple[list[Outcome], list[str]]:
+        """Give the training rows that have paraphrases, and warnings about the others."""
+        rows, guide = self.parts.training, None
+        if self.settings.budget:  # a search needs a model to guide it
+            guide = self.learner.victim(baseline())
+            rows = sample(rows, self.settings.search_rows, self.settings.seed)
+            rows = settle(guide, rows, self.parts.source, self.attack.why_skipped)
+        verified_only = METHODS[self.method].verified_only
+        made = paraphrase_rows(self.attack, guide, rows, verified_only, run_folder, executor)
+        if not (added := list(unlike(made, self.parts.unseen))):
+            shutil.rmtree(run_folder / WORK_FOLDER)  # it would block the corrected command
+            raise AdvsupError(
+                "No paraphrase of a training sentence passed the filter. "
+                "Lower --threshold, or choose another --paraphraser."
+            )
+        repeats = count_paraphrases(made) - count_paraphrases(added)
+        return added, added_warnings(Tally.of(made), repeats)

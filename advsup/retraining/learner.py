@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from advsup.access import Access
-from advsup.attacks.protocol import why_skipped
 from advsup.attacks.questions import settle
 from advsup.data.examples import Example, Split
 from advsup.errors import AdvsupError
 from advsup.files import Output
+from advsup.retraining.settings import AugmentSettings
+from advsup.text.sentences import why_unusable
 from advsup.user_code.files import PICKLE_SUFFIXES
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
@@ -35,8 +36,7 @@ class Learner:
         cls,
         original: Classifier | None,
         training: Split,
-        label_map: Mapping[str, str],
-        recipe: str | Path | None,
+        settings: AugmentSettings,
         sized_for: Sequence[Example] | None,
     ) -> "Learner":
         """No `original` is a new BiLSTM, whose default settings are `sized_for` those examples."""
@@ -44,6 +44,7 @@ class Learner:
         from advsup.training.bilstm import choose_settings
 
         trainer: Trainer
+        recipe = settings.recipe
         if isinstance(original, ScikitClassifier):
             trainer = trainers.ScikitTrainer(original, recipe)
         elif isinstance(original, TransformersClassifier):
@@ -51,8 +52,8 @@ class Learner:
         else:
             trainer = trainers.BiLstmTrainer("bilstm", choose_settings(recipe, sized_for))
         if original and trainer.labels:
-            victim = Victim.for_split(original, training, label_map)
-            settle(victim, training.examples, training, lambda one: why_skipped(one, True))
+            victim = Victim.for_split(original, training, settings.label_pairs)
+            settle(victim, training.examples, training, lambda one: why_unusable(one.text))
             return cls(trainer, victim.own_labels(), victim.warnings((), {}))
         return cls(trainer, {label: label for label in training.labels})
 

@@ -29,6 +29,8 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
             "verified": flip.verified,
             "reason": flip.reason,
             "template": flip.template,
+            "steps": [step.name for step in flip.steps],
+            "confidence": flip.confidence,
             "labels": list(labels) if not at or len(labels) <= _MOST_LABELS_REPEATED else [],
         }
         for at, (outcome, flip) in enumerate(flips)
@@ -39,6 +41,6 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
 def describe_failure(outcome: Outcome) -> str:
     """The source and each verified paraphrase, after the model's answer to it."""
     rows = [(str(outcome.prediction), outcome.text)]
-    rows += [(flip.prediction, flip.text) for flip in outcome.verified_flips]
+    rows += [(str(flip.prediction), flip.text) for flip in outcome.verified_flips]
     width = max(len(label) for label, _ in rows)
     return "\n".join(printable(f"{label:<{width}}  {text}") for label, text in rows)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.errors import AdvsupError, check_format
+from advsup.files import opens_with
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
@@ -24,6 +25,8 @@ RATINGS_FORMAT = 1
 BEFORE_FILE = "before.jsonl"
 MODEL_FOLDER = "model"
 DATA_ONLY = "augment --data-only"
+# A run's JUnit file may be kept in its folder.
+JUNIT_OPENING = '<?xml version="1.0" encoding="utf-8"?>\n<testsuites name="advsup"'
 _SUMMARY_KEYS = {"format", "command", "settings", "signature", "seconds", "counts", "metrics"}
 
 
@@ -81,6 +84,11 @@ class Run:
 
 def outcome_file(path: Path, command: str = "attack") -> LineFile[Any]:
     return LineFile(path, ScoredPair.from_json if command == "evaluate" else Outcome.from_json)
+
+
+def is_junit(path: Path) -> bool:
+    """Whether this is a JUnit file that advsup wrote."""
+    return path.is_file() and opens_with(path, JUNIT_OPENING)
 
 
 def finished_runs(parent: Path = DEFAULT_PARENT) -> list[Path]:

@@ -3,45 +3,26 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import cache
-from typing import Any, Literal
+from typing import Literal
+
+from advsup.data.examples import Example
+from advsup.paraphrase.candidate import Candidate
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
-_OPTIONAL = {"query", "beyond_sample", "queries", "tried", "unsteady"}
-
-
-@dataclass
-class Attempt:
-    """A paraphrase, exactly as the model saw it, and what came of it."""
-
-    text: str
-    template: str | None
-    bleu: float
-    prediction: str
-    # None where the validity check did not run; it runs only on those that flip the model.
-    verified: bool | None = None
-    reason: str | None = None
-    paraphraser: str = "sup"
-    # The judge's label, if it saw this text.
-    judge: str | None = None
-    # syntactic, lexical, both or discourse. None in a run from before kinds were stored.
-    kind: str | None = None
-    # In a search: its place among the example's queries, from 1.
-    query: int | None = None
-    # In a search: judged because it is verified, outside the random sample of all flips.
-    beyond_sample: bool | None = None
+_OPTIONAL = {"queries", "tried", "unsteady", "confidence"}
 
 
 @dataclass
 class Outcome:
+    """What became of one example."""
+
     id: int
     text: str
     label: str | None
     prediction: str | None
     status: Status
-    paraphrases: list[Attempt] = field(default_factory=list)
+    paraphrases: list[Candidate] = field(default_factory=list)
     # Why the example was skipped, or the error. A verified failure outweighs an error.
     reason: str | None = None
     judge: str | None = None
@@ -51,6 +32,13 @@ class Outcome:
     tried: dict[str, dict[str, int]] | None = None
     # The model gave another answer when it was asked about the source or a flip again.
     unsteady: bool | None = None
+    # The probability that the model gave its answer to the source.
+    confidence: float | None = None
+
+    @classmethod
+    def of(cls, example: Example, status: Status, reason: str | None = None) -> Outcome:
+        """The outcome of an example that the model has not answered."""
+        return cls(example.id, example.text, example.label, None, status, reason=reason)
 
     @property
     def asked(self) -> int:
@@ -71,32 +59,33 @@ class Outcome:
         return self.label or self.prediction
 
     @property
-    def flips(self) -> list[Attempt]:
-        """The adversarial paraphrases."""
-        return [attempt for attempt in self.paraphrases if attempt.prediction != self.expected]
+    def flips(self) -> list[Candidate]:
+        """The paraphrases on which the model failed."""
+        return [candidate for candidate in self.paraphrases if candidate.flipped]
 
     @property
-    def verified_flips(self) -> list[Attempt]:
-        return [attempt for attempt in self.flips if attempt.verified]
+    def verified_flips(self) -> list[Candidate]:
+        return [candidate for candidate in self.flips if candidate.verified]
+
+    def conclude(self) -> None:
+        """Set the status of an example that was attacked. An error undoes no verified failure."""
+        if self.reason and not self.verified_flips:
+            self.status, self.paraphrases = "error", []
+        elif self.paraphrases:
+            self.status = "failed" if self.flips else "survived"
 
     def to_json(self) -> str:
-        return json.dumps(self, default=_without_unused)
+        record = vars(self) | {"paraphrases": [one.to_json() for one in self.paraphrases]}
+        return json.dumps({k: v for k, v in record.items() if v is not None or k not in _OPTIONAL})
 
     @classmethod
     def from_json(cls, line: str) -> Outcome:
+        """A later release may add fields without changing the format's version."""
         record = json.loads(line)
-        record["paraphrases"] = [Attempt(**_known(Attempt, one)) for one in record["paraphrases"]]
-        return cls(**_known(cls, record))
+        outcome = cls(**{name: record[name] for name in _FIELDS if name in record})
+        tried = record["paraphrases"]
+        outcome.paraphrases = [Candidate.from_json(one, outcome.expected) for one in tried]
+        return outcome
 
 
-def _without_unused(record: Outcome | Attempt) -> dict[str, Any]:
-    values = ((name, getattr(record, name)) for name in _names(type(record)))
-    return {name: value for name, value in values if value is not None or name not in _OPTIONAL}
-
-
-def _known(kind: type, record: dict[str, Any]) -> dict[str, Any]:
-    """A later release may add fields without changing the format's version."""
-    return {name: record[name] for name in _names(kind) if name in record}
-
-
-_names: Callable[[type], list[str]] = cache(lambda kind: [one.name for one in fields(kind)])
+_FIELDS = [one.name for one in fields(Outcome)]

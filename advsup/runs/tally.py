@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from advsup.runs.records import Attempt, Outcome, Status
+from advsup.paraphrase.candidate import Candidate
+from advsup.runs.records import Outcome, Status
 
 Trait = Literal["kind", "template"]
 
@@ -30,7 +31,7 @@ class Flipped:
         self.by_trait: Counter[tuple[Trait, str | None]] = Counter()
         self.by_first_query: Counter[int] = Counter()
 
-    def add(self, flips: list[Attempt]) -> None:
+    def add(self, flips: list[Candidate]) -> None:
         if not flips:
             return
         self.examples += 1
@@ -81,7 +82,7 @@ class Tally:
         self.scored += 1
         self.labels[outcome.label] += 1
         self.answers.add(str(outcome.prediction))
-        self.answers.update(attempt.prediction for attempt in outcome.paraphrases)
+        self.answers.update(str(candidate.prediction) for candidate in outcome.paraphrases)
         if outcome.label:
             self.shares["accuracy"].add(outcome.is_correct)
         if outcome.is_correct:
@@ -102,10 +103,10 @@ class Tally:
 
     def _add_asked(self, outcome: Outcome) -> None:
         if outcome.tried is None:
-            for attempt in outcome.paraphrases:
-                self.asked["kind", attempt.kind] += 1
-                self.asked["template", attempt.template] += 1
-                self.templates[attempt.template] = None
+            for candidate in outcome.paraphrases:
+                self.asked["kind", candidate.kind] += 1
+                self.asked["template", candidate.template] += 1
+                self.templates[candidate.template] = None
             return
         for trait in ("kind", "template"):
             counts = outcome.tried[trait]

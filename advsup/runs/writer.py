@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -18,7 +18,6 @@ from advsup.access import PUBLIC, Access
 from advsup.errors import AdvsupError
 from advsup.files import is_scratch, write_text
 from advsup.progress import notify
-from advsup.reporting.junit import is_junit
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.folder import (
     DEFAULT_PARENT,
@@ -26,6 +25,7 @@ from advsup.runs.folder import (
     FORMAT,
     SUMMARY_FILE,
     Run,
+    is_junit,
     outcome_file,
 )
 from advsup.runs.lines import LineFile, write_lines
@@ -69,14 +69,6 @@ class RunWriter:
     def outcomes(self) -> LineFile[Any]:
         """Those that were appended, read from the file at each pass."""
         return outcome_file(self.folder / EXAMPLES_FILE, self.command)
-
-    def saved_outcomes(self, ids: Iterable[int]) -> list[Any]:
-        """What an earlier try appended, as far as it is sound and follows `ids`."""
-        self.outcomes.mend(ids)
-        return list(self.outcomes)
-
-    def append(self, outcomes: Sequence[Outcome | ScoredPair]) -> None:
-        self.outcomes.append(outcome.to_json() for outcome in outcomes)
 
     def finish(
         self, outcomes: Sequence[Outcome | ScoredPair] | None, results: dict[str, Any]

@@ -13,7 +13,6 @@ from advsup.syntax.tree import Tree
 class CachedParser:
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
-        self._code = code_hash("text", "neural", "syntax", "weights/parser/config.json")
 
     @property
     def name(self) -> str:
@@ -26,7 +25,7 @@ class CachedParser:
 
         device = devices.current().type
         arithmetic = torch.__version__, device, torch.backends.cpu.get_cpu_capability()
-        return self.name, os.environ.get("STANZA_RESOURCES_DIR"), self._code, arithmetic
+        return self.name, os.environ.get("STANZA_RESOURCES_DIR"), code_hash(), arithmetic
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
         keys = [list(words) for words in sentences]

@@ -1,9 +1,11 @@
 """`advsup train classifier`."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
-from advsup.data.loading import Dataset, is_named
+from advsup.data.loading import Dataset, is_named, load_split, split_names
+from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
 from advsup.training.partition import partition
 
@@ -16,12 +18,17 @@ def train_on_dataset(
     text_column: str | None = None,
     label_column: str | None = None,
     data_dir: str | Path | None = None,
+    **spelling: str | None,
 ) -> dict[str, float]:
     """Train the BiLSTM into `out`, and return its accuracy on dev and test, or on held-out rows."""
     from advsup.training.bilstm import accuracy, choose_settings, train_classifier
 
     is_sst = is_named(dataset, "sst")
-    parts = partition(dataset, seed or 0, data_dir, text_column, label_column)
+    columns = {"text_column": text_column, "label_column": label_column}
+    read = partial(load_split, dataset, data_dir=data_dir, **columns, **spelling)
+    first = read()
+    names = [] if first.name == WHOLE else split_names(dataset, data_dir, **spelling)
+    parts = partition(dataset, first, names, read, seed or 0)
     examples = training_phrases(data_dir) if is_sst else parts.training
     settings = choose_settings(recipe, None if is_sst else examples)
     if seed is not None:

@@ -14,7 +14,7 @@ DataDir = str | Path | None
 _OPTIONS = {
     "parser": set(),
     "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache"},
-    "classifier": {"dataset", "text_column", "label_column"},
+    "classifier": {"dataset", "text_column", "label_column", "encoding", "separator"},
 }
 
 
@@ -32,7 +32,7 @@ def train(
 
     `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
     (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
-    `text_column` and `label_column`.
+    `text_column`, `label_column`, `encoding` and `separator`.
     """
     if kind not in _OPTIONS:
         raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(_OPTIONS)}.")

@@ -4,13 +4,11 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from advsup.data.examples import Example, Split
-from advsup.data.loading import Dataset, is_named, load_split, split_names
-from advsup.data.sources import WHOLE
+from advsup.data.loading import Dataset, is_named
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 
@@ -44,29 +42,16 @@ class Partition:
 
 
 def partition(
-    dataset: Dataset,
-    seed: int,
-    data_dir: str | Path | None = None,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    first: Split | None = None,
-    **reading: str | None,
+    dataset: Dataset, first: Split, names: Sequence[str], read: Callable[[str], Split], seed: int
 ) -> Partition:
-    """Measures on dev and test. Where there is neither, a seeded fifth is held out.
+    """Measure on dev and test. Where there is neither, hold out a seeded fifth of the rows.
 
-    `first` is the split that the user chose, or else the default one, if it is loaded already.
-    `reading` holds the encoding and the separator.
+    `first` is the split that the user chose, or else the default one. `read` loads the others.
     """
 
-    def load(name: str | None) -> Split:
-        if first and first.name == name:
-            return first
-        return load_split(
-            dataset, name, data_dir, text_column=text_column, label_column=label_column, **reading
-        )
+    def load(name: str) -> Split:
+        return first if first.name == name else read(name)
 
-    first = first or load(None)
-    names = [] if first.name == WHOLE else split_names(dataset, data_dir, **reading)
     if len(names) > 1 and "train" not in names:
         raise AdvsupError(
             f"The data set has no split named train, only {', '.join(names)}. "

@@ -19,10 +19,10 @@ def is_pickle(path: Path) -> bool:
     return name.lower().endswith(PICKLE_SUFFIXES)
 
 
-def from_python_file(path: Path, name: str) -> tuple[object, Neighbours]:
+def from_python_file(path: Path, name: str, role: str = "model") -> tuple[object, Neighbours]:
     """Run the file, as importing it would. Make each later call through `Neighbours.around`."""
     if not path.is_file():
-        raise AdvsupError(f"The model file {path} does not exist. Give --model file.py:name.")
+        raise AdvsupError(f"The {role} file {path} does not exist. Give --{role} file.py:name.")
     with _running(path, f"Run `python {path}` to see where.") as neighbours:
         # Its own name if that is free, so that a pickle can refer to the file's functions.
         is_free = path.stem.isidentifier() and neighbours.includes(path.stem)
@@ -34,8 +34,7 @@ def from_python_file(path: Path, name: str) -> tuple[object, Neighbours]:
         found = getattr(module, name, None)
     if found is None:
         raise AdvsupError(
-            f"{path} has no function or model {name!r}. "
-            "Define one, such as a function from a list of texts to a list of labels."
+            f"{path} has no function or {role} {name!r}. Define one, or name another."
         )
     return found, neighbours
 

@@ -15,6 +15,7 @@ from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
 from advsup.validity.listed import with_listed_changes
+from advsup.validity.protocol import Verdict
 from advsup.validity.structure import structural_fault
 from advsup.validity.structure.reading import Comparison
 
@@ -26,12 +27,6 @@ _TOO_LONG = "a changed sentence is too long to check"
 # Set on the tune half of the labelled pairs: see docs/validity.md.
 _LEAST_ENTAILMENT = 0.5
 _LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
-
-
-@dataclass(frozen=True)
-class Verdict:
-    accepted: bool
-    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +55,7 @@ class ValidityCheck:
 
 def _settings() -> object:
     """All that a verdict depends on, besides the two texts."""
-    return "verdicts", code_hash("validity", "paraphrase", "sup"), _parser().settings
+    return "verdicts", code_hash(), _parser().settings
 
 
 def _parser() -> CachedParser:

@@ -88,6 +88,8 @@ class Victim:
         self._data = DataLabels(self.labels, given, list(class_names), spelled or {})
         self._known: KnownLabels | None = None
         self._has_answered = False
+        # The data's column of texts, for a model that reads other columns too.
+        self.text_column: str | None = None
         declared = ModelLabels(list(map(name, classifier.labels or ())), True, True)
         if declared.names and not readings(self._data, declared):
             raise refusal(self._data, declared)

@@ -4,10 +4,10 @@ import threading
 from pathlib import Path
 
 import pytest
+from advsup.attacks.attack import attack
 
 from advsup import AdvsupError
 from advsup.attacks import chunks
-from advsup.attacks.attack import attack
 from advsup.data.examples import Example
 from advsup.retraining.command import augment
 from advsup.syntax.parsers import load_parser

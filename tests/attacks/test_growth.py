@@ -12,7 +12,7 @@ import pytest
 import advsup
 from advsup.attacks import chunks, judging, setup
 from advsup.data import arrow, spool, writing
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.candidate import Candidate
 from advsup.reporting import failures
 from advsup.runs.metrics import attack_metrics
 from advsup.validity.check import ValidityCheck, Verdict

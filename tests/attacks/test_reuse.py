@@ -4,13 +4,13 @@ import json
 import shutil
 
 import pytest
+from advsup.attacks.search.moves import Mover
 
 import advsup
-from advsup.attacks.search.moves import Mover
 from advsup.attacks.templates import training_templates
 from advsup.data.loading import load_split
-from advsup.paraphrase.by_template import SupParaphraser
-from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.sup import SupParaphraser
 from advsup.sup.model import SHIPPED
 from advsup.syntax.cached_parser import CachedParser
 from advsup.syntax.frequent import shipped_templates

@@ -4,27 +4,27 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
+from advsup.attacks.search.moves import MOST_REWRITES_OFFERED, Mover, Moves
+from advsup.attacks.search.scores import margin
+from advsup.retraining.training_rows import searched_rows
 
 import advsup
 from advsup.attacks.judging import judge_failures
 from advsup.attacks.search.attack import Search
-from advsup.attacks.search.moves import MOST_REWRITES_OFFERED, Mover, Moves
 from advsup.attacks.search.plans import move_edit
-from advsup.attacks.search.scores import margin
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import sentence_bleu
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.inner_clauses import inner_clauses
 from advsup.paraphrase.lexical import Edit, apply_edits
-from advsup.paraphrase.pipeline import load_paraphrasers
-from advsup.paraphrase.protocol import Candidate
-from advsup.retraining.training_rows import searched_rows
+from advsup.paraphrase.loading import load_paraphrasers
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_metrics
 from advsup.runs.records import Attempt, Outcome
 from advsup.syntax.rules import every_rewrite
 from advsup.syntax.tree import read_tree
-from advsup.validity.check import Verdict
+from advsup.validity.protocol import Verdict
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Answer, Victim
 

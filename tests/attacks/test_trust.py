@@ -12,7 +12,7 @@ import pytest
 
 import advsup
 from advsup import AdvsupError
-from advsup.paraphrase.by_template import RuleParaphraser
+from advsup.paraphrase.rules import RuleParaphraser
 
 OTHER = {"positive": "negative", "negative": "positive"}
 THINGS = "tent stove lamp mat chair flask".split()

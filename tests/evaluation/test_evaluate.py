@@ -4,14 +4,14 @@ import json
 from pathlib import Path
 
 import pytest
+from advsup.runs.recent import Recent
 
 import advsup
 from advsup import AdvsupError
 from advsup.evaluation import command as module
 from advsup.evaluation.similarity import embed
-from advsup.paraphrase.by_template import RuleParaphraser
+from advsup.paraphrase.rules import RuleParaphraser
 from advsup.runs.folder import Run
-from advsup.runs.recent import Recent
 
 PAIRS = [
     ("the cast shines in the end .", "in the end , the cast shines ."),

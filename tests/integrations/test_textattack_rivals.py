@@ -1,7 +1,7 @@
 import pytest
 
 from advsup.data.examples import Example
-from advsup.validity.check import Verdict
+from advsup.validity.protocol import Verdict
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Victim
 

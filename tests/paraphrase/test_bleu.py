@@ -2,7 +2,7 @@ import pytest
 
 from advsup import AdvsupError
 from advsup.paraphrase.bleu import bleu_filter, check_threshold, sentence_bleu
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.candidate import Candidate
 
 SOURCE = "We waited an hour despite our booking."
 FRONTED = "Despite our booking, we waited an hour."

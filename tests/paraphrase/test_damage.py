@@ -4,16 +4,17 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from advsup.attacks.search.moves import Mover
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from advsup.attacks.search.moves import Mover
 from advsup.attacks.search.plans import Base, Plan
-from advsup.paraphrase.by_template import RuleParaphraser
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import apply_edits
-from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.pipeline import Pipeline
+from advsup.paraphrase.rules import RuleParaphraser
 from advsup.syntax.frequent import shipped_templates
 from advsup.validity.check import ValidityCheck
 

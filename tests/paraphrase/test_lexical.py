@@ -7,7 +7,7 @@ from advsup.paraphrase.lexical import Edit, LexicalParaphraser, apply_edits, com
 from advsup.paraphrase.lexical.fit import CONDITIONS
 from advsup.paraphrase.lexical.forms import article_for, inflect
 from advsup.paraphrase.lexical.thesaurus import entries
-from advsup.paraphrase.pipeline import load_paraphrasers
+from advsup.paraphrase.loading import load_paraphrasers
 from advsup.syntax.parsers import load_parser
 
 MADE = [

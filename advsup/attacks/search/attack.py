@@ -1,53 +1,25 @@
-"""The searching attack on a batch of examples."""
+"""The search: it combines the paraphrasers' steps, guided by the model, within a budget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
-from advsup.attacks.protocol import Checking, classify, conclude
-from advsup.attacks.questions import Questions, Skipping
-from advsup.attacks.search.ledger import Ledger
-from advsup.attacks.search.moves import Mover
+from advsup.attacks.protocol import Attack
+from advsup.attacks.questions import Questions
 from advsup.attacks.search.requests import serve
-from advsup.attacks.search.scores import margin
 from advsup.attacks.search.strategy import ExampleSearch
-from advsup.data.examples import Example
-from advsup.runs.records import Outcome
-from advsup.victims.querying import Answer, Victim
-
-EXAMPLES_AT_ONCE = 64
+from advsup.attacks.trial import Trial
 
 
-@dataclass(frozen=True)
-class Search:
-    mover: Mover
-    budget: int
-    threshold: float
-    seed: int
+class Search(Attack):
+    rows_at_once = 64
 
-    def attack(
-        self,
-        examples: Sequence[Example],
-        victim: Victim,
-        check: Checking,
-        skip: Skipping | None = None,
-    ) -> list[Outcome]:
-        """An example's result does not depend on the others in its batch."""
-        questions = Questions(victim, examples)
-        outcomes = classify(examples, victim, skip, questions)
-        correct = [outcome for outcome in outcomes if outcome.is_correct]
-        answers = questions.ask([(outcome.id, outcome.text) for outcome in correct])
-        moves = self.mover.from_sources([outcome.text for outcome in correct])
+    def try_candidates(self, trials: Sequence[Trial], questions: Questions) -> None:
+        pipeline = replace(self.pipeline, templates=self.templates)
+        rewriters = [one for one in self.paraphrasers if one.follows_templates]
+        offered = pipeline.every([trial.outcome.text for trial in trials])
         searches = [
-            ExampleSearch(
-                Ledger(outcome, self.budget, self.threshold),
-                outcome.text,
-                margin(answer, outcome.expected),
-                offered,
-                self.seed,
-            ).run()
-            for outcome, answer, offered in zip(correct, answers, moves, strict=True)
-            if isinstance(answer, Answer)
+            ExampleSearch(trial, candidates, self.settings).run()
+            for trial, candidates in zip(trials, offered, strict=True)
         ]
-        serve(searches, {"ask": questions.ask, "check": check, "rewrite": self.mover.rewrites})
-        conclude(correct, questions)
-        return outcomes
+        rewrite = replace(pipeline, paraphrasers=rewriters).every
+        serve(searches, {"ask": questions.ask, "check": self.check.check, "rewrite": rewrite})

@@ -1,4 +1,4 @@
-"""A candidate as the steps that made it: a chain of rewrites, and word edits on top."""
+"""A candidate as the steps that would make it: a chain of rewrites, and small steps on top."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
-from advsup.paraphrase.lexical import Edit, apply_edits, compatible
-from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS
-from advsup.syntax.template import Template
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.edits import Edit, apply_edits, compatible
+from advsup.paraphrase.steps import Step
 from advsup.text.layout import single_spaced
 from advsup.text.protected import damage
 
@@ -21,86 +21,103 @@ _ARTICLES = {"a", "an"}
 
 @dataclass(eq=False)
 class Base:
-    """The source, or a rewrite of `parent`."""
+    """A text that small steps are placed on: the source, or a `rewrite` of `parent`."""
 
-    text: str
+    rewrite: Candidate
     parent: Base | None = None
-    template: Template | None = None
-    paraphraser: str = ""
-    _moved: dict[Edit, Edit | None] = field(default_factory=dict)
+    _placed: dict[Step, Step | None] = field(default_factory=dict)
 
     @property
+    def text(self) -> str:
+        return self.rewrite.text
+
+    @cached_property
     def lineage(self) -> list[Base]:
-        """From the source to this one."""
+        """The chain from the source to this text."""
         return [*self.parent.lineage, self] if self.parent else [self]
 
     @cached_property
     def single_spaced(self) -> str:
-        """The text whose characters an edit's offsets count."""
+        """The text whose characters a span's offsets count."""
         return single_spaced(self.text)
 
-    def place(self, edit: Edit) -> Edit | None:
-        """An edit of the source, where its words now stand. That saves parsing each rewrite."""
+    def place(self, step: Step) -> Step | None:
+        """Move a step of the source to where its words now stand. That saves parsing a rewrite."""
         if not self.parent:
-            return edit
-        if edit not in self._moved:
-            self._moved[edit] = move_edit(edit, self.lineage[0].single_spaced, self.single_spaced)
-        return self._moved[edit]
+            return step
+        if step not in self._placed:
+            texts = self.lineage[0].single_spaced, self.single_spaced
+            spans = [move_edit(span, *texts, step.scope != "word") for span in step.spans]
+            moved = tuple(filter(None, spans))
+            is_apart = all(a.end <= b.start or b.end <= a.start for a, b in combinations(moved, 2))
+            self._placed[step] = replace(step, spans=moved) if all(spans) and is_apart else None
+        return self._placed[step]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`edits` have the source's offsets."""
+    """`steps` have the source's offsets."""
 
     base: Base
-    edits: frozenset[Edit] = frozenset()
+    steps: frozenset[Step] = frozenset()
 
     @property
     def size(self) -> int:
-        return len(self.base.lineage) - 1 + len(self.edits)
+        return len(self.base.lineage) - 1 + len(self.steps)
 
     @property
-    def ordered_edits(self) -> list[Edit]:
-        return sorted(self.edits, key=lambda edit: (edit.start, edit.end, edit.replacement))
+    def ordered_steps(self) -> list[Step]:
+        return sorted(
+            self.steps, key=lambda step: [(it.start, it.end, it.replacement) for it in step.spans]
+        )
 
-    @property
-    def paraphraser(self) -> str:
-        names = [base.paraphraser for base in self.base.lineage[1:]]
-        return "+".join(dict.fromkeys(names + ["lexical"] * bool(self.edits)))
+    def adding(self, step: Step) -> Plan:
+        return Plan(self.base, self.steps | {step})
 
-    def adding(self, edit: Edit) -> Plan:
-        return Plan(self.base, self.edits | {edit})
-
-    def spell(self) -> str | None:
-        """None if the edits collide, the rewrite left no place for one, or the text is damaged."""
-        if not self.edits and self.paraphraser in {"", "file"}:
-            return self.base.text
-        placed = [one for edit in self.ordered_edits if (one := self.base.place(edit))]
-        pairs = (*combinations(self.ordered_edits, 2), *combinations(placed, 2))
-        if len(placed) < len(self.edits) or not all(compatible(*pair) for pair in pairs):
+    def candidate(self) -> Candidate | None:
+        """Give None if the steps collide, one has no place on the rewrite, or they damage it."""
+        source, *chain = self.base.lineage
+        if len(chain) == 1 and not self.steps:
+            return self.base.rewrite
+        own = self.ordered_steps
+        placed = [one for step in own if (one := self.base.place(step))]
+        if len(placed) < len(own) or not (_can_combine(own) and _can_combine(placed)):
             return None
-        text = apply_edits(self.base.text, placed) if placed else self.base.text
-        return None if damage(self.base.lineage[0].text, text) else text
+        text = apply_edits(self.base.text, [span for step in placed for span in step.spans])
+        if damage(source.text, text):
+            return None
+        rewrites = [base.rewrite for base in chain]
+        template = next((one.template for one in reversed(rewrites) if one.template), None)
+        return Candidate.of(
+            text, [*(it for one in rewrites for it in one.steps), *placed], template
+        )
 
     def includes(self, other: Plan) -> bool:
-        return other.edits <= self.edits and other.base in self.base.lineage
+        return other.steps <= self.steps and other.base in self.base.lineage
 
-    def steps(self) -> list[Plan]:
-        """Each edit alone, and each link of the chain with those before it."""
+    def singles(self) -> list[Plan]:
+        """Give each small step alone, and each link of the chain with those before it."""
         source, *rewrites = self.base.lineage
-        return [*map(Plan, rewrites), *(Plan(source).adding(one) for one in self.ordered_edits)]
+        return [*map(Plan, rewrites), *(Plan(source).adding(one) for one in self.ordered_steps)]
 
     def parts(self) -> Iterator[Plan]:
-        """Every smaller plan within this one."""
+        """Give every smaller plan within this one."""
         for base in self.base.lineage:
-            for count in range(len(self.edits) + 1):
-                for edits in combinations(self.ordered_edits, count):
-                    if 0 < (part := Plan(base, frozenset(edits))).size < self.size:
+            for count in range(len(self.steps) + 1):
+                for steps in combinations(self.ordered_steps, count):
+                    if 0 < (part := Plan(base, frozenset(steps))).size < self.size:
                         yield part
 
 
-def move_edit(edit: Edit, source: str, rewrite: str) -> Edit | None:
-    """None unless the rewrite has the edit's words in one sure place where they mean the same."""
+def _can_combine(steps: Sequence[Step]) -> bool:
+    pairs = (
+        pair for one, other in combinations(steps, 2) for pair in product(one.spans, other.spans)
+    )
+    return all(compatible(*pair) for pair in pairs)
+
+
+def move_edit(edit: Edit, source: str, rewrite: str, needs_neighbours: bool = False) -> Edit | None:
+    """Give None unless the rewrite has the edit's words in one place where they mean the same."""
     old = source[edit.start : edit.end]
     before, after = _neighbours(source, edit.start, edit.end)
     if not old.strip():
@@ -115,7 +132,7 @@ def move_edit(edit: Edit, source: str, rewrite: str) -> Edit | None:
             right != after and not {"'", "’"}.isdisjoint(edit.replacement)
         )
         kept = (left == before) + (right == after)
-        if not clashes and kept >= (1 if only_one and edit.rule not in CONSTRUCTIONS else 2):
+        if not clashes and kept >= (1 if only_one and not needs_neighbours else 2):
             places.append(match)
     if len(places) != 1:
         return None

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from advsup.attacks.search.budget import Budget
 from advsup.attacks.search.frontier import MOST_REWRITES, Frontier
-from advsup.attacks.search.ledger import Ledger, Query
-from advsup.attacks.search.moves import Moves
 from advsup.attacks.search.plans import Base, Plan
 from advsup.attacks.search.requests import Request, Waiting
-from advsup.paraphrase.protocol import Candidate
+from advsup.attacks.settings import AttackSettings
+from advsup.attacks.trial import Trial
+from advsup.paraphrase.candidate import Candidate
 
 _ROUND = 16
 _FEWEST_ROUNDS = 6
@@ -24,40 +25,50 @@ _CHECKS_TO_SHRINK = 4
 
 
 class ExampleSearch:
-    def __init__(self, ledger: Ledger, source: str, margin: float, moves: Moves, seed: int) -> None:
-        self._ledger, self._moves, self._budget = ledger, moves, ledger.left
-        self._frontier = Frontier(Base(source), margin, moves.edits, seed)
-        self._round = max(1, min(_ROUND, self._budget // _FEWEST_ROUNDS))
-        self._most_checks = max(_FEWEST_CHECKS, self._budget // _QUERIES_PER_CHECK)
-        self._expanded = [self._frontier.source]
-        self._found: Query | None = None
+    """`offered` are the paraphrasers' candidates. Each is a rewrite to build on, or one small
+    step to combine with others, whichever paraphraser made it."""
+
+    def __init__(
+        self, trial: Trial, offered: Sequence[Candidate], settings: AttackSettings
+    ) -> None:
+        self._queries = settings.budget or 0
+        self._budget = Budget(trial, self._queries, settings.least_bleu)
+        self._saved = [one for one in offered if one.replayed]
+        self._rewrites = [one for one in offered if not one.replayed and not _is_small(one)]
+        steps = [one.steps[0] for one in offered if not one.replayed and _is_small(one)]
+        source, margin = Base(Candidate(trial.outcome.text)), trial.goal.margin(trial.source_answer)
+        self._frontier = Frontier(source, margin, steps, settings.seed)
+        self._round = max(1, min(_ROUND, self._queries // _FEWEST_ROUNDS))
+        self._most_checks = max(_FEWEST_CHECKS, self._queries // _QUERIES_PER_CHECK)
+        self._expanded = [source]
+        self._found: Plan | None = None
 
     def run(self) -> Waiting[None]:
         yield from self._replay()
         yield from self._explore()
-        self._ledger.close((yield from self._shrink(self._found)) if self._found else None)
+        self._budget.close((yield from self._shrink(self._found)) if self._found else None)
 
     @property
     def _goes_on(self) -> bool:
-        has_queries = self._ledger.left > int(_FOR_SHRINKING * self._budget)
+        has_queries = self._budget.left > int(_FOR_SHRINKING * self._queries)
         return not self._found and has_queries and self._can_check
 
     @property
     def _can_check(self) -> bool:
-        return len(self._ledger.verdicts) < self._most_checks
+        return len(self._budget.verdicts) < self._most_checks
 
     def _replay(self) -> Waiting[None]:
         """A saved failure has its verdict already, so it uses up no check."""
-        saved = self._grow(self._frontier.source, self._moves.saved)
+        saved = self._grow(self._frontier.source, self._saved)
         self._most_checks += len(saved)
-        yield from self._try(saved, len(saved), filtered=False)
+        yield from self._try(saved, len(saved))
 
     def _explore(self) -> Waiting[None]:
-        frontier, ledger = self._frontier, self._ledger
-        self._grow(frontier.source, self._moves.rewrites)
+        frontier = self._frontier
+        self._grow(frontier.source, self._rewrites)
         while self._goes_on:
             share = _FOR_SINGLE_STEPS if frontier.is_guided else _FOR_SINGLE_STEPS_UNGUIDED
-            if ledger.spent >= share * self._budget:
+            if self._budget.spent >= share * self._queries:
                 break
             if not (yield from self._try(frontier.single_steps())):
                 break
@@ -76,7 +87,7 @@ class ExampleSearch:
 
     def _expand(self) -> Waiting[bool]:
         """Rewrite the most promising rewrite. False if there is none, or no more are allowed."""
-        if not self._goes_on or len(self._expanded) > 1 + self._budget // _QUERIES_PER_EXPANSION:
+        if not self._goes_on or len(self._expanded) > 1 + self._queries // _QUERIES_PER_EXPANSION:
             return False
         for base in self._frontier.strongest_bases():
             if base not in self._expanded and len(base.lineage) <= MOST_REWRITES:
@@ -91,46 +102,51 @@ class ExampleSearch:
         new: dict[str, Base] = {}
         for one in rewrites:
             if one.text not in known:
-                new.setdefault(one.text, Base(one.text, parent, one.template, one.paraphraser))
+                new.setdefault(one.text, Base(one, parent))
         self._frontier.bases += new.values()
         return [Plan(base) for base in new.values()]
 
-    def _try(self, plans: Iterable[Plan], most: int = 0, filtered: bool = True) -> Waiting[bool]:
-        """One round of queries, and the check of its flips. False if nothing new could be asked."""
+    def _try(self, plans: Iterable[Plan], most: int = 0) -> Waiting[bool]:
+        """Ask one round of queries, and check its flips. False if nothing new could be asked."""
         if not self._goes_on:
             return False
-        sound = filter(self._frontier.is_sound, plans)
-        spent = self._ledger.spent
-        queries = yield from self._ledger.ask(sound, most or self._round, filtered)
-        self._frontier.margins |= {one.plan: one.margin for one in queries}
-        flips = list(filter(self._ledger.is_flip, queries))
-        self._frontier.flipped |= {one.plan for one in flips}
-        for flip in sorted(flips, key=lambda one: one.plan.size):
-            if self._can_check and self._frontier.is_sound(flip.plan):
-                if (yield from self._ledger.check(flip.text)):
+        budget, frontier, spent = self._budget, self._frontier, self._budget.spent
+        asked = yield from budget.ask(filter(frontier.is_sound, plans), most or self._round)
+        frontier.margins |= {plan: budget.margins[plan] for plan in asked}
+        flips = [plan for plan in asked if budget.answered[plan].flipped]
+        frontier.flipped.update(flips)
+        for flip in sorted(flips, key=lambda plan: plan.size):
+            if self._can_check and frontier.is_sound(flip):
+                if (yield from budget.check(budget.answered[flip].text)):
                     self._found = flip
                     break
-                yield from self._blame(flip.plan)
-        return self._ledger.spent > spent
+                yield from self._blame(flip)
+        return budget.spent > spent
 
     def _blame(self, plan: Plan) -> Waiting[None]:
         """Find the step that the check objects to: often the one that moved the model most."""
         self._frontier.rejected.append(plan)
-        for step in sorted(plan.steps(), key=self._frontier.predict):
-            if self._can_check and not (yield from self._ledger.check(str(step.spell()))):
-                self._frontier.rejected.append(step)
+        for single in sorted(plan.singles(), key=self._frontier.predict):
+            alone = single.candidate()
+            if self._can_check and not (alone and (yield from self._budget.check(alone.text))):
+                self._frontier.rejected.append(single)
                 return
 
-    def _shrink(self, found: Query) -> Waiting[Query]:
-        """The flip with the fewest of `found`'s steps that the check accepts."""
-        ledger, frontier = self._ledger, self._frontier
-        self._most_checks = len(ledger.verdicts) + _CHECKS_TO_SHRINK
-        parts = sorted(found.plan.parts(), key=lambda one: (one.size, frontier.predict(one)))
+    def _shrink(self, found: Plan) -> Waiting[Plan]:
+        """Give the flip with the fewest of `found`'s steps that the check accepts."""
+        budget, frontier = self._budget, self._frontier
+        self._most_checks = len(budget.verdicts) + _CHECKS_TO_SHRINK
+        parts = sorted(found.parts(), key=lambda one: (one.size, frontier.predict(one)))
         for _, group in groupby(filter(frontier.is_sound, parts), key=lambda one: one.size):
             plans = list(group)
-            yield from ledger.ask(plans, len(plans))
-            texts = {plan.spell() for plan in plans}
-            for one in filter(ledger.is_flip, ledger.queries):
-                if one.text in texts and self._can_check and (yield from ledger.check(one.text)):
-                    return one
+            yield from budget.ask(plans, len(plans))
+            texts = {one.text for plan in plans if (one := plan.candidate())}
+            for plan, one in budget.answered.items():
+                is_open = one.flipped and one.text in texts and self._can_check
+                if is_open and (yield from budget.check(one.text)):
+                    return plan
         return found
+
+
+def _is_small(candidate: Candidate) -> bool:
+    return len(candidate.steps) == 1 and candidate.steps[0].scope != "sentence"

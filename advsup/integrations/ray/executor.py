@@ -12,7 +12,6 @@ from typing import Any
 import ray
 from ray import cloudpickle
 
-from advsup.attacks.executor import Chunk, Result
 from advsup.errors import AdvsupError
 from advsup.integrations.ray.pool import Pool, plan_pool, wanted_workers
 from advsup.integrations.ray.session import LOCAL, check_address, session
@@ -20,6 +19,7 @@ from advsup.integrations.ray.stream import Broken, Stream, live_nodes
 from advsup.integrations.ray.worker import Assignment, Unfit, installed_advsup
 from advsup.neural.devices import DEVICES
 from advsup.progress import notify
+from advsup.runs.loop import Chunk, Result
 
 # Enough for the others to keep busy while one worker is slow, or is loading its models again.
 _CHUNKS_PER_WORKER = 8
@@ -39,13 +39,11 @@ class RayExecutor:
         check_address(address)
         self._address, self._device = address, device
 
-    def map(
-        self, make_worker: Callable[[], Callable[[Chunk], Result]], chunks: Iterable[Chunk]
-    ) -> Iterator[Result]:
+    def map(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
         window = _Window(chunks)
         if not window.fill(1):
             return
-        assignment = _assignment(make_worker)
+        assignment = _assignment(work)
         with session(self._address), closing(self._replies(assignment, window)) as replies:
             for reply in replies:
                 yield _unpack(reply)
@@ -107,9 +105,9 @@ class _Window:
             yield self._early.pop(self._next - 1)
 
 
-def _assignment(make_worker: Callable[[], Any]) -> Assignment:
+def _assignment(work: Callable[..., Any]) -> Assignment:
     try:
-        pickled = cloudpickle.dumps(make_worker)
+        pickled = cloudpickle.dumps(work)
     except Exception as error:
         raise AdvsupError(
             f"The model cannot be sent to Ray's workers ({error}). "
@@ -117,7 +115,7 @@ def _assignment(make_worker: Callable[[], Any]) -> Assignment:
         ) from error
     libraries = (sys.prefix, sys.base_prefix)
     return Assignment(
-        make_worker=pickled,
+        work=pickled,
         advsup=installed_advsup(),
         import_paths=[os.path.abspath(p) for p in sys.path if not p.startswith(libraries)],
         variables={k: v for k, v in os.environ.items() if k.startswith("ADVSUP_")},

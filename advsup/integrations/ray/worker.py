@@ -27,9 +27,9 @@ _MOST_DEATHS_IN_A_ROW = 3
 
 @dataclass(frozen=True, repr=False)  # the variables and the model's URL may hold credentials
 class Assignment:
-    """The pickled `make_worker`, and what it needs to find what the command finds."""
+    """The pickled `work`, and what it needs to find what the command finds."""
 
-    make_worker: bytes
+    work: bytes
     advsup: str
     import_paths: list[str]
     variables: dict[str, str]
@@ -78,7 +78,7 @@ class Worker:
 
         _limit_threads(threads)
         self._for_life.enter_context(using(device))
-        return pickle.loads(assignment.make_worker)()
+        return pickle.loads(assignment.work)
 
     def reply(self, number: int, chunk: bytes) -> dict[str, Any]:
         status, value = "not loaded", self._load_error

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 from textattack.shared import AttackedText
 
-from advsup.paraphrase.bleu import Paraphrase
+from advsup.paraphrase.candidate import Candidate
 
 
 def columns(text: AttackedText) -> OrderedDict[str, str]:
@@ -29,7 +29,7 @@ def changed_positions(source: AttackedText, result: AttackedText, column: str) -
     return {at for at, (before, after) in pairs if before != after}
 
 
-def replace_column(source: AttackedText, column: str, paraphrase: Paraphrase) -> AttackedText:
+def replace_column(source: AttackedText, column: str, paraphrase: Candidate) -> AttackedText:
     """The new text, with the bookkeeping that TextAttack's constraints and loggers read."""
     result = AttackedText(columns(source) | {column: paraphrase.text})
     blocks = SequenceMatcher(None, source.words, result.words, False).get_matching_blocks()

@@ -10,7 +10,8 @@ from textattack.transformations import Transformation
 from advsup.integrations.textattack.columns import columns, replace_column
 from advsup.integrations.textattack.permission import Permission
 from advsup.paraphrase.bleu import check_threshold
-from advsup.paraphrase.pipeline import Pipeline, load_paraphrasers
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.pipeline import Pipeline
 from advsup.syntax.frequent import shipped_templates
 
 

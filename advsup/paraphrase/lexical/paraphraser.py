@@ -1,25 +1,28 @@
 """Finds every edit of a text, and offers the best as paraphrases."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.edits import DISCOURSE, Edit, apply_edits
 from advsup.paraphrase.lexical.alternations import alternations
-from advsup.paraphrase.lexical.constructions import constructions
+from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS, constructions
 from advsup.paraphrase.lexical.contractions import contractions
 from advsup.paraphrase.lexical.passage import Passage
 from advsup.paraphrase.lexical.synonyms import synonyms
-from advsup.paraphrase.protocol import Candidate
+from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
+from advsup.paraphrase.steps import Scope, Step, replacement_name
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
+from advsup.text.layout import single_spaced
 from advsup.text.protected import damage
 from advsup.text.sentences import Sentence, usable_sentences
 
 _CANDIDATES_PER_TEXT = 5
 
 
-class LexicalParaphraser:
+class LexicalParaphraser(Paraphraser):
     kind = "lexical"
     is_english = True
 
@@ -55,13 +58,28 @@ class LexicalParaphraser:
 
         A discourse word fits nearly every sentence, so it would make coverage say nothing.
         """
+        found = ([one for one in edits if one.rule != DISCOURSE] for edits in self.edits(texts))
+        return self._candidates(texts, found, _CANDIDATES_PER_TEXT)
+
+    def every_paraphrase(
+        self, texts: Sequence[str], templates: Sequence[Template]
+    ) -> list[list[Candidate]]:
+        return self._candidates(texts, self.edits(texts), MOST_OFFERED)
+
+    def _candidates(
+        self, texts: Sequence[str], found: Iterable[Sequence[Edit]], most: int
+    ) -> list[list[Candidate]]:
         return [
             [
-                Candidate(apply_edits(text, [edit]), None, self.kind)
-                for edit in [one for one in edits if one.rule != DISCOURSE][:_CANDIDATES_PER_TEXT]
+                Candidate.of(apply_edits(text, [one]), [self._step(text, one)])
+                for one in edits[:most]
             ]
-            for text, edits in zip(texts, self.edits(texts), strict=True)
+            for text, edits in zip(texts, found, strict=True)
         ]
+
+    def _step(self, text: str, edit: Edit) -> Step:
+        scope: Scope = "phrase" if edit.rule in CONSTRUCTIONS else "word"
+        return Step(self.kind, replacement_name(single_spaced(text), [edit]), (edit,), scope)
 
 
 def _damages(sentence: Sentence, edit: Edit) -> bool:

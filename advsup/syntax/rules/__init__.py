@@ -1,7 +1,7 @@
 """Tree rules: rewrites of a parse that keep its meaning and its content words."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from advsup.syntax.cohesion import is_cohesive
 from advsup.syntax.rules import (
@@ -38,6 +38,10 @@ class Rule:
     reversible: bool = True
     # Rules that may go on from this one's output.
     then: tuple["Rule", ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.apply.__name__.replace("_", " ")
 
 
 _DEFER = Rule(deferring.defer_adjunct)
@@ -102,8 +106,11 @@ RULES = (
 
 @dataclass(frozen=True)
 class Rewrite:
+    """`rules` names the rules that made it, in their order."""
+
     tree: Tree
     reversible: bool
+    rules: tuple[str, ...]
 
 
 def rewrite(tree: Tree) -> dict[Template, Rewrite]:
@@ -131,7 +138,7 @@ def every_rewrite(tree: Tree) -> Iterator[Rewrite]:
     for result in results:
         whole = phrase(result.tree.label, *result.tree.children, *stops)
         if is_cohesive(tree.leaves(), whole.leaves()):
-            yield Rewrite(whole, result.reversible)
+            yield replace(result, tree=whole)
 
 
 def _after_dateline(node: Tree) -> Iterator[Rewrite]:
@@ -142,7 +149,7 @@ def _after_dateline(node: Tree) -> Iterator[Rewrite]:
     for inner in _rewrites(story):
         flat = labels(inner.tree.children) == "NP VP"
         parts = inner.tree.children if flat else (inner.tree,)
-        yield Rewrite(phrase("S", *dateline, *parts), inner.reversible)
+        yield replace(inner, tree=phrase("S", *dateline, *parts))
 
 
 def _rewrites(node: Tree) -> Iterator[Rewrite]:
@@ -151,13 +158,14 @@ def _rewrites(node: Tree) -> Iterator[Rewrite]:
         for at in (0, len(node.children) - 1):
             for inner in _apply((_DEFER, _FRONT, _ADVERB, *_VOICE), node.children[at]):
                 parts = (*node.children[:at], inner.tree, *node.children[at + 1 :])
-                yield Rewrite(phrase(node.label, *parts), inner.reversible)
+                yield replace(inner, tree=phrase(node.label, *parts))
 
 
 def _apply(rules: tuple[Rule, ...], node: Tree) -> Iterator[Rewrite]:
     results = [(rule, result) for rule in rules for result in rule.apply(node)]
     for rule, result in results:
-        yield Rewrite(result, rule.reversible)
+        yield Rewrite(result, rule.reversible, (rule.name,))
     for rule, result in results:
         for further in _apply(rule.then, result):
-            yield Rewrite(further.tree, rule.reversible and further.reversible)
+            reversible = rule.reversible and further.reversible
+            yield Rewrite(further.tree, reversible, (rule.name, *further.rules))

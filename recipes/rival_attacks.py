@@ -1,6 +1,7 @@
 """TextAttack's own word and character attacks, as far as they run offline on a CPU."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
@@ -11,7 +12,7 @@ from textattack.constraints.semantics.sentence_encoders import SentenceEncoder
 from textattack.goal_functions import UntargetedClassification
 from textattack.models.wrappers import ModelWrapper
 from textattack.search_methods import GreedyWordSwapWIR
-from textattack.shared.utils import device
+from textattack.shared.utils import device, set_seed
 from textattack.transformations import (
     CompositeTransformation,
     WordSwapMaskedLM,
@@ -22,9 +23,14 @@ from textattack.transformations import (
     WordSwapWordNet,
 )
 
+from advsup.attacks.per_template import PerTemplateAttack
+from advsup.attacks.trial import Trial
 from advsup.errors import AdvsupError
 from advsup.evaluation.similarity import embed
 from advsup.hub import load_pretrained
+from advsup.paraphrase.bleu import sentence_bleu
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.steps import aligned_step
 
 MASKED_MODEL = "distilbert/distilbert-base-uncased"
 _MASKED_CANDIDATES = 20
@@ -109,3 +115,24 @@ def build_rival(name: str, model: ModelWrapper, budget: int) -> Attack:
     # TextAttack counts the source as a query.
     goal = UntargetedClassification(model, query_budget=budget + 1)
     return Attack(goal, constraints, transformation, GreedyWordSwapWIR(ranking))
+
+
+@dataclass(frozen=True)
+class RivalAttack(PerTemplateAttack):
+    """An example's one candidate is the text on which `rival` ended. Aim both at one model."""
+
+    name: str
+    rival: Attack
+
+    def candidates(self, trials: Sequence[Trial]) -> list[list[Candidate]]:
+        return list(map(self._last_text, trials))
+
+    def _last_text(self, trial: Trial) -> list[Candidate]:
+        goal, source = self.rival.goal_function, trial.outcome.text
+        set_seed(self.settings.seed)
+        self.rival.clear_cache()
+        text = self.rival.attack(source, int(goal.model([source])[0].argmax())).perturbed_text()
+        trial.outcome.queries = goal.num_queries - 1
+        candidate = Candidate.of(text, [aligned_step(self.name, source, text)])
+        candidate.bleu = sentence_bleu(source, text)
+        return [candidate] if text != source else []

@@ -1,0 +1,93 @@
+"""The data that an attack's settings name: the split to attack, and the others beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from advsup.access import Access
+from advsup.attacks.replay import Replay
+from advsup.attacks.settings import AttackSettings
+from advsup.data.examples import Example, Split, sample_examples
+from advsup.data.loading import Dataset, load_split, split_names
+from advsup.data.location import access_to
+from advsup.data.sources import WHOLE
+from advsup.errors import AdvsupError
+from advsup.paraphrase.loading import named_files
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.progress import notify
+from advsup.validity.judge import Judge, choose_judge
+from advsup.victims.protocol import Classifier
+from advsup.victims.querying import Victim
+
+
+@dataclass(frozen=True)
+class AttackData:
+    settings: AttackSettings
+    replay: Replay
+    # None if the examples are the sources of a replay.
+    dataset: Dataset
+    # It is kept, because a pipe or a generator can be read only once.
+    split: Split
+
+    @classmethod
+    def load(cls, settings: AttackSettings, paraphrasers: Sequence[Paraphraser]) -> AttackData:
+        replay = Replay.among(paraphrasers)
+        if settings.dataset is None and replay.files:
+            return cls(settings, replay, None, replay.split())
+        dataset = "demo" if settings.dataset is None else settings.dataset
+        return cls(settings, replay, dataset, _read(settings, dataset, settings.split))
+
+    @cached_property
+    def examples(self) -> Sequence[Example]:
+        """The sample to attack, with every source that a replay needs."""
+        drawn = sample_examples(self.split.examples, self.settings.limit, self.settings.seed)
+        return self.replay.completing(drawn, len(self.split.examples))
+
+    @cached_property
+    def split_names(self) -> list[str]:
+        if self.split.name == WHOLE:
+            return []
+        return split_names(self.dataset, self.settings.data_dir, **_spelling(self.settings))
+
+    @property
+    def access(self) -> Access:
+        """Where the texts came from, which decides who may read the run's files."""
+        return access_to(self.dataset, *named_files(self.settings.paraphraser))
+
+    def read(self, name: str) -> Split:
+        return self.split if name == self.split.name else _read(self.settings, self.dataset, name)
+
+    def read_if_sound(self, name: str) -> Split | None:
+        """Give None if there is no such split, or a flawed one: an attack can do without it."""
+        try:
+            return self.read(name) if name in self.split_names else None
+        except AdvsupError as error:
+            notify(f"The {name} split is not used. {error}")
+            return None
+
+    def victim(self, classifier: Classifier) -> Victim:
+        """Have the model answer in this data's labels, and in those of the saved failures."""
+        pairs, labels = self.settings.label_pairs, set(self.split.labels)
+        if self.replay.labels <= labels:
+            return Victim.for_split(classifier, self.split, pairs)
+        return Victim(classifier, self.replay.labels | labels, pairs)
+
+    def judge(self, victim_name: str) -> Judge | None:
+        settings, name = self.settings, self.dataset if isinstance(self.dataset, str) else ""
+        if labels := self.split.labels:
+            return choose_judge(settings.judge, name, labels, victim_name, settings.label_pairs)
+        if settings.judge not in (None, "none"):
+            notify("The judge is not used: Valid needs labels, and the data has none.")
+        return None
+
+
+def _read(settings: AttackSettings, dataset: Dataset, name: str | None) -> Split:
+    columns = {"text_column": settings.text_column, "label_column": settings.label_column}
+    return load_split(dataset, name, settings.data_dir, **columns, **_spelling(settings))
+
+
+def _spelling(settings: AttackSettings) -> dict[str, Any]:
+    return {"encoding": settings.encoding, "separator": settings.separator}

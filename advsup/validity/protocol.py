@@ -1,0 +1,25 @@
+"""What an attack needs from a check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`score` runs from 0 to 1, where the check gives one. A rejection has a `reason`."""
+
+    accepted: bool
+    reason: str | None = None
+    score: float | None = None
+
+
+@runtime_checkable
+class Check(Protocol):
+    """Says whether a candidate keeps its source's meaning. It sees no label."""
+
+    # It says which check this is in a run's settings.
+    name: str
+
+    def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+        """Give a verdict for each (source, candidate)."""
