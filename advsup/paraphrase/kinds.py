@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from advsup.paraphrase.lexical.forms import lemma
+from advsup.english.contractions import FULL_FORMS, NEGATIVE_FORMS
+from advsup.english.inflection import lemma
 from advsup.sup.function_words import FUNCTION_WORDS
 from advsup.text.penn import unescape
 from advsup.text.tokens import plain_words
@@ -17,8 +18,7 @@ _DISCOURSE = re.compile(
     |^(?:well|now|so|and|but|yes|okay|ok|also|look|still)\b""",
     re.VERBOSE,
 )
-_SPELT_OUT = {"n't": "not", "ca": "can", "wo": "will", "'ll": "will", "'d": "would", "an": "a"}
-_SPELT_OUT |= {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "cannot": "can not"}
+_SPELT_OUT = FULL_FORMS | NEGATIVE_FORMS | {"an": "a", "cannot": "can not"}
 # Pronouns change case, and auxiliaries come and go, when a clause is rebuilt.
 _STRUCTURAL = frozenset(FUNCTION_WORDS) | frozenset(
     """him her us them his its their these those be being did has have had who whom when where

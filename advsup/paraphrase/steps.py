@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, permutations
 from typing import Any, Literal
 
-from advsup.paraphrase.edits import Edit, apply_edits
+from advsup.english.edits import Edit, apply_edits
 from advsup.text.tokens import plain_words
 
 Scope = Literal["word", "phrase", "sentence"]

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from advsup.english import lexicon
+from advsup.english.frames import licensed_trade, tradable_positions
 from advsup.sup.function_words import LINKING_WORDS
 from advsup.syntax.cohesion import is_cohesive
-from advsup.syntax.rules import lexicon
-from advsup.syntax.trades import licensed_trade, tradable_positions
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
 
@@ -17,8 +17,7 @@ _OPTIONAL = (frozenset(LINKING_WORDS) | {"who", "which", "--", "-", "—", "..."
 _FREE_IN_QUESTIONS = frozenset(
     {"that", "the", "of", "is", "are", "am", "was", "were", "'s", "'re", "'m", "a", "an"}
 )
-_INVERTING = lexicon.AUXILIARIES | {"do", "does", "did", "shall"}
-_CONTRASTS = {"but", "yet", "although", "though", "while"}
+_CONTRASTS = lexicon.CONCESSIVES | {"but", "yet"}
 # These may be repeated or merged, but name someone who must not vanish or appear.
 _PARTICIPANTS = {"i", "you", "we"}
 _SINGULAR, _PLURAL = {"is", "'s", "was"}, {"are", "'re", "were"}
@@ -75,13 +74,13 @@ def _is_question(leaves: Sequence[Tree]) -> bool:
     words = _words(leaves)
     if len(words) < 3 or words[0] not in lexicon.WH_WORDS:
         return False
-    free_relative = words[0] == "what" and words[1] in lexicon.BE
-    return words[1] in _INVERTING | {"many"} and not free_relative
+    free_relative = words[0] == "what" and words[1] in lexicon.FINITE_BE
+    return words[1] in lexicon.INVERTING_VERBS | {"many"} and not free_relative
 
 
 def _still_asks(before: Sequence[str], output: Sequence[Tree]) -> bool:
     """A question that opens with its verb must not take the order of a statement."""
-    if not before or before[0] not in _INVERTING:
+    if not before or before[0] not in lexicon.INVERTING_VERBS:
         return True
     openings = [output[0], *(b for a, b in pairwise(output) if a.word == ",")]
-    return any(leaf.plain in _INVERTING | lexicon.WH_WORDS for leaf in openings)
+    return any(leaf.plain in lexicon.INVERTING_VERBS | lexicon.WH_WORDS for leaf in openings)

@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from advsup.english import lexicon
+from advsup.english.contractions import FULL_FORMS, HOSTS
 from advsup.sup.constraints import is_acceptable, required_words
 from advsup.sup.function_words import FUNCTION_WORDS
 from advsup.sup.loosening import NEGATION_SPELLINGS
-from advsup.sup.loosening.contractions import FULL_FORMS
 from advsup.sup.vocabulary import UNKNOWN, Vocabulary
 from advsup.syntax.cohesion import bound_words
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic, is_word
 
 _MOST_WORDS_DROPPED = 4
-_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they"}
-_HOSTS_OF_IS = {"that", "there", "here", "what", "who", "where", "how", "let"}
+_HOSTS_OF_IS = lexicon.SUBJECT_PRONOUNS | HOSTS["'s"] | {"where", "how", "let"}
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def _is_loosely_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bo
 def _can_host(left: str, right: str) -> bool:
     """Whether English writes the two as a contraction, if the second is a verb's short form."""
     if right == "'s":
-        return left in _PRONOUNS | _HOSTS_OF_IS
-    return right not in FULL_FORMS or left in _PRONOUNS
+        return left in _HOSTS_OF_IS
+    return right not in FULL_FORMS or left in lexicon.SUBJECT_PRONOUNS
 
 
 def free_licence() -> Licence:

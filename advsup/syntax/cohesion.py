@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
+from advsup.english.contractions import HOSTS
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_clitic
 
 _OPENERS = {"``", "-LRB-"}
 _CLOSERS = {"''", "-RRB-"}
-_HOSTS = {"'s": {"it", "he", "she", "that"}, "'re": {"they", "we", "you"}, "'m": {"i"}}
+# A short form that moves may lean only on these, which are fewer than English allows.
+_HOSTS = {"'s": {"it", "he", "she", "that"}, "'re": HOSTS["'re"] - {"i"}, "'m": HOSTS["'m"]}
 _NEVER_PASSIVE = {"been", "got", "gotten", "had", "become", "come", "happened", "arrived"}
 _OBJECTS = {"DT", "PRP", "PRP$", "CD", "NN", "NNS", "NNP"}
 _TAKE_A_NAME = {"called", "named", "titled", "considered", "rated", "labelled", "labeled"}

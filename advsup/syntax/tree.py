@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from advsup.text.penn import escape_brackets, unescape
 
+FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 PUNCTUATION_TAGS = frozenset({",", ".", ":", "``", "''"})
 _BRACKET_TOKEN = re.compile(r"[()]|[^\s()]+")
 

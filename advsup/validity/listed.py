@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from advsup.paraphrase.edits import Edit, apply_edits, compatible
-from advsup.paraphrase.lexical.constructions import constructions
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.synonyms import synonyms
+from advsup.english.edits import Edit, apply_edits, compatible
+from advsup.english.lexicon import FUNCTION_WORDS
 from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits import constructions
+from advsup.syntax.word_edits.passage import Passage
+from advsup.syntax.word_edits.synonyms import synonyms
 from advsup.text.sentences import Sentence
 from advsup.text.tokens import Token, plain_words, split_words
 from advsup.validity.changes import Words
-from advsup.validity.structure.lexicon import FUNCTION_WORDS
 
 _NEIGHBOURS = 4
 

@@ -2,8 +2,8 @@ import pytest
 
 from advsup.paraphrase.kinds import kind_of
 from advsup.paraphrase.lexical import LexicalParaphraser, apply_edits, compatible
-from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS
 from advsup.syntax.parsers import load_parser
+from advsup.syntax.word_edits import CONSTRUCTIONS
 from advsup.text.tokens import split_words
 from advsup.validity.listed import with_listed_changes
 

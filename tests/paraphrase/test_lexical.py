@@ -3,12 +3,12 @@ from itertools import combinations
 
 import pytest
 
+from advsup.english.inflection import article_for, inflect
+from advsup.english.thesaurus import entries
 from advsup.paraphrase.lexical import Edit, LexicalParaphraser, apply_edits, compatible
-from advsup.paraphrase.lexical.fit import CONDITIONS
-from advsup.paraphrase.lexical.forms import article_for, inflect
-from advsup.paraphrase.lexical.thesaurus import entries
 from advsup.paraphrase.loading import load_paraphrasers
 from advsup.syntax.parsers import load_parser
+from advsup.syntax.word_edits.fit import CONDITIONS
 
 MADE = [
     ("It is an awful story.", "It is a terrible story."),

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, product
 
+from advsup.english.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.candidate import Candidate
-from advsup.paraphrase.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.steps import Step
 from advsup.text.layout import single_spaced
 from advsup.text.protected import damage

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from advsup.sup.loosening.contractions import FULL_FORMS
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
+from advsup.english.contractions import FULL_FORMS
 from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
@@ -84,7 +84,7 @@ def invert(node: Tree) -> Iterator[Tree]:
         return
     if verb.plain in FULL_FORMS:
         verb = new_word(verb.label, FULL_FORMS[verb.plain])
-    if verb.plain in lexicon.BE or rest[-1].label == "VP":
+    if verb.plain in lexicon.FINITE_BE or rest[-1].label == "VP":
         negation = [new_word("RB", "n't")] if rest[0].plain == "not" else rest[:1]
         negation = negation if negation[0].plain == "n't" else []
         rest = rest[len(negation) :]
@@ -125,7 +125,7 @@ def drop_subject(node: Tree) -> Iterator[Tree]:
     elif labels(rest) == "VP" and subject == "we" and verb.label == "MD":
         us = phrase("S", phrase("NP", new_word("PRP", "'s")), rest[0])
         yield without_subject(phrase("VP", new_word("VB", "let"), us))
-    elif subject in {"i", "you", "it", "we", "they", "he", "she"}:
+    elif subject in lexicon.SUBJECT_PRONOUNS:
         if labels(rest) == "VP" and (verb.label == "MD" or verb.plain.startswith("'")):
             yield without_subject(rest[0])
         elif not verb.plain.startswith("'"):

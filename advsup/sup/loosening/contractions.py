@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
+from advsup.english.contractions import (
+    CLIPPED_VERBS,
+    FULL_FORMS,
+    NEGATABLE,
+    NEGATIVE_FORMS,
+    SHORT_FORMS,
+)
 from advsup.syntax.rules.clause import new_word
 from advsup.syntax.tree import Tree
 
-FULL_FORMS = lexicon.FULL_FORMS_OF_BE | {"'ll": "will", "'ve": "have", "'d": "would"}
-_SHORT = {full: short for short, full in FULL_FORMS.items()}
-_STEMS = {"ca": "can", "wo": "will"}
-_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "that", "there", "what", "who"}
-_NEGATABLE = {"do", "does", "did", "is", "are", "was", "were", "has", "have", "would", "should"}
-WORDS = (*FULL_FORMS, *_SHORT, *_STEMS, *_STEMS.values(), "not", "n't")
+_PRONOUNS = lexicon.SUBJECT_PRONOUNS | {"that", "there", "what", "who"}
+_NEGATABLE = NEGATABLE - {"had", "could"}
+WORDS = (*FULL_FORMS, *SHORT_FORMS, *CLIPPED_VERBS, *CLIPPED_VERBS.values(), "not", "n't")
 
 
 def trade_contraction(node: Tree) -> Iterator[Tree]:
@@ -21,9 +25,8 @@ def trade_contraction(node: Tree) -> Iterator[Tree]:
     for (left, right), following in zip(pairwise(leaves), leaves[2:], strict=False):
         is_verb, changes = right.label.startswith(("VB", "MD")), {}
         if right.plain == "n't" and left.plain != "ai" and following.label != "PRP":
-            changes = {id(right): "not"} | {
-                id(left): _STEMS[one] for one in _STEMS.keys() & {left.plain}
-            }
+            words = (left, right) if left.plain in CLIPPED_VERBS else (right,)
+            changes = {id(word): NEGATIVE_FORMS[word.plain] for word in words}
         elif right.plain == "not" and left.plain in _NEGATABLE:
             changes = {id(right): "n't"}
         elif (
@@ -32,11 +35,10 @@ def trade_contraction(node: Tree) -> Iterator[Tree]:
             and following.plain not in {"been", "got", "better"}
         ):
             changes = {id(right): FULL_FORMS[right.plain]}
-        elif is_verb and right.plain in _SHORT and left.plain in _PRONOUNS:
+        elif is_verb and right.plain in SHORT_FORMS and left.plain in _PRONOUNS:
             can_shrink = right.plain != "have" or following.label == "VBN"
-            changes = (
-                {id(right): _SHORT[right.plain]} if can_shrink and following.plain != "n't" else {}
-            )
+            if can_shrink and following.plain != "n't":
+                changes = {id(right): SHORT_FORMS[right.plain]}
         if changes:
             yield _respelt(node, changes)
             return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from advsup.syntax.rules.lexicon import FULL_FORMS_OF_BE
+from advsup.english.contractions import FULL_FORMS_OF_BE
 from advsup.syntax.tree import Tree, read_tree
 
 _read = cache(read_tree)

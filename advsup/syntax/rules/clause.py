@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from advsup.syntax.rules import lexicon
-from advsup.syntax.tree import Tree
+from advsup.english import lexicon
+from advsup.syntax.tree import FINITE_TAGS, Tree
 
 COMMA = Tree(",", word=",")
 AND = Tree("CC", word="and")
-FINITE_TAGS = frozenset({"VBZ", "VBP", "VBD", "MD"})
 _PRONOUN_CLUES = {
     "he": {"mr.", "his", "himself"},
     "she": {"ms.", "mrs.", "herself"},
@@ -145,7 +144,7 @@ class Clause:
         for part in verb_phrase.children:
             for node in (part, *part.children) if part.label == "ADJP" else (part,):
                 if node.label in {"S", "SBAR"} and not starts_with(node, lexicon.SUBORDINATORS):
-                    return mentions(self.predicate, lexicon.BE | {"be", "been"})
+                    return mentions(self.predicate, lexicon.BE - {"being"})
         return False
 
     @property
@@ -157,7 +156,7 @@ class Clause:
         """The pronoun that can stand for the subject, where the sentence settles that."""
         words, head = lower(self.subject), head_noun(self.subject)
         if self.has_pronoun_subject:
-            return words[0] if words[0] in {"i", "you", "he", "she", "it", "we", "they"} else None
+            return words[0] if words[0] in lexicon.SUBJECT_PRONOUNS else None
         if words in (["this"], ["that"]):
             return "it"
         noun = head.plain.split("-")[-1].split("/")[-1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build
 from advsup.syntax.rules.clause import Clause, head_noun, labels, lower, phrase, rewrite_first, text
 from advsup.syntax.tree import Tree
@@ -81,7 +81,7 @@ def _reduce(node: Tree, parent: Tree) -> Tree | None:
     if labels(relative.children) != "WHNP S" or labels(relative.children[1].children) != "VP":
         return None
     verb, *rest = relative.children[1].children[0].children
-    opens = text(relative.children[0]) in {"that", "which", "who"}
+    opens = text(relative.children[0]) in lexicon.RELATIVE_PRONOUNS
     if not opens or verb.plain not in {"is", "are", "was", "were"} or labels(rest) != "VP":
         return None
     participle = rest[0].leaves()[0].label in {"VBN", "VBG"} and lower(rest[0])[0] != "going"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, mentions, new_word, phrase, text
 from advsup.syntax.tree import Tree
 
@@ -47,7 +47,7 @@ def swap_clauses(node: Tree) -> Iterator[Tree]:
         return
     first, link, second = found
     standing = all(
-        part.is_bare and (part.verb.plain in lexicon.BE or part.verb.label in {"VBZ", "VBP"})
+        part.is_bare and (part.verb.plain in lexicon.FINITE_BE or part.verb.label in {"VBZ", "VBP"})
         for part in (first, second)
     )
     if link.plain == "and" and standing and not mentions(second.tree(), lexicon.LEANS_BACK):

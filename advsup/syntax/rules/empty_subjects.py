@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build, copula, full_form
 from advsup.syntax.rules.clause import Clause, holds, labels, lower, mentions, phrase, text
 from advsup.syntax.tree import Tree

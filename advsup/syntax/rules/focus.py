@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build
 from advsup.syntax.rules.clause import (
     AND,
@@ -57,7 +57,7 @@ def name_topic(node: Tree) -> Iterator[Tree]:
 
 def _specified(clause: Clause) -> bool:
     """As in "the idea is to shock"."""
-    return clause.verb.plain in lexicon.BE and labels(clause.predicate.children[1:2]) in {
+    return clause.verb.plain in lexicon.FINITE_BE and labels(clause.predicate.children[1:2]) in {
         "SBAR",
         "S",
     }
@@ -124,7 +124,7 @@ def cleave_subject(node: Tree) -> Iterator[Tree]:
         clause.middle and clause.pronoun() and starts_with(clause.subject, {"the"})
     )
     # With "is", a cleft would claim that nothing else is so.
-    if not named or clause.verb.plain in lexicon.BE or holds(clause.subject, {"SBAR"}):
+    if not named or clause.verb.plain in lexicon.FINITE_BE or holds(clause.subject, {"SBAR"}):
         return
     copula = new_word("VBD", "was") if clause.verb.label == "VBD" else new_word("VBZ", "is")
     rest = phrase("S", *clause.middle, clause.predicate)

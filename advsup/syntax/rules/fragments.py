@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     Clause,
     head_noun,
@@ -101,6 +101,6 @@ def drop_subject(node: Tree) -> Iterator[Tree]:
         subject == "it"
         and clause.verb.label == "VBZ"
         and rest
-        and clause.verb.plain not in lexicon.BE
+        and clause.verb.plain not in lexicon.FINITE_BE
     ):
         yield phrase("S", *clause.middle, clause.predicate)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
@@ -66,7 +66,7 @@ def _can_front(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
     if (
         holds(adjunct, {":"})
         or "but" in words
-        or text(previous) in lexicon.TAKE_QUESTIONS | lexicon.BE
+        or text(previous) in lexicon.TAKE_QUESTIONS | lexicon.FINITE_BE
     ):
         return False
     after_comma = previous.label == ","
@@ -109,7 +109,7 @@ def _is_circumstance(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) ->
         return preposition in {"in", "at", "on", "by", "before"}
     if text(clause.subject) == "there":
         return preposition in {"in", "at", "beneath", "behind"}
-    if verb in lexicon.BE:
+    if verb in lexicon.FINITE_BE:
         return preposition in {"as", "in", "for"}
     if verb.startswith(lexicon.TAKE_PREPOSITIONS):
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build, copula
 from advsup.syntax.rules.clause import (
     COMMA,
@@ -33,7 +33,7 @@ def _move_particle(node: Tree, parent: Tree) -> Tree | None:
     thing, particle = (first, second) if first.label == "NP" else (second, first)
     if not verb.plain.startswith(lexicon.SEPARABLE_VERBS) or not _is_short_noun(thing):
         return None
-    if text(particle) not in {"up", "off", "on", "out", "down", "back", "away"}:
+    if text(particle) not in lexicon.PARTICLES | {"on"}:
         return None
     return phrase("VP", verb, second, first, *rest)
 
@@ -59,7 +59,7 @@ def _shift_dative(node: Tree, parent: Tree) -> Tree | None:
         return build("(VP (# 0) (# 1) (PP (IN to) (# 2)))", verb, second, first)
     if second.label == "PP" and lower(second)[0] == "to" and _is_short_noun(first):
         receiver = second.children[-1]
-        if text(receiver) in {"me", "us", "you", "him", "her", "them"}:
+        if text(receiver) in lexicon.OBJECT_PRONOUNS | {"you"}:
             return phrase("VP", verb, receiver, first)
     return None
 

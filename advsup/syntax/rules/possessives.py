@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import head_noun, labels, lower, new_word, phrase, rewrite_first
 from advsup.syntax.tree import Tree
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
+from advsup.english.contractions import FULL_FORMS_OF_BE
 from advsup.syntax.rules.clause import (
     AND,
     COMMA,
@@ -53,7 +54,7 @@ def _two_verbs(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
 def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
     """ "is smart but dull" as "is smart" and "is dull"."""
     verb, *rest = clause.predicate.children
-    parts = two_conjuncts(rest[0]) if verb.plain in lexicon.BE and len(rest) == 1 else None
+    parts = two_conjuncts(rest[0]) if verb.plain in lexicon.FINITE_BE and len(rest) == 1 else None
     if not parts or clause.middle:
         return None
     first, link, second = parts
@@ -82,13 +83,9 @@ def merge_clauses(node: Tree) -> Iterator[Tree]:
         return
     verb, *rest = second.predicate.children
     if is_clitic(second.verb.word):
-        if (
-            verb.plain not in lexicon.FULL_FORMS_OF_BE
-            or not rest
-            or starts_with(rest[-1], {"got", "been"})
-        ):
+        if verb.plain not in FULL_FORMS_OF_BE or not rest or starts_with(rest[-1], {"got", "been"}):
             return
-        verb = new_word(verb.label, lexicon.FULL_FORMS_OF_BE[verb.plain])
+        verb = new_word(verb.label, FULL_FORMS_OF_BE[verb.plain])
     long = holds(first.predicate, {"S", "SBAR", "CC", ","})
     comma = node.children[1:2] if long and node.children[1].label == "," else ()
     parts = (

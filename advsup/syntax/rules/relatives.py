@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     AND,
     Clause,
@@ -20,7 +20,7 @@ from advsup.syntax.tree import Tree
 
 def _subject_relative(node: Tree) -> tuple[Tree, ...]:
     """The predicate of "that works" or "who also works", with its adverb; else nothing."""
-    if labels(node.children) != "WHNP S" or text(node.children[0]) not in {"that", "which", "who"}:
+    if labels(node.children) != "WHNP S" or text(node.children[0]) not in lexicon.RELATIVE_PRONOUNS:
         return ()
     said = node.children[1].children
     return said if labels(said) in {"VP", "ADVP VP"} else ()

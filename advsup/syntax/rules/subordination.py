@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
@@ -18,7 +18,7 @@ from advsup.syntax.rules.clause import (
     trimmed,
 )
 from advsup.syntax.rules.coordination import two_clauses
-from advsup.syntax.tree import Tree
+from advsup.syntax.tree import FINITE_TAGS, Tree
 
 
 def subordinate(node: Tree) -> Iterator[Tree]:
@@ -83,9 +83,7 @@ def concede_quality(node: Tree) -> Iterator[Tree]:
     if opener.plain not in lexicon.CONCESSIVES or not rest or clause.has_empty_subject:
         return
     parts = rest[0].children if labels(rest) in {"S", "FRAG"} else tuple(rest)
-    verbless = not any(
-        leaf.label in {"VBZ", "VBP", "VBD", "MD"} for leaf in clause.front[0].leaves()
-    )
+    verbless = not any(leaf.label in FINITE_TAGS for leaf in clause.front[0].leaves())
     describes = parts[-1].label in {"ADJP", "NP"} or parts[-1].leaves()[0].label == "VBN"
     pronoun = clause.pronoun()
     if verbless and describes and pronoun in {"it", "they", "he", "she"}:

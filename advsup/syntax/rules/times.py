@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build
 from advsup.syntax.rules.clause import COMMA, Clause, labels, lower, phrase, rewrite_first, text
 from advsup.syntax.tree import Tree
@@ -26,7 +26,7 @@ def front_day(node: Tree) -> Iterator[Tree]:
         yield clause.tree(front=(_as_opening(clause.middle[0]), COMMA), middle=())
         return
     parts = clause.predicate.children
-    if parts[0].label != "VBD" or parts[0].plain in lexicon.BE:
+    if parts[0].label != "VBD" or parts[0].plain in lexicon.FINITE_BE:
         return
     for at, part in enumerate(parts[1:], 1):
         if part.label in {"S", "SBAR", "VP", "CC", ","}:
@@ -53,7 +53,7 @@ def _trade_on(node: Tree, parent: Tree) -> Tree | None:
     if parent.label != "VP" or lower(node)[-1] not in lexicon.WEEKDAYS:
         return None
     verb = parent.children[0]
-    if verb.label not in {"VBD", "VBN"} or verb.plain in lexicon.BE:
+    if verb.label not in {"VBD", "VBN"} or verb.plain in lexicon.FINITE_BE:
         return None
     if len(lower(node)) == 1 and node.label == "NP":
         before = parent.children[parent.children.index(node) - 1]

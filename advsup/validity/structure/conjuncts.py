@@ -4,19 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import SENTENCE_ADVERBS
-from advsup.validity.structure import lexicon
+from advsup.english import lexicon
+from advsup.english.inflection import stem
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 
 _LINKS = frozenset({"and", "or"})
-_COVER_BOTH = SENTENCE_ADVERBS | {
-    "so",
-    "alternately",
-    "simultaneously",
-    "equally",
-    "really",
-    "truly",
-}
+_COVER_BOTH = lexicon.SENTENCE_ADVERBS.union(
+    "so alternately simultaneously equally really truly".split()
+)
+_SERIES = [list(map(stem, row)) for row in lexicon.SERIES]
 _COMPLETE_AN_ADJECTIVE = frozenset({"to", "of", "enough", "with", "about", "for", "by"})
 
 
@@ -67,7 +63,7 @@ def _item(edge: Word, step: int, source: Reading) -> list[Word]:
 def _is_ordered(swap: _Swap) -> bool:
     """A set pair, a sequence, a climax, or a second item that leans on the first."""
     first, second = swap.first[-1].stem, swap.second[-1].stem
-    if any(first in row and second in row[row.index(first) + 1 :] for row in lexicon.SERIES):
+    if any(first in row and second in row[row.index(first) + 1 :] for row in _SERIES):
         return True
     if swap.first[0].tag == "JJS" or swap.first[0].text in {"other", "same", "own", "such"}:
         return swap.second[0].tag != "JJS"  # these come before a plain adjective

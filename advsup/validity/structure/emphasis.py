@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import PEOPLE
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
 _PLACES = frozenset({"here", "there", "everywhere"})
@@ -41,7 +41,7 @@ def _added(reading: Reading) -> Iterator[_Emphasis]:
             yield _Emphasis([first], [])
         elif first.text == "it" and second.stem == "be" and not second.twin:
             for at, word in enumerate(rest):
-                if word.text in {"that", "which", "who"} and _opens_main_verb(word, reading):
+                if word.text in lexicon.RELATIVE_PRONOUNS and _opens_main_verb(word, reading):
                     yield _Emphasis([first, second], rest[:at], word)
                     break
 
@@ -91,7 +91,7 @@ def which_for_people(pair: Comparison) -> str | None:
         if was and was.text == "which":
             continue
         in_cleft = any(one.relative is word for one in _added(pair.candidate))
-        takes_that = noun.text.removesuffix("s") in (PEOPLE | {"all"}) - {"one"}
+        takes_that = noun.text.removesuffix("s") in (lexicon.PEOPLE | {"all"}) - {"one"}
         if takes_that or (in_cleft and noun.tag.startswith("NNP")):
             return f"'which' may not fit {quoted([noun])}"
     return None

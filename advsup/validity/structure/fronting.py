@@ -2,10 +2,9 @@
 
 from itertools import dropwhile, pairwise, takewhile
 
-from advsup.syntax.rules.lexicon import FREE_PHRASES, FREE_PREPOSITIONS, TIME_NOUNS
+from advsup.english import lexicon
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import is_word
-from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
 _ATTACH_NEARBY = frozenset({"in", "at", "on", "when", "after", "like", "as"})
@@ -48,7 +47,7 @@ def _is_pied_piped(here: Reading, there: Reading) -> bool:
     first, *rest = here.words
     if not rest or not asks(here.tree) or first.twin is not there.words[-1]:
         return False
-    return first.text in lexicon.PREPOSITIONS and rest[0].text in lexicon.QUESTION_WORDS
+    return first.text in lexicon.PREPOSITIONS and rest[0].text in lexicon.WH_CLASSES
 
 
 def fronted_aside(pair: Comparison) -> str | None:
@@ -161,5 +160,5 @@ def _below_predicate(word: Word) -> list[Tree]:
 
 def _is_free(phrase: list[Word]) -> bool:
     text = " ".join(word.text for word in phrase)
-    listed = text.startswith((*FREE_PHRASES, *FREE_PREPOSITIONS))
-    return listed or any(word.text in TIME_NOUNS or word.tag == "CD" for word in phrase[:5])
+    listed = text.startswith((*lexicon.FREE_PHRASES, *lexicon.FREE_PREPOSITIONS))
+    return listed or any(word.text in lexicon.TIME_NOUNS or word.tag == "CD" for word in phrase[:5])

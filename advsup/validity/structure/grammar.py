@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import head_noun
-from advsup.syntax.rules.lexicon import PEOPLE
 from advsup.syntax.tree import Tree
-from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.references import is_empty_it
 from advsup.validity.structure.small_words import surplus
@@ -22,7 +21,7 @@ def persons(pair: Comparison) -> str | None:
 
 
 def _persons(reading: Reading) -> set[str]:
-    return {kind for kind, _ in reading.find(lexicon.PERSONS)}
+    return {kind for kind, _ in reading.find(lexicon.PERSON_CLASSES)}
 
 
 def new_subjects(pair: Comparison) -> str | None:
@@ -53,7 +52,7 @@ def _fits(pronoun: Word, verb: Word, subject: Tree, source: Reading) -> bool:
         return pronoun.text in {"he", "she"}
     if pronoun.text == "it" and head.label.startswith("NNP"):
         # A lone name that is later "he" or "she" is a person's.
-        kinds = {kind for kind, _ in source.find(lexicon.THIRD_PERSON)}
+        kinds = {kind for kind, _ in source.find(lexicon.THIRD_PERSON_CLASSES)}
         return len(subject.leaves()) > 1 or "it" in kinds or kinds.isdisjoint({"he", "she"})
     if pronoun.text == "it" and head.word.istitle() and verb.twin and verb.twin.tag == "VBZ":
         return True  # a title in the plural
@@ -101,7 +100,7 @@ def _pronouns_for(subject: Tree) -> set[str]:
         return set(lexicon.SUBJECT_PRONOUNS) - {"i", "you"}
     if head.plain in lexicon.GROUPS:
         return {"it", "they"}
-    if head.plain in PEOPLE:
+    if head.plain in lexicon.PEOPLE:
         return {"he", "she", "they"}
     return {"NN": {"it"}, "NNS": {"they"}}.get(head.label, {"he", "she", "it", "they"})
 
@@ -193,6 +192,6 @@ def lost_capital(pair: Comparison) -> str | None:
     if not rest or not first.twin or not (first.written.istitle() and first.twin.written.islower()):
         return None
     is_bare = first.tag in {"NN", "NNP", "JJ", "RB", "VBN", "VBD"} and first.is_content
-    if is_bare and first.text not in lexicon.MASS_NOUNS and rest[0].tag in {"VBZ", "MD"}:
+    if is_bare and first.text not in lexicon.BARE_SUBJECTS and rest[0].tag in {"VBZ", "MD"}:
         return f"{quoted([first])} may be a title, and lost its capital"
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from advsup.validity.structure import lexicon
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 
 _NAMES = {"although": "contrast", "because": "cause", "if": "condition", "unless": "condition"}

@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import DAYS
+from advsup.english import lexicon
 from advsup.syntax.tree import Tree
-from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.recasting import moves_object, recast_phrases
 from advsup.validity.structure.roles import is_passive
@@ -69,7 +68,7 @@ def _belong_together(left: Word, right: Word) -> bool:
     if right.text in {"of", "than"} or (left.tag.startswith("NN") and right.text == "into"):
         return True
     if left.at and left.written.istitle() and right.written.istitle() and right.tag == "NNP":
-        return left.text != "i" and not left.is_verb and right.text not in DAYS
+        return left.text != "i" and not left.is_verb and right.text not in lexicon.DAYS
     shared = _lowest_shared(left, right)
     if shared.label == "PP":
         return left.tag == "IN"
@@ -105,7 +104,7 @@ def _is_list_reordered(left: Word, right: Word, here: Reading, there: Reading) -
 
 
 def _quantifies(word: Word) -> bool:
-    return word.text in lexicon.QUANTIFIERS or word.text in lexicon.NEGATIONS
+    return word.text in lexicon.QUANTIFIER_CLASSES or word.text in lexicon.NEGATING_WORDS
 
 
 def _opens_item(word: Word, reading: Reading) -> bool:

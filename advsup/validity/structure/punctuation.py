@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from advsup.validity.structure import lexicon
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, quoted
 
 _PAUSES = frozenset({",", ";", ":", "--", "—", "–"})

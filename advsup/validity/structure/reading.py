@@ -8,11 +8,15 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import count, pairwise
 
-from advsup.syntax.trades import packaging
-from advsup.syntax.tree import Tree
+from advsup.english import lexicon
+from advsup.english.contractions import NEGATIVE_FORMS
+from advsup.english.frames import packaging
+from advsup.english.inflection import stem
+from advsup.syntax.tree import FINITE_TAGS, Tree
 from advsup.text.detokenise import detokenise
 from advsup.text.tokens import is_word
-from advsup.validity.structure import lexicon
+
+_SPELT_OUT = NEGATIVE_FORMS | {"sha": "shall", "an": "a"}
 
 
 @dataclass(eq=False)
@@ -29,7 +33,7 @@ class Word:
 
     @property
     def stem(self) -> str:
-        return self.text if self.tag == "POS" else lexicon.stem(self.text)
+        return self.text if self.tag == "POS" else stem(self.text)
 
     @property
     def is_content(self) -> bool:
@@ -41,7 +45,7 @@ class Word:
 
     @property
     def is_finite(self) -> bool:
-        return self.tag in {"VBZ", "VBP", "VBD", "MD"}
+        return self.tag in FINITE_TAGS
 
     @property
     def is_subject(self) -> bool:
@@ -68,7 +72,8 @@ class Reading:
                 continue
             if next(positions) in left_out:
                 continue
-            for text in ("can", "not") if leaf.plain == "cannot" else (lexicon.plain(leaf.word),):
+            word = leaf.word.lower().replace("’", "'")
+            for text in ("can", "not") if word == "cannot" else (_SPELT_OUT.get(word, word),):
                 self.words.append(Word(leaf.word, text, leaf.label, len(self.words), path, marked))
                 marked = False
 

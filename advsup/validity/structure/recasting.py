@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import DAYS, GIVING_VERBS
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks
 
-_PARTICLES = frozenset({"up", "down", "off", "out", "away", "back", "on"})
+_PARTICLES = lexicon.PARTICLES | {"on"}
 
 
 def recast_phrases(here: Reading, there: Reading) -> Iterator[Word]:
@@ -54,12 +54,12 @@ def _is_postponed(adjective: Word, noun: Word, here: Reading, there: Reading) ->
 def moves_object(verb: Word, following: Word, here: Reading, there: Reading) -> bool:
     """Whether the word after a verb left it and kept its role."""
     assert verb.twin and following.twin
-    if following.text in DAYS or _texts(here.words[following.at :][:3]) == "all the same":
+    if following.text in lexicon.DAYS or _texts(here.words[following.at :][:3]) == "all the same":
         return True  # never an object, though parsed as one
     between = there.words[verb.twin.at + 1 : following.twin.at]
     if _texts(between) in _PARTICLES:
         return True  # "pick the pen up", "pick up the pen"
-    if verb.text in GIVING_VERBS and between:
+    if verb.text in lexicon.GIVING_VERBS and between:
         receiver = between[0].twin
         return _follows_added("to", following.twin, there) or bool(
             receiver and _follows_added("to", receiver, here)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import HEDGING_VERBS, PEOPLE, REPORTING_VERBS
+from advsup.english import lexicon
 from advsup.syntax.tree import Tree
-from advsup.validity.structure import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 
 _EARLY = "{} now comes before what it refers to"
@@ -16,7 +15,7 @@ _SUBORDINATORS = frozenset({"if", "though", "when", "while", "as", "after", "bef
 def early_pronouns(pair: Comparison) -> str | None:
     """A pronoun may overtake its noun only in a subordinate part: "Although it drags, the film"."""
     for word in pair.source.words:
-        kind = lexicon.THIRD_PERSON.get(word.text)
+        kind = lexicon.THIRD_PERSON_CLASSES.get(word.text)
         if not kind or not word.twin or is_empty_it(word, pair.source):
             continue
         earlier = [one for one in pair.source.words[: word.at] if not _names_fact(one, pair.source)]
@@ -26,7 +25,7 @@ def early_pronouns(pair: Comparison) -> str | None:
         if not nouns or any(noun.at < word.twin.at for noun in nouns):
             continue
         # "It is long, and it drags": what both refer to is outside the sentence.
-        if lexicon.THIRD_PERSON.get(pair.source.words[0].text) == kind:
+        if lexicon.THIRD_PERSON_CLASSES.get(pair.source.words[0].text) == kind:
             continue
         # A passive may do it within one clause: "Its rival was bought by the bank".
         if word.tag == "PRP$" and nouns[0].twin and _clause(word) is _clause(nouns[0].twin):
@@ -89,7 +88,7 @@ def _can_stand_for(kind: str, noun: Word) -> bool:
         return noun.tag.endswith("S") or joined or noun.text in lexicon.GROUPS
     if noun.tag.startswith("NNP") or noun.text in lexicon.GROUPS:
         return True
-    return noun.tag == "NN" and (noun.text in PEOPLE) == (kind != "it")
+    return noun.tag == "NN" and (noun.text in lexicon.PEOPLE) == (kind != "it")
 
 
 def _is_topic(noun: Word) -> bool:
@@ -143,7 +142,7 @@ def early_echoes(pair: Comparison) -> str | None:
         for verb in pair.source.words[: word.at]:
             if not verb.is_finite or verb.is_under(clause):
                 continue
-            if verb.text in REPORTING_VERBS | HEDGING_VERBS:
+            if verb.text in lexicon.REPORTING_VERBS | lexicon.HEDGING_VERBS:
                 continue
             # A lone "is" has no twin, so the next content word shows where its clause went.
             rest = (one.twin for one in pair.source.words[verb.at : word.at] if one.is_content)

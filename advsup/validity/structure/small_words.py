@@ -7,13 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules.lexicon import MASS_NOUNS, NOT_DESCRIPTIONS, WORKS
-from advsup.validity.structure import lexicon
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.recasting import compound_links, is_object_topic
 
-_DETERMINERS = lexicon.ARTICLES | lexicon.POSSESSIVES | {"this", "that", "these", "those"}
-_RELATIVES = frozenset({"that", "which", "who"})
+_DETERMINERS = lexicon.ARTICLES | lexicon.POSSESSIVES | lexicon.DEMONSTRATIVES
 
 
 def added_words(pair: Comparison) -> str | None:
@@ -124,7 +122,11 @@ def _article_fits(word: Word, pair: Comparison) -> bool:
         head = next((one for one in rest if one.tag.startswith(("NN", "DT"))), None)
         if previous:  # "Fine film" -> "It's a fine film"
             return bool(head and head.tag != "DT")
-        if head and head.text in WORKS - MASS_NOUNS and _is_bare_opening(head, pair.source):
+        if (
+            head
+            and head.text in lexicon.WORKS - lexicon.MASS_NOUNS
+            and _is_bare_opening(head, pair.source)
+        ):
             return True  # -> "A fine film"
     return _trades_determiner(pair.source)
 
@@ -145,7 +147,7 @@ def _preposition_fits(word: Word, pair: Comparison) -> bool:
         )
         if topic and is_object_topic(topic[0], pair.source, pair.candidate):
             resumed = True
-        unfit = {"a", "there", *lexicon.NEGATIONS, *lexicon.SUBJECT_PRONOUNS}
+        unfit = {"a", "there", *lexicon.NEGATING_WORDS, *lexicon.SUBJECT_PRONOUNS}
         return resumed and topic[0].text not in unfit
     if word.text == "to" and _splits_objects(word, pair.candidate):
         return False
@@ -188,7 +190,7 @@ def _be_fits(word: Word, pair: Comparison) -> bool:
         return False
     added = _texts(pair.candidate, pair.source)
     described = next((other.twin for other in pair.candidate.words[word.at :] if other.twin), None)
-    if added & {"what", *_RELATIVES} or not described:
+    if added & {"what", *lexicon.RELATIVE_PRONOUNS} or not described:
         return True
     predicate = next((node for node in reversed(described.path) if node.label == "VP"), None)
     if not predicate or described.after_mark:
@@ -203,10 +205,10 @@ def _misleads(copula: Word, previous: Word, following: Word, reading: Reading) -
     was = following.twin
     if not was:
         return False
-    if previous.text not in _RELATIVES or previous.twin:
+    if previous.text not in lexicon.RELATIVE_PRONOUNS or previous.twin:
         # "Seen in that light, it works", "Other than that, it works"
         opens = not was.at and was.path and any(node.label == "NP" for node in was.path[0].children)
-        return bool(opens) and was.text in NOT_DESCRIPTIONS | {"other"}
+        return bool(opens) and was.text in lexicon.NOT_DESCRIPTIONS | {"other"}
     noun = reading.before(previous)
     if was.text == "other":
         return True  # "no reason that is other than money"
@@ -241,7 +243,7 @@ def _lacks_article(first: Word) -> bool:
         return False
     head = phrase.children[-1]
     has_one = any(leaf.label in {"DT", "POS", "PRP$"} for leaf in phrase.leaves())
-    return head.label == "NN" and head.plain not in MASS_NOUNS and not has_one
+    return head.label == "NN" and head.plain not in lexicon.MASS_NOUNS and not has_one
 
 
 def _relative_fits(word: Word, pair: Comparison) -> bool:
@@ -259,7 +261,7 @@ def _what_fits(word: Word, pair: Comparison) -> bool:
     later = pair.candidate.words[word.at :]
     copula = next((one for one in later if one.stem == "be" and not one.twin), None)
     if not copula:
-        return bool(pair.lost or _RELATIVES & _texts(pair.source, pair.candidate))
+        return bool(pair.lost or lexicon.RELATIVE_PRONOUNS & _texts(pair.source, pair.candidate))
     verb = pair.candidate.words[copula.at - 1].twin
     if not verb or not verb.is_content or not verb.is_verb:
         return False
@@ -273,6 +275,6 @@ _JOBS: tuple[tuple[frozenset[str], Callable[[Word, Comparison], bool]], ...] = (
     (lexicon.PREPOSITIONS, _preposition_fits),
     (frozenset({"and"}), _and_fits),
     (lexicon.BE, _be_fits),
-    (_RELATIVES, _relative_fits),
+    (lexicon.RELATIVE_PRONOUNS, _relative_fits),
     (frozenset({"what"}), _what_fits),
 )

@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from advsup.paraphrase.lexical.forms import is_known
+from advsup.english.inflection import is_known
 from advsup.validity.structure.reading import Comparison, quoted
 
 _LEAST_LIKENESS = 0.6

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from advsup.validity.structure import lexicon
+from advsup.english import lexicon
 from advsup.validity.structure.reading import Comparison, Reading, Word, asks, quoted
 
 # A phrase may stand for a word ("say sorry" for "apologise"), but not a much longer one.
@@ -21,7 +21,7 @@ def sentence_type(pair: Comparison) -> str | None:
 
 
 def _question_words(reading: Reading) -> set[str]:
-    found = reading.find(lexicon.QUESTION_WORDS)
+    found = reading.find(lexicon.WH_CLASSES)
     return {kind for kind, (word,) in found if not _opens_relative(word)}
 
 
@@ -44,7 +44,7 @@ def negation(pair: Comparison) -> str | None:
 
 
 def _negations(reading: Reading) -> list[Word]:
-    return [word for word in reading.words if word.text in lexicon.NEGATIONS]
+    return [word for word in reading.words if word.text in lexicon.NEGATING_WORDS]
 
 
 def _negated(reading: Reading, negator: Word) -> Word | None:
@@ -83,11 +83,11 @@ def names(pair: Comparison) -> str | None:
 
 
 def quantifiers(pair: Comparison) -> str | None:
-    return _class_difference("quantifier", lexicon.QUANTIFIERS, pair)
+    return _class_difference("quantifier", lexicon.QUANTIFIER_CLASSES, pair)
 
 
 def modality(pair: Comparison) -> str | None:
-    return _class_difference("modal", lexicon.MODALS, pair)
+    return _class_difference("modal", lexicon.MODAL_CLASSES, pair)
 
 
 def _class_difference(noun: str, classes: Mapping[str, str], pair: Comparison) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.clause import COMMA, holds, inner_clause, mentions, phrase, starts_with
 from advsup.syntax.rules.questions.question import Question
 from advsup.syntax.tree import Tree

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build, copula
 from advsup.syntax.rules.clause import Clause, holds, labels, lower, mentions, phrase, text
 from advsup.syntax.rules.questions.methods import complete_how_to, method_asked
@@ -110,7 +110,7 @@ def cleave_question(question: Question) -> Iterator[Tree]:
         return
     if question.subject and (not question.rest or lower(question.subject)[0] in {"it", "there"}):
         return
-    copular = question.verb.plain in lexicon.BE and labels(question.rest[:1]) != "VP"
+    copular = question.verb.plain in lexicon.FINITE_BE and labels(question.rest[:1]) != "VP"
     if copular and wh.label == "WHNP":
         return
     if _is_about_a_fact(question):

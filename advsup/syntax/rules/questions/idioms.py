@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build, full_form
 from advsup.syntax.rules.clause import holds, labels, lower, mentions, phrase, text
 from advsup.syntax.rules.questions.question import Question
@@ -75,6 +76,6 @@ def ask_for_name(node: Tree) -> Iterator[Tree]:
     parts = node.children[0].children if labels(node.children) == "VP" else node.children
     if len(parts) != 2 or text(parts[0]) != "name" or parts[1].label != "NP":
         return
-    if lower(parts[1])[0] in {"a", "an", "the"} and not holds(parts[1], {"CD"}):
+    if lower(parts[1])[0] in lexicon.ARTICLES and not holds(parts[1], {"CD"}):
         name = build("(NP (NP (DT the) (NN name)) (PP (IN of) (# 0)))", parts[1])
         yield phrase("S", build("(VP (VB give) (# 0))", name))

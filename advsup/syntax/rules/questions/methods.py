@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build
 from advsup.syntax.rules.clause import labels, lower, mentions, new_pronoun, new_word, phrase, text
 from advsup.syntax.rules.questions.question import Question
@@ -86,7 +86,7 @@ def ask_how(question: Question) -> Iterator[Tree]:
     if question.asks not in {"what", "which"} or not question.subject:
         return
     tail = phrase("", question.subject, *question.rest)
-    if question.verb.plain in lexicon.BE and (way := _A_WAY.match(text(tail))):
+    if question.verb.plain in lexicon.FINITE_BE and (way := _A_WAY.match(text(tail))):
         if action := infinitive_in(tail, len(way[0].split()) - 1):
             doer = _doer(action) or new_pronoun("i")
             if way["best"]:
@@ -136,5 +136,5 @@ def ask_if_able(question: Question) -> Iterator[Tree]:
     elif text(tail).startswith("it possible for ") and labels(question.rest) == "ADJP SBAR":
         parts = question.rest[1].children[-1].children
         infinitive = labels(parts) == "NP VP" and labels(parts[1].children) == "TO VP"
-        if infinitive and text(parts[0]) not in {"me", "us", "him", "her", "them"}:
+        if infinitive and text(parts[0]) not in lexicon.OBJECT_PRONOUNS:
             yield phrase("SQ", _CAN, parts[0], parts[1].children[1])

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import full_form
-from advsup.syntax.rules.clause import FINITE_TAGS, holds, labels, lower, mentions, phrase, text
-from advsup.syntax.tree import Tree
+from advsup.syntax.rules.clause import holds, labels, lower, mentions, phrase, text
+from advsup.syntax.tree import FINITE_TAGS, Tree
 
 _WH_PHRASES = {"WHNP", "WHADVP", "WHADJP", "WHPP"}
-_INVERTING = lexicon.AUXILIARIES | {"do", "does", "did", "shall"}
 # At the end of a noun phrase, these show that it has swallowed the predicate.
 _STRANDED = {"VBN", "VBG", "IN", "TO", "RP"}
 
@@ -41,11 +40,19 @@ class Question:
         verb, *rest = parts
         if verb.label not in FINITE_TAGS or not rest or _joins_clauses(parts):
             return None
-        if verb.plain in _INVERTING and rest[0].label == "NP" and _is_inverted(verb, rest):
+        if (
+            verb.plain in lexicon.INVERTING_VERBS
+            and rest[0].label == "NP"
+            and _is_inverted(verb, rest)
+        ):
             broken_negation = "t" in lower(rest[0])
             return None if broken_negation else cls(wh, verb, rest[0], tuple(rest[1:]))
-        inverted_later = verb.plain in _INVERTING and rest[0].label in {"RB", "``", "''"}
-        if not wh or wh.label != "WHNP" or inverted_later or verb.plain in {"do", "does", "did"}:
+        inverted_later = verb.plain in lexicon.INVERTING_VERBS and rest[0].label in {
+            "RB",
+            "``",
+            "''",
+        }
+        if not wh or wh.label != "WHNP" or inverted_later or verb.plain in lexicon.DO:
             return None
         return cls(wh, verb, None, tuple(rest))
 
@@ -72,7 +79,7 @@ class Question:
     @property
     def described(self) -> Tree | None:
         """The "the capital of Peru" of "what is the capital of Peru"."""
-        if not self.wh or not self.subject or self.verb.plain not in lexicon.BE:
+        if not self.wh or not self.subject or self.verb.plain not in lexicon.FINITE_BE:
             return None
         if labels(self.rest) not in {"", "PP"} or text(self.subject) in {"it", "there"}:
             return None
@@ -87,7 +94,7 @@ class Question:
         verb = full_form(self.verb)
         if not self.subject:
             return phrase("S", phrase("VP", verb, *self.rest))
-        if self.verb.plain in {"do", "does", "did"}:
+        if self.verb.plain in lexicon.DO:
             if self.rest and lower(self.rest[0])[0] == "not":
                 return phrase("S", self.subject, phrase("VP", verb, *self.rest))
             plain = self.verb.plain == "do" and self.action and lower(self.action)[0] != "be"
@@ -101,7 +108,7 @@ class Question:
 
 def _is_inverted(verb: Tree, rest: list[Tree]) -> bool:
     """In "who has a dog", the noun phrase is an object."""
-    return verb.plain in lexicon.BE or any(part.label == "VP" for part in rest[1:])
+    return verb.plain in lexicon.FINITE_BE or any(part.label == "VP" for part in rest[1:])
 
 
 def _joins_clauses(parts: tuple[Tree, ...]) -> bool:

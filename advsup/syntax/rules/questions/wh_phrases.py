@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 from advsup.syntax.rules.building import build, full_form
 from advsup.syntax.rules.clause import (
-    FINITE_TAGS,
     holds,
     labels,
     lower,
@@ -17,7 +16,7 @@ from advsup.syntax.rules.clause import (
     text,
 )
 from advsup.syntax.rules.questions.question import Question
-from advsup.syntax.tree import Tree
+from advsup.syntax.tree import FINITE_TAGS, Tree
 
 _SPELLED_OUT = {
     "how": ("in", "way"),
@@ -161,7 +160,7 @@ def leave_in_place(question: Question) -> Iterator[Tree]:
     wh, described = question.wh, question.described
     if not wh or not question.subject or question.asks not in {"what", "who"}:
         return
-    if _has_aside(question.body) or question.verb.plain not in lexicon.BE:
+    if _has_aside(question.body) or question.verb.plain not in lexicon.FINITE_BE:
         return
     asked, verb = phrase("NP", *wh.children), full_form(question.verb)
     if described and len(lower(described)) > 2:

@@ -1,4 +1,4 @@
-"""The closed word lists that the rules consult."""
+"""The word lists that the tree rules, the word edits, SUP and the validity check consult."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -6,14 +6,65 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(entry.replace("_", " ") for entry in text.split())
 
 
-BE = _words("is are was were am 's 're 'm")
-AUXILIARIES = BE | _words("has have had will would can could may might should must")
-# A text that was tokenised as "doesn 't" leaves a bare "t".
-NEGATIONS = _words(
-    """not n't t no never nothing nobody none neither nor nowhere hardly scarcely barely rarely
-    seldom"""
+def _classes(*groups: str) -> dict[str, str]:
+    """Each entry of a group, mapped to the group's first."""
+    return {entry: group.split()[0] for group in groups for entry in _words(group)}
+
+
+# Function words
+
+FINITE_BE = _words("is are was were am 's 're 'm")
+BE = FINITE_BE | _words("be been being")
+AUXILIARIES = FINITE_BE | _words("has have had will would can could may might should must")
+DO = _words("do does did")
+# These come before the subject of a question.
+INVERTING_VERBS = AUXILIARIES | DO | {"shall"}
+SUBJECT_PRONOUNS = _words("i you he she it we they")
+OBJECT_CASE = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
+OBJECT_PRONOUNS = frozenset(OBJECT_CASE.values())
+PERSON_CLASSES = _classes(
+    "i me my mine myself", "we us our ours ourselves", "you your yours yourself"
 )
-THIRD_PERSON = _words("it they he she its their his her them him")
+THIRD_PERSON_CLASSES = _classes("it its", "they them their", "he him his", "she her")
+THIRD_PERSON = frozenset(THIRD_PERSON_CLASSES)
+DEMONSTRATIVES = _words("this that these those")
+RELATIVE_PRONOUNS = _words("that which who")
+PARTICLES = _words("up down off out away back")
+ARTICLES = _words("a an the")
+POSSESSIVES = _words("my your his her its our their")
+PREPOSITIONS = _words(
+    """of in on at to for from by with about as into onto over under through between among
+    against than like upon within across toward towards during"""
+)
+# A phrase that opens with one of these completes the word before it, and cannot go first.
+COMPLEMENT_PREPOSITIONS = _words("to of into onto from about through toward towards than")
+WH_CLASSES = _classes("what which", "who whom", "whose", "when", "where", "why", "how")
+WH_WORDS = frozenset(WH_CLASSES)
+_NEGATIONS = _words(
+    "not no never nothing nobody none neither nor nowhere hardly scarcely barely rarely seldom"
+)
+# A text that was tokenised as "doesn 't" leaves a bare "t".
+NEGATIONS = _NEGATIONS | {"n't", "t"}
+# These are counted in a text whose contractions are spelt out.
+NEGATING_WORDS = _NEGATIONS | {"without"}
+# A rewrite may add or drop these without adding or dropping content.
+FUNCTION_WORDS = (
+    BE
+    | _words("do does did have has had having 've 'd 'll")
+    | SUBJECT_PRONOUNS
+    | OBJECT_PRONOUNS
+    | DEMONSTRATIVES
+    | ARTICLES
+    | POSSESSIVES
+    | PREPOSITIONS
+    | _words(
+        """and or but yet so although though while because if when which who whom what there
+        both also not"""
+    )
+)
+
+# What the tree rules may move or reword
+
 CONCESSIVES = _words("although though while")
 
 # Clauses and phrases that mean the same before their main clause as after it.
@@ -33,10 +84,11 @@ FREE_PHRASES = _words(
     in_my_opinion for_a_change at_first from_start_to_finish from_beginning_to_end
     along_the_way in_the_process at_the_same_time in_general for_example for_instance"""
 )
-TIME_NOUNS = _words(
+WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
+DAYS = WEEKDAYS | _words("today yesterday tonight tomorrow")
+TIME_NOUNS = WEEKDAYS | _words(
     """act half hour minute scene scenes moment moments reel finale beginning middle morning
-    afternoon evening night weekend week month year summer winter spring autumn past future
-    monday tuesday wednesday thursday friday saturday sunday"""
+    afternoon evening night weekend week month year summer winter spring autumn past future"""
 )
 # These fall inside the scope of a negation that precedes them.
 SCOPE_SENSITIVE = _words("because since due thanks for with like as in at on by through until")
@@ -68,7 +120,7 @@ BEFORE_AUXILIARY = _words(
     nevertheless nonetheless undoubtedly occasionally"""
 )
 
-DEFINITE = _words("the this these those its his her their my our your")
+DEFINITE = POSSESSIVES | _words("the this these those")
 PEOPLE = _words(
     """man woman boy girl guy lady kid child person baby mother father mom dad son daughter wife
     husband brother sister friend family director writer filmmaker actor actress star author
@@ -146,7 +198,6 @@ UNPROVEN = _words(
     guess suspicion belief message implication impression risk danger"""
 )
 
-WH_WORDS = _words("what which who whom whose when where why how")
 # "How do you like it" asks for an opinion, and not for a method.
 OPINION_VERBS = _words("feel like think view see rate know want mean define justify spend look do")
 OBTAINING_VERBS = _words("find get buy download learn obtain purchase watch sell")
@@ -160,8 +211,6 @@ MOTION_VERBS = _words("go going went gone come from put send travel move take le
 NOT_CHOICES = _words(
     "time percent percentage fraction size age else exactly good use number amount one ones other"
 )
-WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
-DAYS = WEEKDAYS | _words("today yesterday tonight tomorrow")
 TAKE_THAT = _words(
     """say says said saying think thinks thought believe believes believed know knows knew hope
     hopes hoped feel feels felt find finds found realize realized notice noticed suggest suggests
@@ -221,4 +270,131 @@ OWNING_VERBS = _words(
     """love loved like liked hate hated enjoy enjoyed recommend buy bought purchased ordered use
     used using own owned returned received installed tried saw watched"""
 )
-FULL_FORMS_OF_BE = {"'s": "is", "'re": "are", "'m": "am"}
+
+# What the validity check holds a candidate to
+
+# Nouns that take either "it" or "they".
+GROUPS = _words(
+    """audience band board cast committee company council couple court crew duo family firm
+    government group one pair party police staff team union"""
+)
+TITLES = _words("mr mrs ms dr")
+# Those that often open a review or a report, and the words that are subjects by themselves.
+BARE_SUBJECTS = _words(
+    """service food staff delivery shipping parking breakfast lunch dinner quality sound battery
+    support software setup installation packaging wifi internet coffee tea water life love time
+    money work music acting writing dialogue inflation unemployment trade growth oil demand
+    everything everyone everybody something someone somebody nothing nobody none much most more
+    little one here today tomorrow"""
+)
+# Words in one group can stand for each other. A candidate may not gain or lose a group.
+QUANTIFIER_CLASSES = _classes(
+    "few",
+    "some several a_few",
+    "many much plenty lots a_lot numerous a_great_deal",
+    "most",
+    "least fewest",
+    "less fewer",
+    "all every each everyone everybody everything",
+    "only just merely simply solely",
+    "almost nearly practically virtually",
+    "too overly excessively",
+    "always",
+    "often frequently",
+    "sometimes occasionally at_times now_and_then",
+)
+MODAL_CLASSES = _classes(
+    "can could may might perhaps maybe possibly able",
+    "will 'll shall going_to",
+    "should ought",
+    "must have_to has_to",
+)
+NUMBERS = {
+    **{
+        word: str(value)
+        for value, word in enumerate(
+            """zero one two three four five six seven eight nine ten eleven twelve thirteen
+            fourteen fifteen sixteen seventeen eighteen nineteen""".split()
+        )
+    },
+    **{
+        word: str(10 * value)
+        for value, word in enumerate(
+            "twenty thirty forty fifty sixty seventy eighty ninety".split(), 2
+        )
+    },
+    **{
+        word: word
+        for word in """hundred hundreds thousand thousands million millions billion billions
+        dozen dozens half twice second third fourth fifth sixth seventh eighth ninth
+        tenth""".split()
+    },
+}
+del NUMBERS["one"]  # usually a pronoun
+
+# Words that open the conceded part, the cause, the condition, or the earlier or later event.
+OPENING_LINKS = _classes(
+    "although though while whilst whereas despite in_spite_of even_if even_though albeit",
+    "because due_to thanks_to owing_to",
+    "if provided_that as_long_as",
+    "unless",
+    "when whenever as_soon_as",
+    "after",
+    "before prior_to",
+    "until till",
+)
+# Words that come after that part: "A, but B" concedes A.
+CLOSING_LINKS = {"but": "although", "yet": "although", "so": "because"}
+
+# These build on an earlier clause wherever they stand.
+ECHOES = _classes(
+    """also as_well likewise neither therefore thus hence consequently then otherwise ones
+    the_result the_results the_rest the_latter the_former the_same_is the_same_goes
+    the_other the_others as_a_result"""
+)
+# An item of a list that has one of these builds on the one before it, or tops it.
+COME_SECOND = _words(
+    """even also then finally ultimately eventually later often sometimes occasionally perhaps
+    other others else more less downright outright plain therefore thus so especially above"""
+)
+DEGREE_ADVERBS = _words(
+    """very quite so too most more less best worst well rather somewhat pretty downright
+    completely totally utterly entirely thoroughly absolutely fully deeply greatly highly badly
+    desperately barely hardly scarcely almost nearly"""
+)
+# Set off by commas, these mean something else or nothing: "it just works", "just, it works".
+CLINGING_ADVERBS = DEGREE_ADVERBS - {"so", "too"} | _words(
+    "even just only merely simply all both ever never always still longer"
+)
+NEED_TWO = _words("between both mix mixture blend combination cross fusion marriage balance parts")
+TAKE_EMPTY_IT = _words(
+    """hard harder easy easier difficult impossible possible tough fun nice good better best
+    important necessary tempting fair safe rare time"""
+)
+
+# Set pairs and sequences, in their order.
+SERIES = tuple(
+    row.split()
+    for row in """early middle late|beginning middle end|first second third last|past present future
+    |birth life death|start finish|rise fall|before during after|cause effect|trial error
+    |crime punishment|bits pieces|odds ends|ups downs|ins outs|pros cons|highs lows|twists turns
+    |nuts bolts|bells whistles|smoke mirrors|flesh blood|flesh bone|blood sweat tears|heart soul
+    |body soul|hearts minds|cat mouse|cops robbers|law order|war peace|good bad ugly|good evil
+    |right wrong|black white|tried true|short sweet|plain simple|pure simple|safe sound|sick tired
+    |alive well|loud clear|fast furious|fast loose|rough ready|down dirty|high low|far wide
+    |sound fury|song dance|rock roll|bread butter|salt pepper|meat potatoes|fish chips|fun games
+    |skin bones|time again|now then|here there|back forth|sooner later|more less|hit miss
+    |give take|wear tear|peace quiet|rhyme reason|ladies gentlemen|bow arrow|day age|name address
+    |supply demand|research development|profit loss|question answer|rank file""".split("|")
+)
+IRREGULAR_VERBS = _classes(
+    *"""be is are was were am been being 's 're 'm|have has had having 've|do does did done
+    |beat beaten|become became|begin began begun|break broke broken|bring brought|build built
+    |buy bought|catch caught|choose chose chosen|come came|draw drew drawn|drive drove driven
+    |eat ate eaten|fall fell fallen|feel felt|find found|forget forgot forgotten|get got gotten
+    |give gave given|go goes went gone|grow grew grown|hide hid hidden|hold held|keep kept
+    |know knew known|lead led|leave left|lose lost|make made|meet met|pay paid|run ran
+    |say said|see saw seen|sell sold|send sent|shoot shot|show shown|sing sang sung|sink sank sunk
+    |speak spoke spoken|spend spent|steal stole stolen|take took taken|teach taught|tell told
+    |think thought|throw threw thrown|wear wore worn|win won|write wrote written""".split("|")
+)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import DISCOURSE, Edit
-from advsup.paraphrase.lexical.passage import Passage
+from advsup.english.edits import DISCOURSE, Edit
+from advsup.syntax.tree import FINITE_TAGS
+from advsup.syntax.word_edits.passage import Passage
 
 _OPENERS = ("in fact,", "actually,", "indeed,", "in truth,", "as a matter of fact,")
 _AFTER_BE = ("actually", "in fact")
@@ -18,7 +19,7 @@ def discourse(passage: Passage) -> Iterator[Edit]:
     if [part.label for part in clause.children[:2]] != ["NP", "VP"] or "?" in words:
         return
     at = len(clause.children[0].leaves())
-    if passage.tag(at) not in {"VBZ", "VBP", "VBD", "MD"} or not _ALREADY_THERE.isdisjoint(words):
+    if passage.tag(at) not in FINITE_TAGS or not _ALREADY_THERE.isdisjoint(words):
         return
     if first.label.startswith(_PLAIN_OPENINGS) and (opening := _without_capital(passage)):
         token = passage.sentence.tokens[0]

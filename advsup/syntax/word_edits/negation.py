@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.forms import inflect, lemma
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.site import Site
+from advsup.english.edits import Edit
+from advsup.english.inflection import inflect, lemma
+from advsup.syntax.word_edits.passage import Passage
+from advsup.syntax.word_edits.site import Site
 
 RULE = "negation"
 _DO = {"VBZ": "does", "VBP": "do", "VBD": "did"}

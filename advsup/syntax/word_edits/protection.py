@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from advsup.paraphrase.lexical.forms import lemma
-from advsup.paraphrase.lexical.thesaurus import fixed_expressions
+from advsup.english.inflection import lemma
+from advsup.english.thesaurus import fixed_expressions
 from advsup.syntax.tree import Tree
 from advsup.text.sentences import Sentence
 from advsup.text.spans import span_characters

@@ -2,26 +2,13 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.passage import Passage
+from advsup.english.contractions import CLIPPED_VERBS, FULL_FORMS, HOSTS, NEGATABLE, SHORT_FORMS
+from advsup.english.edits import Edit
 from advsup.syntax.cohesion import means_has
-from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits.passage import Passage
 
-_NEGATABLE = set("is are was were do does did has have had could would should".split())
-_CLIPPED = {"can": "ca", "will": "wo"}
+_CLIPPED = {verb: clipped for clipped, verb in CLIPPED_VERBS.items()}
 _UNCLIPPED = {"ca": "cannot", "wo": "will not"}
-_PERSONS = {"i", "you", "we", "they"}
-_THIRD = {"he", "she", "it", "that", "there"}
-# Each auxiliary's short form, and the subjects that it may lean on.
-_SHORT = {
-    "is": ("'s", _THIRD | {"what", "who", "here"}),
-    "are": ("'re", _PERSONS),
-    "am": ("'m", {"i"}),
-    "have": ("'ve", _PERSONS),
-    "will": ("'ll", _PERSONS | {"he", "she", "it"}),
-    "would": ("'d", _PERSONS | {"he", "she"}),
-}
-_LONG = {short: auxiliary for auxiliary, (short, _) in _SHORT.items()}
 
 
 def contractions(passage: Passage) -> Iterator[Edit]:
@@ -35,14 +22,14 @@ def contractions(passage: Passage) -> Iterator[Edit]:
 
 def _negation(passage: Passage, at: int) -> str | None:
     verb, negator = passage.word(at), passage.word(at + 1)
-    if negator == "not" and (verb in _NEGATABLE or verb in _CLIPPED):
+    if negator == "not" and (verb in NEGATABLE or verb in _CLIPPED):
         # "not only" belongs with what follows, and "to have not" has no short form.
         stays = passage.word(at + 2) in {"only", "to"} or passage.tag(at) == "VB"
         return None if stays else f"{_CLIPPED.get(verb, verb)}n't"
     # "Isn't it?" would need its words in another order.
     inverted = passage.parent(at).label in {"SQ", "SINV"} or passage.tag(at + 2) in {"PRP", "EX"}
     if negator == "n't" and not inverted and passage.before_adverbs(at) >= 0:
-        return f"{verb} not" if verb in _NEGATABLE else _UNCLIPPED.get(verb)
+        return f"{verb} not" if verb in NEGATABLE else _UNCLIPPED.get(verb)
     return None
 
 
@@ -54,27 +41,25 @@ def _next_verb_tag(passage: Passage, at: int) -> str:
 
 def _shortened(passage: Passage, at: int) -> str | None:
     subject, auxiliary = passage.word(at), passage.word(at + 1)
-    short, hosts = _SHORT.get(auxiliary, ("", set()))
+    short = SHORT_FORMS.get(auxiliary, "")
+    if subject not in HOSTS.get(short, ()):
+        return None
     after = _next_verb_tag(passage, at + 2)
     needed = {"have": "VBN", "will": "VB", "would": "VB"}.get(auxiliary)
     # A stressed auxiliary has no short form: "what it is", "as good as it is".
-    stranded = not any(part.label not in {",", "."} for part in _rest(passage, at + 1))
+    stranded = not any(part.label not in {",", "."} for part in passage.later_sisters(at + 1))
     stranded = stranded or passage.word(at - 1) in {"as", "than", "what", "how", "where", "who"}
     is_subject = passage.tag(at - 1) not in {"IN", "TO"} or passage.parent(at - 1).label == "SBAR"
-    if subject not in hosts or stranded or not is_subject or passage.word(at + 2) == "n't":
+    if stranded or not is_subject or passage.word(at + 2) == "n't":
         return None
     joined = passage.word(at - 1) in {"and", "or"} and passage.tag(at - 2).startswith(("NN", "PRP"))
     return None if joined or needed not in {None, after} else subject + short
 
 
-def _rest(passage: Passage, at: int) -> list[Tree]:
-    return passage.later_sisters(at) if at < len(passage.words) else []
-
-
 def _lengthened(passage: Passage, at: int) -> str | None:
     subject, short = passage.word(at), passage.word(at + 1)
-    auxiliary, after = _LONG.get(short), _next_verb_tag(passage, at + 2)
-    if not auxiliary or subject not in _SHORT[auxiliary][1]:
+    auxiliary, after = FULL_FORMS.get(short), _next_verb_tag(passage, at + 2)
+    if not auxiliary or subject not in HOSTS[short]:
         return None
     if means_has(passage.leaves, at + 1):
         auxiliary = "has"

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-from advsup.paraphrase.lexical.forms import lemma
-from advsup.paraphrase.lexical.site import Site, head_of
-from advsup.paraphrase.lexical.thesaurus import Entry
+from advsup.english import lexicon
+from advsup.english.inflection import lemma
+from advsup.english.thesaurus import Entry
+from advsup.syntax.word_edits.site import Site, head_of
 
-_PARTICLES = {"up", "out", "off", "down", "away", "back", "around", "over", "along", "apart"}
+_PARTICLES = lexicon.PARTICLES | {"around", "over", "along", "apart"}
 # A word before one of these has probably chosen it, and its synonym may choose another.
 _AFTER_ADJECTIVE = {"of", "to", "with", "about", "at", "by", "on", "that", "from", "for"}
 _AFTER_NOUN = {"to", "for", "on", "into"}

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.forms import inflect, lemma
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.site import head_leaf, span_of
-from advsup.paraphrase.lexical.thesaurus import word_groups
-from advsup.syntax.rules.lexicon import QUANTIFIERS, THIRD_PERSON
+from advsup.english.edits import Edit
+from advsup.english.inflection import inflect, lemma
+from advsup.english.lexicon import OBJECT_CASE, QUANTIFIERS, THIRD_PERSON
+from advsup.english.thesaurus import word_groups
 from advsup.syntax.rules.objects import shift_dative
 from advsup.syntax.rules.possessives import trade_genitive
 from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits.passage import Passage
+from advsup.syntax.word_edits.site import head_leaf, span_of
 from advsup.text.render import render
 from advsup.text.tokens import tokenise
 
-_OBJECT_CASE = {"i": "me", "we": "us", "he": "him", "she": "her", "they": "them"}
-_SUBJECT_CASE = {"me": "I", "us": "we", "him": "he", "her": "she", "them": "they"}
+_SUBJECT_CASE = {form: subject for subject, form in OBJECT_CASE.items()} | {"me": "I"}
 _LONGEST_ARGUMENT = 8
 
 
@@ -68,7 +67,7 @@ def _passive(passage: Passage, subject: Tree, predicate: Tree) -> str | None:
         be = "were" if plural else "was"
     else:
         be = "am" if first else "are" if plural else "is"
-    agent = _moved(passage, subject, _OBJECT_CASE)
+    agent = _moved(passage, subject, OBJECT_CASE)
     return f"{_moved(passage, patient, _SUBJECT_CASE)} {be} {inflect(base, 'VBN')} by {agent}"
 
 
@@ -88,7 +87,7 @@ def _active(passage: Passage, subject: Tree, predicate: Tree) -> str | None:
     if not _can_swap(base, subject, agent) or (not past and base in word_groups()["@creating"]):
         return None
     tag = "VBD" if past else "VBP" if _is_plural(agent) or _plain(agent) == "me" else "VBZ"
-    patient = _moved(passage, subject, _OBJECT_CASE)
+    patient = _moved(passage, subject, OBJECT_CASE)
     return f"{_moved(passage, agent, _SUBJECT_CASE)} {inflect(base, tag)} {patient}"
 
 

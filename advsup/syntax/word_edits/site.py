@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from advsup.paraphrase.lexical.forms import lemma
-from advsup.paraphrase.lexical.passage import Passage
+from advsup.english.inflection import lemma
 from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits.passage import Passage
 
 _HAVE = {"have", "has", "had", "having", "'ve", "'d"}
 _NOT_VERBS_OBJECT = {"time", "times", "day", "week", "year", "today", "yesterday", "way", "lot"}

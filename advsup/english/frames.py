@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 
-from advsup.syntax.rules import lexicon
+from advsup.english import lexicon
 
 _ANYONE = "(?:i|you|we|one)"
 _PEOPLE = {"i", "you", "we"}

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.fit import fits, inflection_at
-from advsup.paraphrase.lexical.forms import inflect, is_long, lemma
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.site import Site
-from advsup.paraphrase.lexical.thesaurus import Entry, entries
+from advsup.english import lexicon
+from advsup.english.edits import Edit
+from advsup.english.inflection import inflect, is_long, lemma
+from advsup.english.thesaurus import Entry, entries
+from advsup.syntax.word_edits.fit import fits, inflection_at
+from advsup.syntax.word_edits.passage import Passage
+from advsup.syntax.word_edits.site import Site
 
 _LIGHT_VERBS = {"make", "take", "have", "give", "pay", "reach", "put"}
 
@@ -50,8 +51,8 @@ def _can_stand(substitute: str, site: Site, entry: Entry) -> bool:
         return is_long(substitute) or not compared
     if entry.word_class == "verb" and " " in substitute:
         # "was made use of", "put off it", "takes part fully in"
-        splits = site.next in {"it", "them", "him", "her", "me", "us", "you"}
-        separable = substitute.split()[-1] in {"up", "off", "out", "down", "back", "away"}
+        splits = site.next in lexicon.OBJECT_PRONOUNS | {"you", "it"}
+        separable = substitute.split()[-1] in lexicon.PARTICLES
         return not site.is_passive and not (splits and separable)
     return True
 

@@ -1,7 +1,9 @@
-"""Lemmas, inflections and the indefinite article."""
+"""Lemmas, stems, inflections and the indefinite article."""
 
 import re
 from functools import lru_cache
+
+from advsup.english.lexicon import FUNCTION_WORDS, IRREGULAR_VERBS, NUMBERS
 
 _CLASSES = {"VB": "VERB", "NN": "NOUN", "JJ": "ADJ"}
 _INFLECTED = {"VBZ", "VBD", "VBN", "VBG", "NNS", "JJR", "JJS"}
@@ -57,6 +59,17 @@ def inflect(phrase: str, tag: str) -> str | None:
         return None
     words[at] = _PREFERRED.get((words[at], tag), forms[0])
     return " ".join(words)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A key that the inflections of a plain word share."""
+    word = IRREGULAR_VERBS.get(word, NUMBERS.get(word, word))
+    if not word.isalpha() or word in FUNCTION_WORDS:
+        return word
+    word = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", word)
+    word = re.sub(r"(?<=...)e$", "", word)
+    return re.sub(r"(.)\1$", r"\1", word).replace("y", "i")
 
 
 def is_long(adjective: str) -> bool:

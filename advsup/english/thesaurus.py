@@ -1,5 +1,6 @@
-"""Reads the word lists in `thesaurus/`. docs/lexical.md describes their format."""
+"""The reader of the word lists in `thesaurus/`, whose format the manual describes."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -51,6 +52,11 @@ def word_groups() -> Mapping[str, frozenset[str]]:
     for name, *words in map(str.split, _lines("groups")):
         found[name] |= frozenset(words)
     return dict(found)
+
+
+def fingerprint() -> str:
+    contents = "".join(file.read_text(encoding="utf-8") for file in sorted(_FOLDER.glob("*.txt")))
+    return hashlib.sha256(contents.encode()).hexdigest()[:8]
 
 
 def _condition(text: str) -> tuple[str, frozenset[str]]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.forms import article_for
-from advsup.paraphrase.lexical.protection import protected_words
+from advsup.english.edits import Edit
+from advsup.english.inflection import article_for
 from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits.protection import protected_words
 from advsup.text.sentences import Sentence
 
 

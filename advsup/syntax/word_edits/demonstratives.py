@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.passage import Passage
+from advsup.english.edits import Edit
+from advsup.syntax.tree import FINITE_TAGS
+from advsup.syntax.word_edits.passage import Passage
 
 RULE = "pointing"
 # What a review is about. With other nouns, "this" may pick one of several.
@@ -15,7 +16,7 @@ _REVIEWED = frozenset(
 _EMPTY_IT = {"that", "to", "when", "if", "how", "since", "before", "until"}
 
 
-def pointing(passage: Passage) -> Iterator[Edit]:
+def demonstratives(passage: Passage) -> Iterator[Edit]:
     words, subject = passage.words, passage.tree.children[:1]
     if len(words) < 4 or "?" in words or not passage.is_free(0, 2):
         return
@@ -40,7 +41,7 @@ def _is_noun_phrase(passage: Passage) -> bool:
         if tag.startswith("NN") and following in {",", "CC"}:
             return False
     for leaf, path in zip(passage.leaves, passage.paths, strict=True):
-        is_finite = leaf.label in {"VBZ", "VBP", "VBD", "MD"}
+        is_finite = leaf.label in FINITE_TAGS
         if leaf.label == ":" or (is_finite and all(node.label != "SBAR" for node in path)):
             return False
     return passage.tree.label in {"NP", "FRAG"} and passage.words[-1] == "."

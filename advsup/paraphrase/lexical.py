@@ -1,23 +1,21 @@
-"""Finds every edit of a text, and offers the best as paraphrases."""
+"""The `lexical` paraphraser: word and phrase changes that fit their context."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
+from advsup.english import thesaurus
+from advsup.english.edits import DISCOURSE, Edit, apply_edits, compatible
 from advsup.paraphrase.candidate import Candidate
-from advsup.paraphrase.edits import DISCOURSE, Edit, apply_edits
-from advsup.paraphrase.lexical.alternations import alternations
-from advsup.paraphrase.lexical.constructions import CONSTRUCTIONS, constructions
-from advsup.paraphrase.lexical.contractions import contractions
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.synonyms import synonyms
 from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
 from advsup.paraphrase.steps import Scope, Step, replacement_name
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
+from advsup.syntax.word_edits import CONSTRUCTIONS, every_edit
+from advsup.syntax.word_edits.passage import Passage
 from advsup.text.layout import single_spaced
 from advsup.text.protected import damage
 from advsup.text.sentences import Sentence, usable_sentences
+
+__all__ = ["Edit", "LexicalParaphraser", "apply_edits", "compatible"]
 
 _CANDIDATES_PER_TEXT = 5
 
@@ -28,9 +26,7 @@ class LexicalParaphraser(Paraphraser):
 
     def __init__(self, parser: Parser) -> None:
         self.parser = parser
-        files = sorted((Path(__file__).parent / "thesaurus").glob("*.txt"))
-        contents = "".join(file.read_text(encoding="utf-8") for file in files)
-        self.name = f"lexical@{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
+        self.name = f"lexical@{thesaurus.fingerprint()}"
 
     def edits(self, texts: Sequence[str]) -> list[list[Edit]]:
         """Every single edit of each text: each place's first choice, then its second, and so on."""
@@ -41,7 +37,7 @@ class LexicalParaphraser(Paraphraser):
             ranked = [
                 (rank, edit)
                 for one in sentences
-                for rank, edit in _ranked(Passage(one, next(trees)))
+                for rank, edit in every_edit(Passage(one, next(trees)))
                 if not _damages(one, edit)
             ]
             ranked.sort(key=lambda found: found[0])
@@ -86,10 +82,3 @@ def _damages(sentence: Sentence, edit: Edit) -> bool:
     text, start, end = sentence.text, sentence.tokens[0].start, sentence.tokens[-1].end
     edited = text[start : edit.start] + edit.replacement + text[edit.end : end]
     return bool(damage(str(sentence), edited))
-
-
-def _ranked(passage: Passage) -> Iterator[tuple[int, Edit]]:
-    yield from synonyms(passage)
-    yield from ((0, edit) for edit in alternations(passage))
-    yield from ((1, edit) for edit in contractions(passage))
-    yield from constructions(passage)

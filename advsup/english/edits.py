@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from advsup.english import lexicon
 from advsup.text.layout import single_spaced, splice
 
 DISCOURSE = "discourse"
-_ARTICLES = {"a", "an", "the"}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def compatible(a: Edit, b: Edit) -> bool:
 
 
 def _wording(edit: Edit) -> list[str]:
-    return [word for word in edit.replacement.lower().split() if word not in _ARTICLES]
+    return [word for word in edit.replacement.lower().split() if word not in lexicon.ARTICLES]
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

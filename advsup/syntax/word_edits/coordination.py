@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from advsup.paraphrase.edits import Edit
-from advsup.paraphrase.lexical.forms import lemma
-from advsup.paraphrase.lexical.passage import Passage
-from advsup.paraphrase.lexical.site import span_of
+from advsup.english.edits import Edit
+from advsup.english.inflection import lemma
 from advsup.syntax.tree import Tree
+from advsup.syntax.word_edits.passage import Passage
+from advsup.syntax.word_edits.site import span_of
 
 RULE = "coordination"
 _LINKING = {"be", "'s", "'re", "feel", "seem", "look", "sound", "remain"}

@@ -1,0 +1,1 @@
+"""English word lists, contractions, inflection and the thesaurus, each written once."""
