@@ -4,6 +4,7 @@ Each command of `advsup` is one function here, with the same names for its optio
 """
 
 from advsup.api import attack, augment
+from advsup.checking.command import check
 from advsup.errors import AdvsupError
 from advsup.evaluation.command import evaluate
 from advsup.paraphrase.command import paraphrase
@@ -17,6 +18,7 @@ __all__ = [
     "__version__",
     "attack",
     "augment",
+    "check",
     "evaluate",
     "paraphrase",
     "rate",

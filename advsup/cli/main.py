@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from advsup.cli import attack, augment, evaluate, paraphrase, rate, report, train
+from advsup.cli import attack, augment, check, evaluate, paraphrase, rate, report, train
 from advsup.cli.options import CommandWithRay
 from advsup.credentials import masked
 from advsup.errors import AdvsupError
@@ -26,6 +26,7 @@ app.command(cls=attack.AttackCommand)(attack.attack)
 app.command(cls=CommandWithRay)(augment.augment)
 app.command()(report.report)
 app.command()(paraphrase.paraphrase)
+app.command()(check.check)
 app.command()(evaluate.evaluate)
 app.command()(rate.rate)
 app.add_typer(train.app, name="train")

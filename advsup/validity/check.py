@@ -15,7 +15,7 @@ from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 from advsup.validity.changes import Words, changed_passages
 from advsup.validity.listed import with_listed_changes
-from advsup.validity.protocol import Verdict
+from advsup.validity.protocol import BACKWARD, EMPTY, FORWARD, SCORE_DIGITS, Verdict
 from advsup.validity.structure import structural_fault
 from advsup.validity.structure.reading import Comparison
 
@@ -27,6 +27,9 @@ _TOO_LONG = "a changed sentence is too long to check"
 # Set on the tune half of the labelled pairs: see docs/validity.md.
 _LEAST_ENTAILMENT = 0.5
 _LEAST_ENTAILMENT_WITH_NEW_WORDS = 0.9
+
+# A stage's fault with a passage, if any, and its score.
+_Finding = tuple[str | None, float]
 
 
 @dataclass(frozen=True)
@@ -63,31 +66,31 @@ def _parser() -> CachedParser:
 
 
 def _verdicts(pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
-    return [
-        Verdict(fault is None, fault)
-        for start in range(0, len(pairs), _PAIRS_AT_ONCE)
-        for fault in _faults(pairs[start : start + _PAIRS_AT_ONCE])
-    ]
+    starts = range(0, len(pairs), _PAIRS_AT_ONCE)
+    return [one for at in starts for one in _through_stages(pairs[at : at + _PAIRS_AT_ONCE])]
 
 
-def _faults(pairs: Sequence[tuple[str, str]]) -> list[str | None]:
+def _through_stages(pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
+    """A pair has the first fault that is found in any of its passages, and their lowest score."""
     changes = [changed_passages(source, candidate) for source, candidate in pairs]
     faults = [_surface_fault(*pair, found) for pair, found in zip(pairs, changes, strict=True)]
+    scores = [float(not fault) for fault in faults]
     waiting = [(at, one) for at, found in enumerate(changes) if not faults[at] for one in found]
     compared = _compare([passages for _, passages in waiting])
     open_cases = [(at, pair) for (at, _), pair in zip(waiting, compared, strict=True)]
     for stage in _STAGES:
         found = stage([pair for _, pair in open_cases]) if open_cases else []
-        for (at, _), fault in zip(open_cases, found, strict=True):
-            faults[at] = faults[at] or fault
+        for (at, _), (fault, score) in zip(open_cases, found, strict=True):
+            faults[at], scores[at] = faults[at] or fault, min(scores[at], score)
         open_cases = [(at, pair) for at, pair in open_cases if not faults[at]]
-    return faults
+    results = zip(faults, scores, strict=True)
+    return [Verdict(not fault, fault, round(score, SCORE_DIGITS)) for fault, score in results]
 
 
 def _surface_fault(source: str, candidate: str, changes: list[tuple[Words, Words]]) -> str | None:
     for passage in (side for sides in changes for side in sides):
         if not passage:
-            return "one of the texts has no words"
+            return EMPTY.reason
         if len(passage) > _LONGEST_PASSAGE:
             return f"{_TOO_LONG} ({len(passage)} tokens; the limit is {_LONGEST_PASSAGE})"
     if _symbols(source) != _symbols(candidate):
@@ -125,42 +128,44 @@ def _parsed(passages: Collection[Words]) -> dict[Words, Tree]:
     return dict(zip(ordered, _parser().parse(ordered) if ordered else [], strict=True))
 
 
-def _structure(cases: Sequence[_Case]) -> list[str | None]:
-    return [structural_fault(case.rest) if case.rest else None for case in cases]
+def _by_rule(fault: str | None) -> _Finding:
+    return fault, float(not fault)
 
 
-def _fluency(cases: Sequence[_Case]) -> list[str | None]:
+def _structure(cases: Sequence[_Case]) -> list[_Finding]:
+    return [_by_rule(structural_fault(case.rest) if case.rest else None) for case in cases]
+
+
+def _fluency(cases: Sequence[_Case]) -> list[_Finding]:
     from advsup.validity.fluency import fluency_faults
 
     steps = [
         [(step, step is case.listed) for step in (case.listed, case.rest) if step] for case in cases
     ]
     faults = iter(fluency_faults([step for found in steps for step in found], _TOO_LONG))
-    return [next(filter(None, [next(faults) for _ in found]), None) for found in steps]
+    return [_by_rule(next(filter(None, [next(faults) for _ in found]), None)) for found in steps]
 
 
-def _entailment(cases: Sequence[_Case], backward: bool) -> list[str | None]:
+def _entailment(cases: Sequence[_Case], backward: bool) -> list[_Finding]:
     from advsup.validity.scorers import entailment
 
     texts = [case.whole.spelt_alike for case in cases]
     scores = entailment([(new, old) if backward else (old, new) for old, new in texts])
-    fault = (
-        "the source does not follow from it" if backward else "it does not follow from the source"
-    )
-    faults: list[str | None] = []
+    findings = []
     for case, score in zip(cases, scores, strict=True):
         if score is None:
-            faults.append(_TOO_LONG)
+            findings.append(_by_rule(_TOO_LONG))
         else:
-            faults.append(f"{fault} (entailment {score:.2f})" if score < _least(case) else None)
-    return faults
+            fault = f"{BACKWARD if backward else FORWARD} (entailment {score:.2f})"
+            findings.append((fault if score < _least(case) else None, score))
+    return findings
 
 
 def _least(case: _Case) -> float:
     return _LEAST_ENTAILMENT_WITH_NEW_WORDS if case.whole.added else _LEAST_ENTAILMENT
 
 
-_STAGES: tuple[Callable[[Sequence[_Case]], list[str | None]], ...] = (
+_STAGES: tuple[Callable[[Sequence[_Case]], list[_Finding]], ...] = (
     _structure,
     _fluency,
     partial(_entailment, backward=False),

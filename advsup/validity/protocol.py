@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+# A batch moves the later digits.
+SCORE_DIGITS = 4
+# The reasons for a failure of entailment in each direction.
+FORWARD, BACKWARD = "it does not follow from the source", "the source does not follow from it"
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -12,6 +17,9 @@ class Verdict:
     accepted: bool
     reason: str | None = None
     score: float | None = None
+
+
+EMPTY = Verdict(False, "one of the texts has no words", 0.0)
 
 
 @runtime_checkable
