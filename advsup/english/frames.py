@@ -72,26 +72,26 @@ Rows = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
-class Trade:
+class WordChanges:
     """The words that may be lost and gained."""
 
     lost: Counter[str]
     gained: Counter[str]
 
 
-def licensed_trade(before: Sequence[str], after: Sequence[str], question: bool) -> Trade:
+def changes_of_frame(before: Sequence[str], after: Sequence[str], question: bool) -> WordChanges:
     """What the frames account for, where one of them gave way to another of its row."""
-    trade = Trade(Counter(), Counter())
+    changes = WordChanges(Counter(), Counter())
     for old, new in _swaps(before, after, _rows(question) + _MARKING_ROLES):
         lost, gained = Counter(before[at] for at in old), Counter(after[at] for at in new)
-        trade.lost.update(lost - gained)
-        trade.gained.update(gained - lost)
+        changes.lost.update(lost - gained)
+        changes.gained.update(gained - lost)
     if question and _only_in(_EMBEDDING, _spaced(after), _spaced(before)) is not None:
-        trade.lost["do"] += 1
-    return trade
+        changes.lost["do"] += 1
+    return changes
 
 
-def packaging(
+def swapped_frames(
     before: Sequence[str], after: Sequence[str], question: bool
 ) -> tuple[set[int], set[int]]:
     """The positions, on each side, of the frames that replaced each other."""
@@ -99,7 +99,7 @@ def packaging(
     return {at for old, _ in swaps for at in old}, {at for _, new in swaps for at in new}
 
 
-def tradable_positions(words: Sequence[str], question: bool) -> set[int]:
+def frame_positions(words: Sequence[str], question: bool) -> set[int]:
     """The positions of the words that could leave with a frame."""
     spaced = _spaced(words)
     frames = {frame for row in _rows(question) + _MARKING_ROLES for frame in row} - {_ABSENT}

@@ -14,10 +14,8 @@ _SENTENCES_TO_LEARN_COPYING = 2_000_000
 def model_card(folder: Path) -> dict[str, Any]:
     config = saving.read_config(folder, "sup")
     settings, history = config.get("settings", {}), config.get("history", {})
-    architecture, seen = (
-        Architecture(**config.get("architecture", {})),
-        history.get("sentences_seen", 0),
-    )
+    architecture = Architecture(**config.get("architecture", {}))
+    seen = history.get("sentences_seen", 0)
     return {
         "variant": settings.get("name", "SUP-T"),
         "control": architecture.control,

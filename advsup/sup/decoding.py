@@ -12,10 +12,15 @@ from torch.nn import functional
 from advsup.neural import devices
 from advsup.neural.batching import map_by_length
 from advsup.neural.pieces import pad
+from advsup.sup.constraints import (
+    Constraints,
+    careful_constraints,
+    insistent_constraints,
+    no_constraints,
+)
 from advsup.sup.decoder import Draft
 from advsup.sup.encoders import Encoded
 from advsup.sup.inputs import Structure
-from advsup.sup.licences import Licence, careful_licence, free_licence, loose_licence
 from advsup.sup.model import Sup
 from advsup.sup.search import search
 from advsup.syntax.tree import Tree
@@ -76,13 +81,13 @@ def _decode_batch(
         fitting = [
             one for one, score in zip(wanted, fit.tolist(), strict=True) if score >= settings.fit
         ]
-        found = batch.write(encoded, fitting, careful_licence(), settings.floor, insist=False)
+        found = batch.write(encoded, fitting, careful_constraints(), settings.floor, insist=False)
     if not model.architecture.pointer:
-        found = batch.write(encoded, wanted, free_licence(), 0, insist=True)
+        found = batch.write(encoded, wanted, no_constraints(), 0, insist=True)
     elif settings.insist or not model.architecture.rules:
         rest = [one for one in wanted if one not in found]
-        licence = loose_licence(model.vocabulary, english=model.architecture.rules)
-        found |= batch.write(encoded, rest, licence, settings.insistent_floor, insist=True)
+        constraints = insistent_constraints(model.vocabulary, english=model.architecture.rules)
+        found |= batch.write(encoded, rest, constraints, settings.insistent_floor, insist=True)
     return [
         {one: found[row, one] for one in structures if (row, one) in found}
         for row, (_, structures) in enumerate(requests)
@@ -107,7 +112,7 @@ class _Batch:
         self,
         encoded: Encoded,
         wanted: Sequence[tuple[int, Structure]],
-        licence: Licence,
+        constraints: Constraints,
         floor: float,
         insist: bool,
     ) -> dict[tuple[int, Structure], Output]:
@@ -117,10 +122,10 @@ class _Batch:
         syntax, columns = self.syntax(wanted, insist)
         rows = torch.tensor([row for row, _ in wanted])
         draft = decoder.start(encoded, rows, syntax[columns], encoded.mean[rows])
-        addable = torch.tensor([licence.may_add(word) for word in words])
+        addable = torch.tensor([constraints.may_add(word) for word in words])
         required, bound = (
             pad([marks(leaves) for leaves in self.leaves]).bool()[rows, : draft.used.size(1)]
-            for marks in (licence.required, licence.bound)
+            for marks in (constraints.required, constraints.bound)
         )
         allowed = partial(_allowed, addable, required, bound)
         longest = (~encoded.padding[rows]).sum(1) + _MOST_EXTRA_WORDS
@@ -129,7 +134,9 @@ class _Batch:
             if (request := wanted[done.request]) not in found:
                 source = self.leaves[request[0]]
                 output = self._leaves(source, done.actions)
-                if any(is_word(leaf.word) for leaf in output) and licence.accepts(source, output):
+                if any(is_word(leaf.word) for leaf in output) and constraints.accepts(
+                    source, output
+                ):
                     found[request] = Output(output, math.exp(done.log_probability))
         return found
 

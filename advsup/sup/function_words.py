@@ -8,7 +8,7 @@ LINKING_WORDS = (
     *("and", "but", "yet", "so", "although", "though", "while", "because"),
     *("as", "for", "what", "that", "a", "an", "the", "of"),
 )
-# Words that may be gained only as part of a frame that `trades` lists.
+# Words that may be gained only as part of a frame that `english.frames` lists.
 FRAME_WORDS = (
     *("how", "why", "which", "can", "do", "does", "been", "there", "one", "me"),
     *("to", "in", "on", "at", "by", "between"),

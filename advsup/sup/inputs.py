@@ -16,7 +16,7 @@ _DEEPEST = 7
 
 
 def plain_leaves(trees: Sequence[Tree]) -> list[list[str]]:
-    return [[leaf.plain for leaf in tree.leaves()] for tree in trees]
+    return [tree.lower_words() for tree in trees]
 
 
 def word_features(tree: Tree, vocabulary: Vocabulary) -> list[list[int]]:

@@ -10,8 +10,8 @@ from torch.nn import functional
 from advsup.neural.pieces import pad
 from advsup.sup.decoder import Decoder, Draft
 from advsup.sup.inputs import plain_leaves
+from advsup.sup.lessons import Lesson
 from advsup.sup.model import Sup
-from advsup.sup.noise import Lesson
 from advsup.sup.settings import LossWeights, Noise
 from advsup.sup.vocabulary import UNKNOWN_ID
 from advsup.syntax.template import Template
@@ -98,9 +98,8 @@ def _bags(model: Sup, lessons: Sequence[Lesson]) -> Tensor:
     vocabulary, size = model.vocabulary, model.vocabulary.bag_size
     sentences = plain_leaves([lesson.source for lesson in lessons])
     words = pad([list(map(vocabulary.bag_id, sentence)) for sentence in sentences], size)
-    return torch.zeros(len(lessons), size + 1).scatter_add(1, words, torch.ones(words.shape))[
-        :, :-1
-    ]
+    counts = torch.zeros(len(lessons), size + 1).scatter_add(1, words, torch.ones(words.shape))
+    return counts[:, :-1]
 
 
 def _fit_loss(logits: Tensor, lessons: Sequence[Lesson], templates: Sequence[Template]) -> Tensor:

@@ -31,26 +31,21 @@ class Architecture:
     known_words: int = 0
 
     def check(self) -> None:
-        faults = {
-            'control must be "template", "tree" or "none"': self.control
-            not in {"template", "tree", "none"},
-            'syntax_encoder must be "tree" or "sequence"': self.syntax_encoder
-            not in {"tree", "sequence"},
-            "without the pointer, known_words must be above 0 and rules must be false": not (
-                self.pointer or (self.known_words and not self.rules)
-            ),
-            "the pointer needs the tree encoder, a control, and a decoder that starts from zero": (
-                self.pointer
-                and (
-                    self.control == "none"
-                    or self.syntax_encoder != "tree"
-                    or self.latent_starts_decoder
-                )
-            ),
-        }
-        for fault, found in faults.items():
-            if found:
-                raise AdvsupError(f"In the recipe's [architecture], {fault}.")
+        if self.control not in {"template", "tree", "none"}:
+            fault = 'control must be "template", "tree" or "none"'
+        elif self.syntax_encoder not in {"tree", "sequence"}:
+            fault = 'syntax_encoder must be "tree" or "sequence"'
+        elif not self.pointer and (self.rules or not self.known_words):
+            fault = "without the pointer, known_words must be above 0 and rules must be false"
+        elif self.pointer and (
+            self.control == "none" or self.syntax_encoder != "tree" or self.latent_starts_decoder
+        ):
+            fault = (
+                "the pointer needs the tree encoder, a control, and a decoder that starts from zero"
+            )
+        else:
+            return
+        raise AdvsupError(f"In the recipe's [architecture], {fault}.")
 
 
 @dataclass(frozen=True)
@@ -68,6 +63,7 @@ class Noise:
     """How often each kind of lesson is drawn, and how much of a sentence is hidden."""
 
     shuffle: float = 0.08
+    # The share of lessons that are rough rewrites.
     loosen: float = 0.33
     undo_rule: float = 0.35
     drop_function_word: float = 0.15

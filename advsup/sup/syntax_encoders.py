@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from advsup.neural.pieces import pad
+from advsup.sup.decoder import beside
 from advsup.sup.encoders import Encoded, PlainEncoder, gru
 from advsup.sup.inputs import linearise
 from advsup.sup.vocabulary import Vocabulary
@@ -77,9 +78,7 @@ class SequenceAutoencoder(nn.Module):
         vectors = self.tokens(ids.clamp(min=0))
         posterior = self.encoder(vectors, ids < 0)
         latent = posterior.sample() if self.training else posterior.mean
-        outputs, _ = self.decoder(
-            torch.cat([vectors, latent[:, None].expand(-1, ids.size(1), -1)], -1)
-        )
+        outputs, _ = self.decoder(beside(vectors, latent))
         logits = self.next_token(outputs[:, :-1]).float().transpose(1, 2)
         surprisal = functional.cross_entropy(logits, ids[:, 1:], ignore_index=-1, reduction="none")
         last = outputs[torch.arange(len(ids)), (ids >= 0).sum(1) - 1]

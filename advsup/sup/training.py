@@ -14,9 +14,9 @@ from advsup.neural import processes, saving
 from advsup.neural.training import Schedule, fit, mixed_precision
 from advsup.sup.corpus import Batches, Corpus
 from advsup.sup.evaluator import Evaluator
+from advsup.sup.lessons import make_lesson
 from advsup.sup.losses import stage_one_losses, total_loss
 from advsup.sup.model import Sup
-from advsup.sup.noise import make_lesson
 from advsup.sup.settings import Phase, SupSettings
 from advsup.sup.stage_two import cycle_loss, freeze, generate_softly, syntax_control_loss
 from advsup.syntax.template import Template

@@ -9,7 +9,7 @@ from functools import cached_property
 from advsup.neural.pieces import word_pieces
 from advsup.sup.corpus import Census
 from advsup.sup.function_words import END, FUNCTION_WORDS
-from advsup.sup.loosening import LOOSE_WORDS
+from advsup.sup.rough_rewrites import ROUGH_WORDS
 from advsup.sup.settings import Architecture
 
 UNKNOWN = "<unk>"
@@ -45,7 +45,7 @@ class Vocabulary:
         if not architecture.pointer:
             return cls(labels, known, pieces, known)
         if architecture.rules:
-            return cls(labels, list(dict.fromkeys([*FUNCTION_WORDS, *LOOSE_WORDS])), pieces, known)
+            return cls(labels, list(dict.fromkeys([*FUNCTION_WORDS, *ROUGH_WORDS])), pieces, known)
         # The most frequent words stand in for the language's function words.
         added = frequent[: min(_ADDED_WORDS_WITHOUT_RULES, len(frequent) // 10)]
         return cls(labels, [END, *added], pieces, known)

@@ -82,6 +82,4 @@ def _copy(node: StanzaTree, words: Iterator[str]) -> Tree:
 
 
 def _with_words(node: Tree, words: Iterator[str]) -> Tree:
-    if node.is_leaf:
-        return replace(node, word=next(words))
-    return Tree(node.label, tuple(_with_words(child, words) for child in node.children))
+    return node.map_leaves(lambda leaf: replace(leaf, word=next(words)))

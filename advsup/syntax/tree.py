@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from advsup.text.penn import escape_brackets, unescape
@@ -50,6 +50,36 @@ class Tree:
     def words(self) -> list[str]:
         return [leaf.word for leaf in self.leaves()]
 
+    def lower_words(self) -> list[str]:
+        return [leaf.plain for leaf in self.leaves()]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.lower_words())
+
+    def starts_with(self, phrases: Collection[str]) -> bool:
+        words = self.lower_words()
+        return any(" ".join(words[:length]) in phrases for length in (1, 2, 3))
+
+    def mentions(self, words: Collection[str]) -> bool:
+        return any(word in words for word in self.lower_words())
+
+    def holds(self, labels: Collection[str]) -> bool:
+        """Whether a phrase or tag with one of these labels lies below this node."""
+        return any(child.label in labels or child.holds(labels) for child in self.children)
+
+    def paths(self, above: tuple[Tree, ...] = ()) -> Iterator[tuple[Tree, ...]]:
+        """Yield the phrases above each leaf, from the top down."""
+        if self.is_leaf:
+            yield above
+        for child in self.children:
+            yield from child.paths((*above, self))
+
+    def map_leaves(self, change: Callable[[Tree], Tree]) -> Tree:
+        if self.is_leaf:
+            return change(self)
+        return Tree(self.label, tuple(child.map_leaves(change) for child in self.children))
+
     def spans(self, start: int = 0) -> Iterator[tuple[str, int, int]]:
         """(label, start, end) of every phrase, parents before their children."""
         if self.children:
@@ -62,12 +92,7 @@ class Tree:
         """The same tree with its leaves indexed from left to right."""
         positions = iter(range(len(self.leaves())))
 
-        def visit(node: Tree) -> Tree:
-            if node.is_leaf:
-                return Tree(node.label, word=node.word, index=next(positions))
-            return Tree(node.label, tuple(map(visit, node.children)))
-
-        return visit(self)
+        return self.map_leaves(lambda leaf: Tree(leaf.label, (), leaf.word, next(positions)))
 
     def __str__(self) -> str:
         inside = " ".join(map(str, self.children)) or escape_brackets(self.word)

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from advsup.sup.function_words import FUNCTION_WORDS
-from advsup.sup.loosening import LOOSE_WORDS, loosen
-from advsup.sup.noise import Lesson, make_lesson
+from advsup.sup.lessons import Lesson, make_lesson
+from advsup.sup.rough_rewrites import ROUGH_WORDS, rough_rewrite
 from advsup.sup.settings import Noise
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
@@ -17,7 +17,7 @@ WAITED = read_tree(
     "(S (NP (PRP We)) (VP (VBD waited) (PP (IN despite) (NP (PRP$ our) (NN booking)))) (. .))"
 )
 CLAUSE = "(S (NP (PRP it)) (VP (VBZ drags)))"
-LOOSENED = {
+ROUGH_REWRITES = {
     f"(S (INTJ (UH well)) (, ,) {CLAUSE[3:-1]} (. .))": "it drags .",
     f"(S (NP (NN tonight)) (, ,) {CLAUSE[3:-1]} (. .))": "it drags tonight .",
     f"(S {CLAUSE} (CC but) (S (NP (PRP we)) (VP (VBD sat))))": "it drags although we sat",
@@ -31,10 +31,10 @@ LOOSENED = {
 }
 
 
-@pytest.mark.parametrize(("tree", "expected"), LOOSENED.items())
+@pytest.mark.parametrize(("tree", "expected"), ROUGH_REWRITES.items())
 def test_a_loose_step_gives_a_plainer_sentence(tree, expected):
     rng = random.Random(0)
-    assert expected in {" ".join(loosen(read_tree(tree), rng).words()) for _ in range(60)}
+    assert expected in {" ".join(rough_rewrite(read_tree(tree), rng).words()) for _ in range(60)}
 
 
 def test_lessons_go_both_ways_and_can_always_be_written(tiny_model):
@@ -71,8 +71,8 @@ def _phrases(parts):
 @given(_phrases(st.recursive(_LEAVES, _phrases, max_leaves=5)), st.integers(0, 99))
 def test_any_tree_keeps_its_content_words_once_and_gains_only_known_words(tree, seed):
     tree = tree.numbered()
-    leaves = (loosen(tree, random.Random(seed)) or tree).leaves()
+    leaves = (rough_rewrite(tree, random.Random(seed)) or tree).leaves()
     copied = Counter(leaf.index for leaf in leaves if leaf.index is not None)
     assert max(copied.values(), default=1) == 1
-    assert {leaf.word for leaf in leaves if leaf.index is None} <= {*FUNCTION_WORDS, *LOOSE_WORDS}
+    assert {leaf.word for leaf in leaves if leaf.index is None} <= {*FUNCTION_WORDS, *ROUGH_WORDS}
     assert sum(leaf.word == "dog" for leaf in leaves) == tree.words().count("dog")

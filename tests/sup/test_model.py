@@ -5,6 +5,7 @@ import torch
 
 from advsup.sup.decoding import Decoding, decode
 from advsup.sup.inputs import rooted
+from advsup.sup.lessons import Lesson
 from advsup.sup.losses import (
     bag_of_words_loss,
     kl_loss,
@@ -13,7 +14,6 @@ from advsup.sup.losses import (
     total_loss,
 )
 from advsup.sup.model import Sup
-from advsup.sup.noise import Lesson
 from advsup.sup.settings import LossWeights, Noise
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template

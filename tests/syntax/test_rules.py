@@ -8,7 +8,7 @@ import advsup
 from advsup.data.loading import load_split
 from advsup.sup.vocabulary import FUNCTION_WORDS
 from advsup.syntax.parsers import load_parser
-from advsup.syntax.rules import rewrite
+from advsup.syntax.rules import RULES, every_rewrite, questions, rewrite
 from advsup.syntax.tree import Tree
 from advsup.text.tokens import plain_words, split_words
 
@@ -61,6 +61,40 @@ def test_a_rule_gives_its_rewrite(text, expected):
 @pytest.mark.parametrize(("text", "wrong"), TRAPS)
 def test_no_rule_falls_into_a_trap(text, wrong):
     assert [one for one in rewrites_of(text) if wrong in one] == []
+
+
+RULE_NAMES = [
+    *(rule.name for rule in RULES),
+    *questions.ON_TREES,
+    *questions.ON_QUESTIONS,
+    *questions.LAST_ON_TREES,
+]
+
+
+def test_no_two_rules_share_a_name():
+    assert [name for name, count in Counter(RULE_NAMES).items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("The board approved the plan.", ("make passive",)),
+        ("We had a warm and friendly welcome.", ("swap the two sides of and/or",)),
+        ("The hotel was quiet during the festival.", ("move a clause or phrase to the front",)),
+        (
+            "The soup is warm but bland.",
+            ("split into two clauses", "turn but/so into although/because"),
+        ),
+        ("Why is the sky blue?", ("turn 'why' into 'for what reason'",)),
+        ("How do I learn Greek?", ("switch between 'do I' and 'can I'",)),
+        ("What city has the most parks?", ("switch between 'what' and 'which' before a noun",)),
+    ],
+)
+def test_a_rewrite_names_the_rules_that_made_it(text, names):
+    [tree] = load_parser().parse([split_words(text)])
+    found = [one.rules for one in every_rewrite(tree)]
+    assert names in found
+    assert {name for rules in found for name in rules} <= set(RULE_NAMES)
 
 
 def test_rewrites_of_real_sentences_keep_every_content_word_once():

@@ -1,6 +1,6 @@
 """Tree rules: rewrites of a parse that keep its meaning and its content words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from advsup.syntax.cohesion import is_cohesive
@@ -22,7 +22,7 @@ from advsup.syntax.rules import (
     subordination,
     times,
 )
-from advsup.syntax.rules.clause import labels, phrase, trimmed
+from advsup.syntax.rules.clause import TreeRule, labels, phrase, trimmed
 from advsup.syntax.rules.datelines import split_dateline
 from advsup.syntax.rules.questions import rewrite_question
 from advsup.syntax.template import Template
@@ -33,74 +33,70 @@ _FULL_STOP = Tree(".", word=".")
 
 @dataclass(frozen=True)
 class Rule:
-    apply: Callable[[Tree], Iterator[Tree]]
+    # Users read this as the step that made a paraphrase.
+    name: str
+    apply: TreeRule
     # Any real sentence that looks like this rule's output can be turned back into its input.
-    reversible: bool = True
+    reversible: bool = False
     # Rules that may go on from this one's output.
     then: tuple["Rule", ...] = ()
 
-    @property
-    def name(self) -> str:
-        return self.apply.__name__.replace("_", " ")
 
-
-_DEFER = Rule(deferring.defer_adjunct)
-_FRONT = Rule(fronting.front_adjunct)
-_ADVERB = Rule(adverbs.move_adverb)
-_SUBORDINATE = Rule(subordination.subordinate, then=(_DEFER,))
-_SPLIT = Rule(predicates.split_predicate, then=(Rule(subordination.subordinate),))
-_VOICE = (Rule(objects.make_active, reversible=False), Rule(objects.make_passive, reversible=False))
-# These work inside a phrase, so they suit any sentence and keep its template.
-_IN_PHRASES = tuple(
-    Rule(apply, reversible=False)
-    for apply in (
-        conjuncts.swap_conjuncts,
-        possessives.trade_genitive,
-        objects.shift_dative,
-        objects.move_particle,
-        complementisers.trade_that,
-        complementisers.reduce_relative,
-        relatives.expand_relative,
-        modifiers.open_compound,
-        modifiers.move_manner,
-        times.trade_on,
-        complementisers.trade_relative_pronoun,
-        modifiers.postpone_adjective,
-    )
+_DEFER = Rule("move a clause or phrase to the end", deferring.defer_adjunct, reversible=True)
+_FRONT = Rule("move a clause or phrase to the front", fronting.front_adjunct, reversible=True)
+_ADVERB = Rule("move an adverb", adverbs.move_adverb, reversible=True)
+_SUBORDINATE = Rule("turn but/so into although/because", subordination.subordinate, reversible=True)
+_SPLIT = Rule(
+    "split into two clauses", predicates.split_predicate, reversible=True, then=(_SUBORDINATE,)
 )
-_QUESTION_RULES = (Rule(rewrite_question, reversible=False), *_IN_PHRASES)
+_VOICE = (Rule("make active", objects.make_active), Rule("make passive", objects.make_passive))
+# These work inside a phrase, so they suit any sentence and keep its template.
+_IN_PHRASES = (
+    Rule("swap the two sides of and/or", conjuncts.swap_conjuncts),
+    Rule("switch between 's and 'of'", possessives.switch_possessive),
+    Rule("swap a verb's two objects", objects.shift_dative),
+    Rule("move a verb's particle", objects.move_particle),
+    Rule("add or drop 'that'", complementisers.add_or_drop_that),
+    Rule("drop 'that is' after a noun", complementisers.reduce_relative),
+    Rule("add 'that is' after a noun", relatives.expand_relative),
+    Rule("open a compound noun with 'of'", modifiers.open_compound),
+    Rule("move an adverb across its verb", modifiers.move_manner),
+    Rule("add or drop 'on' before a day", times.add_or_drop_on),
+    Rule("switch between 'that' and 'which'", complementisers.swap_that_and_which),
+    Rule("move an adjective after its noun", modifiers.postpone_adjective),
+)
 
 # In order of preference, where two give the same template.
 RULES = (
     _DEFER,
     _FRONT,
     _ADVERB,
-    Rule(deferring.adjunct_after_subject),
-    Rule(subordination.coordinate),
-    _SUBORDINATE,
+    Rule("move the opening after the subject", deferring.adjunct_after_subject, reversible=True),
+    Rule("turn although/because into but/so", subordination.coordinate, reversible=True),
+    replace(_SUBORDINATE, then=(_DEFER,)),
     _SPLIT,
-    Rule(predicates.merge_clauses),
-    Rule(subordination.state_cause, reversible=False),
-    Rule(relatives.detach_comment, reversible=False),
-    Rule(predicates.coordinate_modifier, reversible=False),
-    Rule(fragments.complete_fragment, reversible=False, then=(_SPLIT, _FRONT)),
-    Rule(fragments.drop_subject),
-    Rule(relatives.promote_relative, reversible=False),
-    Rule(focus.move_report),
-    Rule(focus.invert_copula),
-    Rule(focus.state_then_name, reversible=False),
-    Rule(subordination.concede_quality, reversible=False),
-    Rule(focus.cleave_object, reversible=False),
-    Rule(focus.name_topic, reversible=False),
-    Rule(objects.name_object, reversible=False),
-    Rule(coordination.trade_semicolon, reversible=False),
-    Rule(coordination.swap_clauses, reversible=False),
-    Rule(times.front_day, reversible=False),
+    Rule("merge two clauses", predicates.merge_clauses, reversible=True),
+    Rule("turn 'so ... that' into 'because'", subordination.state_cause),
+    Rule("turn 'which' into 'and that'", relatives.detach_comment),
+    Rule("make a clause of an opening description", predicates.coordinate_modifier),
+    Rule("complete a fragment", fragments.complete_fragment, then=(_SPLIT, _FRONT)),
+    Rule("drop the subject", fragments.drop_subject, reversible=True),
+    Rule("make a relative clause the main one", relatives.promote_relative),
+    Rule("move 'I think' or 'she said'", focus.move_report, reversible=True),
+    Rule("swap the two sides of 'is'", focus.invert_copula, reversible=True),
+    Rule("put the fact before the comment", focus.put_fact_first),
+    Rule("make a clause of an opening 'though'", subordination.concede_quality),
+    Rule("stress the object with 'what ... is'", focus.stress_object),
+    Rule("open with 'as for' the subject", focus.subject_as_topic),
+    Rule("open with 'as for' the object", objects.object_as_topic),
+    Rule("switch between 'and' and a semicolon", coordination.swap_and_with_semicolon),
+    Rule("swap two clauses", coordination.swap_clauses),
+    Rule("move the day to the front", times.front_day),
     *_VOICE,
-    Rule(empty_subjects.trade_extraposition, reversible=False),
-    Rule(empty_subjects.trade_there, reversible=False),
+    Rule("add or drop 'it is ... to'", empty_subjects.add_or_drop_it_is),
+    Rule("add or drop 'there is'", empty_subjects.add_or_drop_there),
     *_IN_PHRASES,
-    Rule(focus.cleave_subject, reversible=False),
+    Rule("stress the subject with 'it is ... that'", focus.stress_subject),
 )
 
 
@@ -132,13 +128,18 @@ def every_rewrite(tree: Tree) -> Iterator[Rewrite]:
     node = Tree(tree.label, trimmed(body) or tuple(body))
     asked = any("?" in stop.word for stop in stops) or tree.label in {"SBARQ", "SQ"}
     if asked or node.leaves()[0].plain == "name":
-        results = _apply(_QUESTION_RULES, node)
+        results = _question_rewrites(node)
     else:
         results, stops = _after_dateline(node), stops or [_FULL_STOP]
     for result in results:
         whole = phrase(result.tree.label, *result.tree.children, *stops)
         if is_cohesive(tree.leaves(), whole.leaves()):
             yield replace(result, tree=whole)
+
+
+def _question_rewrites(node: Tree) -> Iterator[Rewrite]:
+    yield from (Rewrite(tree, False, (name,)) for name, tree in rewrite_question(node))
+    yield from _apply(_IN_PHRASES, node)
 
 
 def _after_dateline(node: Tree) -> Iterator[Rewrite]:

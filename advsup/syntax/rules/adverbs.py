@@ -3,15 +3,7 @@
 from collections.abc import Iterator
 
 from advsup.english import lexicon
-from advsup.syntax.rules.clause import (
-    COMMA,
-    Clause,
-    labels,
-    mentions,
-    phrase,
-    text,
-    without_commas,
-)
+from advsup.syntax.rules.clause import COMMA, Clause, labels, phrase, without_commas
 from advsup.syntax.tree import Tree
 
 
@@ -21,14 +13,14 @@ def move_adverb(node: Tree) -> Iterator[Tree]:
     if not clause or clause.back:
         return
     verb, *rest = clause.predicate.children
-    auxiliary = verb.is_leaf and text(verb) in lexicon.AUXILIARIES and bool(rest)
-    if auxiliary and text(verb) in {"has", "have", "had"}:
+    auxiliary = verb.is_leaf and verb.text in lexicon.AUXILIARIES and bool(rest)
+    if auxiliary and verb.text in {"has", "have", "had"}:
         auxiliary = rest[-1].label == "VP"
-    negated = bool(rest) and text(rest[0]) in lexicon.NEGATIONS
+    negated = bool(rest) and rest[0].text in lexicon.NEGATIONS
     adverb, bare = _take_adverb(clause, auxiliary)
-    if not adverb or not bare or mentions(clause.subject, lexicon.NEGATIONS | {"few"}):
+    if not adverb or not bare or clause.subject.mentions(lexicon.NEGATIONS | {"few"}):
         return
-    word, from_front = text(adverb), bool(clause.front)
+    word, from_front = adverb.text, bool(clause.front)
     if not from_front and adverb.words()[0].istitle():
         return  # part of a title
     # An adverb on the first of two verb phrases would spread to both.

@@ -40,11 +40,8 @@ def reuse_dropped(source: Tree, output: Tree) -> Tree:
     kept = {leaf.index for leaf in output.leaves()}
     dropped = {leaf.plain: leaf for leaf in reversed(source.leaves()) if leaf.index not in kept}
 
-    def visit(node: Tree) -> Tree:
-        if node.children:
-            return Tree(node.label, tuple(map(visit, node.children)))
-        if node.index is None and (same := dropped.pop(node.plain, None)):
-            return Tree(node.label, word=same.word, index=same.index)
-        return node
+    def reuse(leaf: Tree) -> Tree:
+        same = dropped.pop(leaf.plain, None) if leaf.index is None else None
+        return Tree(leaf.label, word=same.word, index=same.index) if same else leaf
 
-    return visit(output)
+    return output.map_leaves(reuse)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from advsup.english import lexicon
 from advsup.syntax.tree import FINITE_TAGS, Tree
 
+TreeRule = Callable[[Tree], Iterable[Tree]]
 COMMA = Tree(",", word=",")
 AND = Tree("CC", word="and")
 _PRONOUN_CLUES = {
@@ -29,30 +30,8 @@ def new_pronoun(word: str) -> Tree:
     return phrase("NP", new_word("PRP", word))
 
 
-def lower(node: Tree) -> list[str]:
-    return [leaf.plain for leaf in node.leaves()]
-
-
-def text(node: Tree) -> str:
-    return " ".join(lower(node))
-
-
 def labels(nodes: Iterable[Tree]) -> str:
     return " ".join(node.label for node in nodes)
-
-
-def starts_with(node: Tree, phrases: Collection[str]) -> bool:
-    words = lower(node)
-    return any(" ".join(words[:length]) in phrases for length in (1, 2, 3))
-
-
-def mentions(node: Tree, words: Collection[str]) -> bool:
-    return any(word in words for word in lower(node))
-
-
-def holds(node: Tree, wanted: Collection[str]) -> bool:
-    """Whether a phrase or tag with one of the labels lies below `node`."""
-    return any(child.label in wanted or holds(child, wanted) for child in node.children)
 
 
 def without_commas(nodes: Iterable[Tree]) -> tuple[Tree, ...]:
@@ -123,7 +102,7 @@ class Clause:
     @property
     def is_negated(self) -> bool:
         return any(
-            mentions(node, lexicon.NEGATIONS)
+            node.mentions(lexicon.NEGATIONS)
             for node in (self.subject, *self.middle, self.predicate)
         )
 
@@ -134,17 +113,17 @@ class Clause:
     @property
     def has_empty_subject(self) -> bool:
         """As in "there is" and "it is hard to tell", where the subject refers to nothing."""
-        if text(self.subject) != "it":
-            return text(self.subject) == "there"
-        if text(self.verb) in lexicon.EMPTY_IT_VERBS:
+        if self.subject.text != "it":
+            return self.subject.text == "there"
+        if self.verb.text in lexicon.EMPTY_IT_VERBS:
             return True
         verb_phrase = self.predicate
         while verb_phrase.children[-1].label == "VP":
             verb_phrase = verb_phrase.children[-1]
         for part in verb_phrase.children:
             for node in (part, *part.children) if part.label == "ADJP" else (part,):
-                if node.label in {"S", "SBAR"} and not starts_with(node, lexicon.SUBORDINATORS):
-                    return mentions(self.predicate, lexicon.BE - {"being"})
+                if node.label in {"S", "SBAR"} and not node.starts_with(lexicon.SUBORDINATORS):
+                    return self.predicate.mentions(lexicon.BE - {"being"})
         return False
 
     @property
@@ -154,7 +133,7 @@ class Clause:
 
     def pronoun(self) -> str | None:
         """The pronoun that can stand for the subject, where the sentence settles that."""
-        words, head = lower(self.subject), head_noun(self.subject)
+        words, head = self.subject.lower_words(), head_noun(self.subject)
         if self.has_pronoun_subject:
             return words[0] if words[0] in lexicon.SUBJECT_PRONOUNS else None
         if words in (["this"], ["that"]):
@@ -173,7 +152,7 @@ class Clause:
 
     def _pronoun_for_name(self) -> str | None:
         """A name may be a man's, a woman's or a film's: look for one kind of clue."""
-        words = {lower(self.subject)[0], *lower(self.predicate)}
+        words = {self.subject.lower_words()[0], *self.predicate.lower_words()}
         found = {
             pronoun for pronoun, clues in _PRONOUN_CLUES.items() if not words.isdisjoint(clues)
         }
@@ -182,7 +161,7 @@ class Clause:
             return "it"
         if head_noun(self.subject).plain in lexicon.PEOPLE:
             found.discard("it")
-        elif holds(self.predicate, {"NNP"}):
+        elif self.predicate.holds({"NNP"}):
             found -= {"he", "she"}  # "his" may belong to the other name
         return found.pop() if len(found) == 1 else None
 
@@ -192,9 +171,19 @@ def inner_clause(subordinate: Tree) -> Clause | None:
     return Clause.of(subordinate.children[-1]) if subordinate.label == "SBAR" else None
 
 
+def opening_words(subordinate: Tree) -> str:
+    """The words of an SBAR that come before its clause, such as "even though"."""
+    return " ".join(part.text for part in subordinate.children[:-1])
+
+
 def rewrite_first(node: Tree, change: Callable[[Tree, Tree], Tree | None]) -> Tree | None:
     """`node`, with the first phrase below it for which `change(phrase, parent)` gives a new one."""
     for at, child in enumerate(node.children):
         if child.children and (new := change(child, node) or rewrite_first(child, change)):
             return phrase(node.label, *node.children[:at], new, *node.children[at + 1 :])
     return None
+
+
+def at_first_phrase(change: Callable[[Tree, Tree], Tree | None]) -> TreeRule:
+    """Make a rule that applies `change(phrase, parent)` at the first phrase where it can."""
+    return lambda node: filter(None, [rewrite_first(node, change)])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from advsup.english import lexicon
-from advsup.syntax.rules.clause import holds, lower, mentions, phrase, text, without_commas
+from advsup.syntax.rules.clause import phrase, without_commas
 from advsup.syntax.tree import Tree
 
 _ADJECTIVES = frozenset({"JJ", "ADJP", "VBG", "VBN"})
@@ -25,18 +25,18 @@ def _swap_below(node: Tree, previous: str) -> Tree | None:
             return phrase(node.label, *parts[:at], *swapped, *parts[at + 3 :])
         if below := _swap_below(part, previous):
             return phrase(node.label, *parts[:at], below, *parts[at + 1 :])
-        previous = lower(part)[-1]
+        previous = part.lower_words()[-1]
     return None
 
 
 def _commute(node: Tree, at: int, previous: str) -> bool:
     first, link, second = node.children[at : at + 3]
     both = phrase("", first, second)
-    if mentions(both, lexicon.LEANS_BACK | lexicon.NEGATIONS) or holds(both, _FIXED_INSIDE):
+    if both.mentions(lexicon.LEANS_BACK | lexicon.NEGATIONS) or both.holds(_FIXED_INSIDE):
         return False
-    if text(first) in lexicon.FIRST_IN_IDIOM or text(first) == text(second):
+    if first.text in lexicon.FIRST_IN_IDIOM or first.text == second.text:
         return False
-    if previous in {"a", "an"} and (text(first)[0] in "aeiou") != (text(second)[0] in "aeiou"):
+    if previous in {"a", "an"} and (first.text[0] in "aeiou") != (second.text[0] in "aeiou"):
         return False
     # "utterly dull and long": the adverb may cover one or both.
     if previous in lexicon.DEGREE_WORDS | lexicon.NEGATIONS or previous.endswith("ly"):
@@ -47,7 +47,7 @@ def _commute(node: Tree, at: int, previous: str) -> bool:
         or first.label == second.label == "ADJP"
     ):
         covers_both = first.leaves()[0].label == "RB" and second.leaves()[0].label != "RB"
-        return not covers_both and not holds(both, {"PP", "S", "SBAR", "NP"})
+        return not covers_both and not both.holds({"PP", "S", "SBAR", "NP"})
     members = [part for part in without_commas(node.children) if part.label != "CC"]
     is_list = any(part.label == "CC" for part in node.children)
     if not is_list or any(part.label != first.label for part in members):

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from advsup.english import lexicon
-from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, mentions, new_word, phrase, text
+from advsup.syntax.rules.clause import AND, COMMA, Clause, labels, new_word, phrase
 from advsup.syntax.tree import Tree
 
 
 def two_conjuncts(node: Tree) -> tuple[Tree, Tree, Tree] | None:
     """A phrase read as `X and Y`. Of `A, B and C`, X is `A and B`."""
     parts = tuple(part for part in node.children if part.label not in {",", ":"})
-    if labels(parts) == "S S" and text(parts[1].children[0]) == "so":
+    if labels(parts) == "S S" and parts[1].children[0].text == "so":
         so, *rest = parts[1].children  # the treebanks put it inside the second clause
         parts = (parts[0], *so.leaves(), phrase("S", *rest))
     if labels(parts[-3:]) in {"CC ADVP VP", "CC RB VP"}:
@@ -30,7 +30,7 @@ def two_clauses(node: Tree) -> tuple[Clause, Tree, Clause] | None:
     return (first, parts[1], second) if parts and first and second else None
 
 
-def trade_semicolon(node: Tree) -> Iterator[Tree]:
+def swap_and_with_semicolon(node: Tree) -> Iterator[Tree]:
     """A, and B -> A; B, and back."""
     if (found := two_clauses(node)) and found[1].plain == "and":
         yield phrase("S", found[0].tree(), new_word(":", ";"), found[2].tree())
@@ -50,5 +50,5 @@ def swap_clauses(node: Tree) -> Iterator[Tree]:
         part.is_bare and (part.verb.plain in lexicon.FINITE_BE or part.verb.label in {"VBZ", "VBP"})
         for part in (first, second)
     )
-    if link.plain == "and" and standing and not mentions(second.tree(), lexicon.LEANS_BACK):
+    if link.plain == "and" and standing and not second.tree().mentions(lexicon.LEANS_BACK):
         yield phrase("S", second.tree(), COMMA, link, first.tree())

@@ -6,15 +6,10 @@ from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
-    holds,
     inner_clause,
     labels,
-    lower,
-    mentions,
     new_word,
     phrase,
-    starts_with,
-    text,
     trimmed,
 )
 from advsup.syntax.tree import Tree
@@ -37,12 +32,12 @@ def defer_adjunct(node: Tree) -> Iterator[Tree]:
     subject, inner = clause.subject, inner_clause(adjunct)
     if inner:
         opener = adjunct.children[:-1]
-        if lower(adjunct)[0] == "while" and inner.verb.label != "VBD":
+        if adjunct.lower_words()[0] == "while" and inner.verb.label != "VBD":
             opener = (new_word("IN", "although"),)  # a final "while" is about time
         body = inner.tree()
         # A pronoun must not come before the noun that it stands for.
         if _points_back(clause) and not inner.has_pronoun_subject and not inner.has_empty_subject:
-            if inner.pronoun() != text(subject):
+            if inner.pronoun() != subject.text:
                 return
             subject, body = inner.subject, inner.tree(subject=subject)
         elif _may_point_into(clause, inner):
@@ -50,46 +45,46 @@ def defer_adjunct(node: Tree) -> Iterator[Tree]:
         adjunct = phrase("SBAR", *opener, body)
     comma = (
         adjunct.label in {"ADVP", "S"}
-        or starts_with(adjunct, lexicon.SET_OFF)
-        or holds(clause.predicate, {"S", "SBAR", "CC", ","})
-        or (clause.is_negated and starts_with(adjunct, lexicon.SCOPE_SENSITIVE))
+        or adjunct.starts_with(lexicon.SET_OFF)
+        or clause.predicate.holds({"S", "SBAR", "CC", ","})
+        or (clause.is_negated and adjunct.starts_with(lexicon.SCOPE_SENSITIVE))
     )
     predicate = _append(clause.predicate, (COMMA, adjunct) if comma else (adjunct,))
     yield clause.tree(front=(), subject=subject, predicate=predicate)
 
 
 def _points_back(clause: Clause) -> bool:
-    return text(clause.subject) in lexicon.THIRD_PERSON and not clause.has_empty_subject
+    return clause.subject.text in lexicon.THIRD_PERSON and not clause.has_empty_subject
 
 
 def _may_point_into(clause: Clause, inner: Clause) -> bool:
     """Whether a pronoun later in the clause may stand for the adjunct's subject."""
     if inner.has_pronoun_subject or clause.has_empty_subject or _points_back(clause):
         return False
-    return mentions(clause.tree(front=()), lexicon.THIRD_PERSON)
+    return clause.tree(front=()).mentions(lexicon.THIRD_PERSON)
 
 
 def _can_defer(adjunct: Tree, clause: Clause) -> bool:
-    if mentions(clause.predicate, lexicon.CONCESSIVES | {"but", ":", ";"}):
+    if clause.predicate.mentions(lexicon.CONCESSIVES | {"but", ":", ";"}):
         return False
     if adjunct.label == "ADVP":
-        return text(adjunct) in lexicon.FINAL_ADVERBS
+        return adjunct.text in lexicon.FINAL_ADVERBS
     if adjunct.label == "S":
-        return lower(adjunct)[0] == "to" and len(lower(adjunct)) < 6
+        return adjunct.lower_words()[0] == "to" and len(adjunct.lower_words()) < 6
     if adjunct.label == "SBAR":
-        owned = starts_with(clause.subject, {"its", "his", "her", "their"})
+        owned = clause.subject.starts_with({"its", "his", "her", "their"})
         # Without its own subject, the clause needs the one that follows it.
-        has_subject = inner_clause(adjunct) or lower(adjunct)[0] == "if"
+        has_subject = inner_clause(adjunct) or adjunct.lower_words()[0] == "if"
         return (
             bool(has_subject)
             and not owned
-            and text(clause.subject) not in {"that", "these", "those"}
+            and clause.subject.text not in {"that", "these", "those"}
         )
-    if adjunct.label != "PP" or starts_with(adjunct, {"as for", "as to", "based"}):
+    if adjunct.label != "PP" or adjunct.starts_with({"as for", "as to", "based"}):
         return False
-    if text(adjunct) in lexicon.FREE_PHRASES or not starts_with(adjunct, lexicon.ATTACH_NEARBY):
+    if adjunct.text in lexicon.FREE_PHRASES or not adjunct.starts_with(lexicon.ATTACH_NEARBY):
         return True
-    return not holds(clause.predicate, {"SBAR", ","}) and text(clause.subject) != "they"
+    return not clause.predicate.holds({"SBAR", ","}) and clause.subject.text != "they"
 
 
 def _append(predicate: Tree, nodes: tuple[Tree, ...]) -> Tree:
@@ -106,6 +101,6 @@ def adjunct_after_subject(node: Tree) -> Iterator[Tree]:
     adjunct = _fronted(clause)
     if not clause or not adjunct or clause.middle or adjunct.label == "NP":
         return
-    movable = adjunct.label != "ADVP" or text(adjunct) in lexicon.SENTENCE_ADVERBS
+    movable = adjunct.label != "ADVP" or adjunct.text in lexicon.SENTENCE_ADVERBS
     if movable and not clause.has_pronoun_subject and not clause.has_empty_subject:
         yield clause.tree(front=(), middle=(COMMA, adjunct, COMMA))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from advsup.english import lexicon
 from advsup.syntax.rules.building import build, copula, full_form
-from advsup.syntax.rules.clause import Clause, holds, labels, lower, mentions, phrase, text
+from advsup.syntax.rules.clause import Clause, labels, phrase
 from advsup.syntax.tree import Tree
 
 
-def trade_extraposition(node: Tree) -> Iterator[Tree]:
+def add_or_drop_it_is(node: Tree) -> Iterator[Tree]:
     """To park is hard -> It is hard to park.  Ice is easy to cut -> It is easy to cut ice."""
     if node.label != "S" or labels(node.children) not in {"S VP", "NP VP"}:
         return
@@ -18,26 +18,28 @@ def trade_extraposition(node: Tree) -> Iterator[Tree]:
         return
     it_is = "(S (NP (PRP it)) (VP (# 0) (# 1) (# 2)))"
     if subject.label == "S":
-        if lower(subject)[0] == "to" and labels(rest) in {"ADJP", "NP"}:
+        if subject.lower_words()[0] == "to" and labels(rest) in {"ADJP", "NP"}:
             yield build(it_is, verb, rest, subject)
         return
     parts = rest[0].children if labels(rest) == "ADJP" else tuple(rest)
-    if len(parts) < 2 or parts[-1].label not in {"S", "SBAR"} or lower(parts[-1])[0] != "to":
+    if len(parts) < 2 or parts[-1].label not in {"S", "SBAR"} or parts[-1].lower_words()[0] != "to":
         return
     quality, task = phrase("ADJP", *parts[:-1]), parts[-1]
-    if lower(quality)[-1] not in lexicon.TOUGH_ADJECTIVES or mentions(quality, {"too", "and"}):
+    if quality.lower_words()[-1] not in lexicon.TOUGH_ADJECTIVES or quality.mentions(
+        {"too", "and"}
+    ):
         return
     done = [leaf.label for leaf in task.leaves()[1:]]
-    if text(subject) == "it":
+    if subject.text == "it":
         if (
             done[:1] == ["VB"]
             and done[1:2] in (["DT"], ["PRP$"])
-            and not holds(task, {"SBAR", "CC", ","})
+            and not task.holds({"SBAR", "CC", ","})
         ):
             yield phrase("S", task, phrase("VP", full_form(verb), quality))
     elif (
         done == ["VB"]
-        and not holds(subject, {"PRP"})
+        and not subject.holds({"PRP"})
         and verb.label != "VBP"
         and verb.plain != "were"
     ):
@@ -45,7 +47,7 @@ def trade_extraposition(node: Tree) -> Iterator[Tree]:
         yield build(it_is, full_form(verb), quality, whole)
 
 
-def trade_there(node: Tree) -> Iterator[Tree]:
+def add_or_drop_there(node: Tree) -> Iterator[Tree]:
     """A light is on the case -> There is a light on the case; and back."""
     clause = Clause.of(node)
     if not clause or clause.middle or clause.is_negated:
@@ -53,7 +55,7 @@ def trade_there(node: Tree) -> Iterator[Tree]:
     verb, *rest = clause.predicate.children
     if verb.plain not in {"is", "are", "was", "were"}:
         return
-    if text(clause.subject) == "there":
+    if clause.subject.text == "there":
         parts = rest[0].children if labels(rest) == "NP" else tuple(rest)
         if labels(parts) == "NP VP" and _is_new(parts[0]) and _is_situation(parts[1]):
             # "There" binds its verb, so the verb is written afresh.
@@ -65,8 +67,8 @@ def trade_there(node: Tree) -> Iterator[Tree]:
 
 
 def _is_new(node: Tree) -> bool:
-    opening = lower(node)[0] in {"a", "an", "some", "several", "many", "two", "three"}
-    return opening and lower(node)[1:2] != ["of"] and not holds(node, {"SBAR", "VP", ","})
+    opening = node.lower_words()[0] in {"a", "an", "some", "several", "many", "two", "three"}
+    return opening and node.lower_words()[1:2] != ["of"] and not node.holds({"SBAR", "VP", ","})
 
 
 def _is_situation(node: Tree) -> bool:

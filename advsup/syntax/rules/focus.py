@@ -3,22 +3,18 @@
 from collections.abc import Iterator
 
 from advsup.english import lexicon
-from advsup.syntax.rules.building import build
+from advsup.syntax.rules.building import build, copula
 from advsup.syntax.rules.clause import (
     AND,
     COMMA,
     Clause,
     head_noun,
-    holds,
     inner_clause,
     labels,
-    lower,
-    mentions,
     new_pronoun,
     new_word,
+    opening_words,
     phrase,
-    starts_with,
-    text,
     trimmed,
 )
 from advsup.syntax.rules.times import is_day
@@ -30,24 +26,28 @@ _SPECIFYING = frozenset(
 )
 
 
-def _plain(node: Tree) -> Clause | None:
+def _bare_clause(node: Tree) -> Clause | None:
     clause = Clause.of(node)
-    if clause and clause.is_bare and not holds(clause.subject, {",", ":"}):
+    if clause and clause.is_bare and not clause.subject.holds({",", ":"}):
         return clause
     return None
 
 
-def name_topic(node: Tree) -> Iterator[Tree]:
+def subject_as_topic(node: Tree) -> Iterator[Tree]:
     """The script is a mess -> As for the script, it is a mess."""
     clause = Clause.of(node)
     if not clause or clause.front or clause.back or not (pronoun := clause.pronoun()):
         return
     subject = clause.subject
-    if clause.has_pronoun_subject or text(subject) in lexicon.DEFINITE or len(lower(subject)) > 18:
+    if (
+        clause.has_pronoun_subject
+        or subject.text in lexicon.DEFINITE
+        or len(subject.lower_words()) > 18
+    ):
         return
-    if _specified(clause) or holds(subject, {"JJS", "RBS", ":"}):
+    if _is_defined_by_clause(clause) or subject.holds({"JJS", "RBS", ":"}):
         return
-    generic = head_noun(subject).label == "NNS" and not holds(subject, {"CC", "CD"})
+    generic = head_noun(subject).label == "NNS" and not subject.holds({"CC", "CD"})
     if clause.has_definite_subject or generic:
         subject = phrase("NP", *trimmed(subject.children))
         topic = phrase("PP", new_word("IN", "as"), phrase("PP", new_word("IN", "for"), subject))
@@ -55,81 +55,82 @@ def name_topic(node: Tree) -> Iterator[Tree]:
         yield clause.tree(front=(topic, COMMA), subject=new_pronoun(pronoun), middle=middle)
 
 
-def _specified(clause: Clause) -> bool:
+def _is_defined_by_clause(clause: Clause) -> bool:
     """As in "the idea is to shock"."""
-    return clause.verb.plain in lexicon.FINITE_BE and labels(clause.predicate.children[1:2]) in {
-        "SBAR",
-        "S",
-    }
+    complement = labels(clause.predicate.children[1:2])
+    return clause.verb.plain in lexicon.FINITE_BE and complement in {"SBAR", "S"}
 
 
-def state_then_name(node: Tree) -> Iterator[Tree]:
+def put_fact_first(node: Tree) -> Iterator[Tree]:
     """The trouble is that it drags -> It drags, and that is the trouble."""
     if node.label != "S" or labels(node.children) not in {"NP VP", "SBAR VP"}:
         return
     name, predicate = node.children
     verb, *rest = predicate.children
-    if verb.plain not in {"is", "was"} or not starts_with(name, {"the", "what", "its", "my"}):
+    if verb.plain not in {"is", "was"} or not name.starts_with({"the", "what", "its", "my"}):
         return
-    if labels(rest) == "NP" and name.label == "SBAR" and not holds(rest[0], {",", ":"}):
+    if labels(rest) == "NP" and name.label == "SBAR" and not rest[0].holds({",", ":"}):
         # What emerges is a mess -> A mess is what emerges.
-        if not mentions(rest[0], lexicon.NEGATIONS) and not holds(rest[0], {"CC"}):
+        if not rest[0].mentions(lexicon.NEGATIONS) and not rest[0].holds({"CC"}):
             yield phrase("S", rest[0], phrase("VP", verb, name))
-    elif labels(rest) == "SBAR" and lower(rest[0])[0] == "that" and (fact := inner_clause(rest[0])):
-        refers_back = text(fact.subject) in lexicon.THIRD_PERSON and holds(name, {"PP", "POS"})
+    elif (
+        labels(rest) == "SBAR"
+        and rest[0].lower_words()[0] == "that"
+        and (fact := inner_clause(rest[0]))
+    ):
+        refers_back = fact.subject.text in lexicon.THIRD_PERSON and name.holds({"PP", "POS"})
         whole = len(rest[0].children) == 2
-        if whole and not refers_back and not mentions(name, lexicon.UNPROVEN):
+        if whole and not refers_back and not name.mentions(lexicon.UNPROVEN):
             that = phrase("NP", new_word("DT", "that"))
             yield phrase("S", fact.tree(), COMMA, AND, phrase("S", that, phrase("VP", verb, name)))
 
 
 def invert_copula(node: Tree) -> Iterator[Tree]:
     """Alien is one of the best films -> One of the best films is Alien."""
-    clause = _plain(node)
+    clause = _bare_clause(node)
     if not clause or clause.middle or labels(clause.predicate.children) not in {"VBZ NP", "VBD NP"}:
         return
     verb, complement = clause.predicate.children
-    if text(verb) not in {"is", "was"} or len(lower(complement)) > 14:
+    if verb.text not in {"is", "was"} or len(complement.lower_words()) > 14:
         return
-    if holds(complement, {",", ":", "CC"}) or mentions(complement, lexicon.THIRD_PERSON):
+    if complement.holds({",", ":", "CC"}) or complement.mentions(lexicon.THIRD_PERSON):
         return
-    specific = clause.has_definite_subject and text(clause.subject) not in lexicon.DEFINITE
-    if specific and starts_with(complement, _SPECIFYING):
+    specific = clause.has_definite_subject and clause.subject.text not in lexicon.DEFINITE
+    if specific and complement.starts_with(_SPECIFYING):
         yield phrase("S", complement, phrase("VP", verb, clause.subject))
 
 
-def cleave_object(node: Tree) -> Iterator[Tree]:
+def stress_object(node: Tree) -> Iterator[Tree]:
     """The film lacks a plot -> What the film lacks is a plot."""
-    clause = _plain(node)
+    clause = _bare_clause(node)
     if not clause or clause.is_negated or clause.has_empty_subject:
         return
     verb, *rest = clause.predicate.children
-    if text(verb) not in lexicon.CLEFT_VERBS or labels(rest) != "NP":
+    if verb.text not in lexicon.CLEFT_VERBS or labels(rest) != "NP":
         return
-    if starts_with(rest[0], {"little", "few", "it", "them", "itself", "more", "much"}):
+    if rest[0].starts_with({"little", "few", "it", "them", "itself", "more", "much"}):
         return
     what = phrase("WHNP", new_word("WP", "what"))
-    copula = new_word("VBD", "was") if verb.label == "VBD" else new_word("VBZ", "is")
     free_relative = phrase("SBAR", what, clause.tree(predicate=phrase("VP", verb)))
-    yield phrase("S", free_relative, phrase("VP", copula, rest[0]))
+    yield phrase("S", free_relative, phrase("VP", copula(past=verb.label == "VBD"), rest[0]))
 
 
-def cleave_subject(node: Tree) -> Iterator[Tree]:
+def stress_subject(node: Tree) -> Iterator[Tree]:
     """Marlowe carries the play -> It is Marlowe that carries the play."""
-    clause = _plain(node)
-    if not clause or is_clitic(clause.verb.word) or len(lower(clause.subject)) > 8:
+    clause = _bare_clause(node)
+    if not clause or is_clitic(clause.verb.word) or len(clause.subject.lower_words()) > 8:
         return
-    named = head_noun(clause.subject).label == "NNP" or holds(clause.subject, {"``"})
+    named = head_noun(clause.subject).label == "NNP" or clause.subject.holds({"``"})
     named = named or bool(
-        clause.middle and clause.pronoun() and starts_with(clause.subject, {"the"})
+        clause.middle and clause.pronoun() and clause.subject.starts_with({"the"})
     )
     # With "is", a cleft would claim that nothing else is so.
-    if not named or clause.verb.plain in lexicon.FINITE_BE or holds(clause.subject, {"SBAR"}):
+    if not named or clause.verb.plain in lexicon.FINITE_BE or clause.subject.holds({"SBAR"}):
         return
-    copula = new_word("VBD", "was") if clause.verb.label == "VBD" else new_word("VBZ", "is")
+    be = copula(past=clause.verb.label == "VBD")
     rest = phrase("S", *clause.middle, clause.predicate)
     relative = phrase("SBAR", phrase("WHNP", new_word("WDT", "that")), rest)
-    yield phrase("S", new_pronoun("it"), phrase("VP", copula, clause.subject, relative))
+    yield phrase("S", new_pronoun("it"), phrase("VP", be, clause.subject, relative))
 
 
 def move_report(node: Tree) -> Iterator[Tree]:
@@ -138,13 +139,13 @@ def move_report(node: Tree) -> Iterator[Tree]:
     if not clause or clause.middle or clause.back:
         return
     verb, *rest = clause.predicate.children
-    hedge = text(clause.subject) == "i" and text(verb) in lexicon.HEDGING_VERBS
-    if not hedge and text(verb) not in lexicon.REPORTING_VERBS:
+    hedge = clause.subject.text == "i" and verb.text in lexicon.HEDGING_VERBS
+    if not hedge and verb.text not in lexicon.REPORTING_VERBS:
         return
     if not clause.front and rest and (reported := inner_clause(rest[-1])):
         *day, report = rest
-        opens = " ".join(map(text, report.children[:-1])) in {"", "that"} and all(map(is_day, day))
-        if opens and (hedge or not mentions(report, lexicon.THIRD_PERSON)):
+        opens = opening_words(report) in {"", "that"} and all(map(is_day, day))
+        if opens and (hedge or not report.mentions(lexicon.THIRD_PERSON)):
             yield clause.tree(front=(reported.tree(), COMMA), predicate=phrase("VP", verb, *day))
     elif labels(clause.front) == "S ," and all(map(is_day, rest)) and Clause.of(clause.front[0]):
         report = build("(SBAR (IN that) (# 0))" if rest else "(SBAR (# 0))", clause.front[0])

@@ -6,15 +6,11 @@ from advsup.english import lexicon
 from advsup.syntax.rules.clause import (
     Clause,
     head_noun,
-    holds,
     is_finite,
     labels,
-    lower,
     new_pronoun,
     new_word,
     phrase,
-    starts_with,
-    text,
 )
 from advsup.syntax.tree import Tree
 
@@ -37,8 +33,8 @@ def complete_fragment(node: Tree) -> Iterator[Tree]:
             yield phrase("S", it, phrase("VP", copula, *parts))
     elif _describes(parts):
         yield phrase("S", it, phrase("VP", copula, *parts))
-    elif parts[0].label == "NP" and _lacks_article(parts[0]) and not holds(node, {":"}):
-        article = new_word("DT", "an" if lower(node)[0][0] in "aeiou" else "a")
+    elif parts[0].label == "NP" and _lacks_article(parts[0]) and not node.holds({":"}):
+        article = new_word("DT", "an" if node.lower_words()[0][0] in "aeiou" else "a")
         yield phrase("S", it, phrase("VP", copula, _prefixed(parts[0], article), *parts[1:]))
 
 
@@ -59,7 +55,7 @@ def _prefixed(noun_phrase: Tree, word: Tree) -> Tree:
 
 
 def _is_inverted(predicate: Tree) -> bool:
-    words = lower(predicate)
+    words = predicate.lower_words()
     return len(words) < 2 or (
         words[0] in lexicon.AUXILIARIES and words[1] in {"it", "i", "you", "this", "there"}
     )
@@ -76,14 +72,16 @@ def _describes(parts: tuple[Tree, ...]) -> bool:
     if first.label in {"UCP", "FRAG"}:
         return _describes(first.children)
     if first.label in {"ADJP", "JJ"}:
-        return not starts_with(
-            first, {"how", "too bad", "sorry", "glad", "happy", "sure", "hard to say"}
+        return not first.starts_with(
+            {"how", "too bad", "sorry", "glad", "happy", "sure", "hard to say"}
         )
     if first.label != "NP":
         return False
-    mass = text(head_noun(first)) in lexicon.MASS_NOUNS and first.leaves()[0].label != "DT"
-    defined = lower(first)[0] == "the" and head_noun(first).label == "NN" and holds(first, {"PP"})
-    return mass or (defined and len(parts) == 1) or starts_with(first, _INDEFINITE)
+    mass = head_noun(first).text in lexicon.MASS_NOUNS and first.leaves()[0].label != "DT"
+    defined = (
+        first.lower_words()[0] == "the" and head_noun(first).label == "NN" and first.holds({"PP"})
+    )
+    return mass or (defined and len(parts) == 1) or first.starts_with(_INDEFINITE)
 
 
 def drop_subject(node: Tree) -> Iterator[Tree]:
@@ -92,7 +90,7 @@ def drop_subject(node: Tree) -> Iterator[Tree]:
     if not clause or not clause.is_bare or clause.has_empty_subject:
         return
     verb, *rest = clause.predicate.children
-    subject = text(clause.subject)
+    subject = clause.subject.text
     if verb.plain in {"is", "'s"}:
         single = len(rest) == 1 and not clause.middle and not rest[0].is_leaf
         if subject in {"it", "this"} and single and _describes(tuple(rest)):

@@ -7,13 +7,9 @@ from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
     head_noun,
-    holds,
     inner_clause,
     labels,
-    lower,
     phrase,
-    starts_with,
-    text,
     trimmed,
     without_commas,
 )
@@ -32,8 +28,8 @@ def front_adjunct(node: Tree) -> Iterator[Tree]:
         if not trimmed(rest) and _can_front(adjunct, (clause.predicate, *rest), clause):
             yield clause.tree(front=(adjunct, COMMA), back=())
         return
-    if labels(clause.middle) in _SET_IN_COMMAS and not starts_with(
-        clause.middle[1], lexicon.STAY_AFTER_NOUN
+    if labels(clause.middle) in _SET_IN_COMMAS and not clause.middle[1].starts_with(
+        lexicon.STAY_AFTER_NOUN
     ):
         yield clause.tree(front=(clause.middle[1], COMMA), middle=())
     for predicate, adjunct, before in _final_phrases(clause.predicate):
@@ -55,39 +51,39 @@ def _final_phrases(predicate: Tree) -> Iterator[tuple[Tree, Tree, tuple[Tree, ..
     # Parsers often hang a phrase such as "at times" on the object that it follows.
     if last.label == "NP" and labels(without_commas(last.children)) == "NP PP":
         *inner, adjunct = last.children
-        if text(adjunct) in lexicon.FREE_PHRASES or starts_with(adjunct, {"despite", "thanks"}):
+        if adjunct.text in lexicon.FREE_PHRASES or adjunct.starts_with({"despite", "thanks"}):
             yield phrase("VP", *before, inner[0]), adjunct, (*before, *inner)
 
 
 def _can_front(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
-    previous, words = before[-1], lower(adjunct)
-    if previous.label in {"CC", ":", "RB", "CONJP"} or text(previous) in lexicon.FOCUS_ADVERBS:
+    previous, words = before[-1], adjunct.lower_words()
+    if previous.label in {"CC", ":", "RB", "CONJP"} or previous.text in lexicon.FOCUS_ADVERBS:
         return False
     if (
-        holds(adjunct, {":"})
+        adjunct.holds({":"})
         or "but" in words
-        or text(previous) in lexicon.TAKE_QUESTIONS | lexicon.FINITE_BE
+        or previous.text in lexicon.TAKE_QUESTIONS | lexicon.FINITE_BE
     ):
         return False
     after_comma = previous.label == ","
-    main_words = set(lower(clause.tree())[: -len(words)])
+    main_words = set(clause.tree().lower_words()[: -len(words)])
     negated = not main_words.isdisjoint(lexicon.NEGATIONS)
     if negated and not after_comma and words[0] in lexicon.SCOPE_SENSITIVE:
         return False
-    nested = holds(phrase("VP", *before), {"S", "SBAR"})
+    nested = phrase("VP", *before).holds({"S", "SBAR"})
     match adjunct.label:
         case "ADVP":
-            return text(adjunct) in lexicon.SENTENCE_ADVERBS and not negated
+            return adjunct.text in lexicon.SENTENCE_ADVERBS and not negated
         case "S":
             participle = adjunct.leaves()[0].label == "VBG"
             result = words[0] in lexicon.RESULT_PARTICIPLES
             return after_comma and participle and not (result or negated or nested)
         case "SBAR":
-            adverbial = starts_with(adjunct, lexicon.SUBORDINATORS) and bool(inner_clause(adjunct))
+            adverbial = adjunct.starts_with(lexicon.SUBORDINATORS) and bool(inner_clause(adjunct))
             return adverbial and (after_comma or not (nested or clause.has_empty_subject))
         case "PP":
-            if text(adjunct) in lexicon.FREE_PHRASES or starts_with(
-                adjunct, lexicon.FREE_PREPOSITIONS
+            if adjunct.text in lexicon.FREE_PHRASES or adjunct.starts_with(
+                lexicon.FREE_PREPOSITIONS
             ):
                 return True
             if negated or not main_words.isdisjoint({"too", "enough", "as", "so"}):
@@ -100,14 +96,14 @@ def _can_front(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
 
 def _is_circumstance(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
     """Whether a prepositional phrase says when, where or how, rather than completing its verb."""
-    verb, preposition = before[0].plain, lower(adjunct)[0]
+    verb, preposition = before[0].plain, adjunct.lower_words()[0]
     if preposition == "as" and verb in lexicon.JUDGED_AS:
         return all(node.label == "ADVP" for node in before[1:])
-    if len(before) < 2 or before[-1].label not in {"NP", "ADJP"} or len(lower(adjunct)) < 3:
+    if len(before) < 2 or before[-1].label not in {"NP", "ADJP"} or len(adjunct.lower_words()) < 3:
         return False
-    if text(head_noun(adjunct.children[-1])) in lexicon.TIME_NOUNS:
+    if head_noun(adjunct.children[-1]).text in lexicon.TIME_NOUNS:
         return preposition in {"in", "at", "on", "by", "before"}
-    if text(clause.subject) == "there":
+    if clause.subject.text == "there":
         return preposition in {"in", "at", "beneath", "behind"}
     if verb in lexicon.FINITE_BE:
         return preposition in {"as", "in", "for"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from advsup.english import lexicon
 from advsup.syntax.rules.building import build, copula
-from advsup.syntax.rules.clause import holds, labels, lower, mentions, phrase, rewrite_first, text
+from advsup.syntax.rules.clause import at_first_phrase, labels, phrase, rewrite_first
 from advsup.syntax.tree import Tree
 
 _MEASURES = {"quality", "size", "design", "speed", "price", "layout"}
@@ -13,7 +13,7 @@ _MEASURED = {"sound", "picture", "photo", "image", "audio", "video", "screen", "
 
 def postpone_adjective(node: Tree) -> Iterator[Tree]:
     """It has a very sturdy case -> It has a case that is very sturdy."""
-    if not holds(node, {"VBD"}) and (changed := rewrite_first(node, _postpone)):
+    if not node.holds({"VBD"}) and (changed := rewrite_first(node, _postpone)):
         yield changed
 
 
@@ -23,7 +23,7 @@ def _postpone(node: Tree, parent: Tree) -> Tree | None:
     if len(node.children) < 3 or node.children[0].plain not in {"a", "an"}:
         return None
     article, quality, *nouns = node.children
-    if lower(quality)[-1] not in lexicon.QUALITIES or holds(quality, {"CC", ","}):
+    if quality.lower_words()[-1] not in lexicon.QUALITIES or quality.holds({"CC", ","}):
         return None
     if any(noun.label != "NN" for noun in nouns) or nouns[-1].plain in lexicon.IN_SET_PHRASES:
         return None
@@ -36,13 +36,9 @@ def _postpone(node: Tree, parent: Tree) -> Tree | None:
     return phrase("NP", phrase("NP", article, *nouns), relative)
 
 
-def open_compound(node: Tree) -> Iterator[Tree]:
+@at_first_phrase
+def open_compound(node: Tree, parent: Tree) -> Tree | None:
     """the sound quality -> the quality of the sound."""
-    if changed := rewrite_first(node, _open):
-        yield changed
-
-
-def _open(node: Tree, parent: Tree) -> Tree | None:
     if node.label != "NP" or parent.label == "NP" or labels(node.children) != "DT NN NN":
         return None
     the, thing, measure = node.children
@@ -52,18 +48,14 @@ def _open(node: Tree, parent: Tree) -> Tree | None:
     return None
 
 
-def move_manner(node: Tree) -> Iterator[Tree]:
+@at_first_phrase
+def move_manner(node: Tree, parent: Tree) -> Tree | None:
     """It finds songs quickly -> It quickly finds songs; and back."""
-    if changed := rewrite_first(node, _move_manner):
-        yield changed
-
-
-def _move_manner(node: Tree, parent: Tree) -> Tree | None:
-    if node.label != "VP" or parent.label != "VP" or mentions(parent, lexicon.NEGATIONS):
+    if node.label != "VP" or parent.label != "VP" or parent.mentions(lexicon.NEGATIONS):
         return None
     kinds, parts = labels(node.children), node.children
-    if kinds in {"VB NP ADVP", "VBN ADVP", "VBN NP ADVP"} and text(parts[-1]) in lexicon.MANNERS:
+    if kinds in {"VB NP ADVP", "VBN ADVP", "VBN NP ADVP"} and parts[-1].text in lexicon.MANNERS:
         return phrase("VP", parts[-1], *parts[:-1])
-    if kinds in {"ADVP VB NP", "ADVP VBN"} and text(parts[0]) in lexicon.MANNERS:
-        return None if holds(node, {"SBAR", "S"}) else phrase("VP", *parts[1:], parts[0])
+    if kinds in {"ADVP VB NP", "ADVP VBN"} and parts[0].text in lexicon.MANNERS:
+        return None if node.holds({"SBAR", "S"}) else phrase("VP", *parts[1:], parts[0])
     return None

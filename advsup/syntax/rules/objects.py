@@ -7,33 +7,26 @@ from advsup.syntax.rules.building import build, copula
 from advsup.syntax.rules.clause import (
     COMMA,
     Clause,
+    at_first_phrase,
     head_noun,
-    holds,
     labels,
-    lower,
-    mentions,
     new_pronoun,
     phrase,
     rewrite_first,
-    text,
 )
 from advsup.syntax.tree import Tree
 
 
-def move_particle(node: Tree) -> Iterator[Tree]:
+@at_first_phrase
+def move_particle(node: Tree, parent: Tree) -> Tree | None:
     """pick up the phone -> pick the phone up; and back."""
-    if moved := rewrite_first(node, _move_particle):
-        yield moved
-
-
-def _move_particle(node: Tree, parent: Tree) -> Tree | None:
     if node.label != "VP" or labels(node.children[1:3]) not in {"PRT NP", "NP PRT"}:
         return None
     verb, first, second, *rest = node.children
     thing, particle = (first, second) if first.label == "NP" else (second, first)
     if not verb.plain.startswith(lexicon.SEPARABLE_VERBS) or not _is_short_noun(thing):
         return None
-    if text(particle) not in lexicon.PARTICLES | {"on"}:
+    if particle.text not in lexicon.PARTICLES | {"on"}:
         return None
     return phrase("VP", verb, second, first, *rest)
 
@@ -43,23 +36,19 @@ def _is_short_noun(node: Tree) -> bool:
     return len(parts) <= 3 and all(part.is_leaf for part in parts) and parts[-1].label[:2] == "NN"
 
 
-def shift_dative(node: Tree) -> Iterator[Tree]:
+@at_first_phrase
+def shift_dative(node: Tree, parent: Tree) -> Tree | None:
     """send the shop a letter -> send a letter to the shop; and back."""
-    if shifted := rewrite_first(node, _shift_dative):
-        yield shifted
-
-
-def _shift_dative(node: Tree, parent: Tree) -> Tree | None:
     if node.label != "VP" or len(node.children) != 3:
         return None
     verb, first, second = node.children
     if verb.plain not in lexicon.GIVING_VERBS or first.label != "NP":
         return None
-    if second.label == "NP" and _is_short_noun(second) and not mentions(second, lexicon.NOT_GIFTS):
+    if second.label == "NP" and _is_short_noun(second) and not second.mentions(lexicon.NOT_GIFTS):
         return build("(VP (# 0) (# 1) (PP (IN to) (# 2)))", verb, second, first)
-    if second.label == "PP" and lower(second)[0] == "to" and _is_short_noun(first):
+    if second.label == "PP" and second.lower_words()[0] == "to" and _is_short_noun(first):
         receiver = second.children[-1]
-        if text(receiver) in lexicon.OBJECT_PRONOUNS | {"you"}:
+        if receiver.text in lexicon.OBJECT_PRONOUNS | {"you"}:
             return phrase("VP", verb, receiver, first)
     return None
 
@@ -74,8 +63,8 @@ def _can_change_role(node: Tree) -> bool:
     return (
         node.label == "NP"
         and head_noun(node).label.startswith("NN")
-        and not mentions(node, lexicon.QUANTIFIERS | lexicon.THIRD_PERSON)
-        and not holds(node, {",", ":", "SBAR", "VP", "$", "QP"})
+        and not node.mentions(lexicon.QUANTIFIERS | lexicon.THIRD_PERSON)
+        and not node.holds({",", ":", "SBAR", "VP", "$", "QP"})
         and head_noun(node).plain not in lexicon.TIME_NOUNS | lexicon.DAYS | lexicon.EMPTY_NOUNS
     )
 
@@ -93,9 +82,9 @@ def make_passive(node: Tree) -> Iterator[Tree]:
     patient, *others = rest
     if any(part.label not in {"PP", "NP", "SBAR"} for part in others):
         return
-    if any(part.label == "NP" and lower(part)[-1] not in lexicon.DAYS for part in others):
+    if any(part.label == "NP" and part.lower_words()[-1] not in lexicon.DAYS for part in others):
         return
-    if others and lower(others[0])[0] in {"by", "of", "with", "to", "from", "as"}:
+    if others and others[0].lower_words()[0] in {"by", "of", "with", "to", "from", "as"}:
         return
     done = build("(VP (# 0) (PP (IN by) (# 1)) (# 2))", main, clause.subject, others)
     if not perfect:
@@ -115,23 +104,19 @@ def make_active(node: Tree) -> Iterator[Tree]:
     main, *rest = done.children
     if verb.plain not in {"was", "were"} or main.plain not in lexicon.PASSIVE_VERBS:
         return
-    if rest and labels(rest[0].children) == "IN NP" and lower(rest[0])[0] == "by":
+    if rest and labels(rest[0].children) == "IN NP" and rest[0].lower_words()[0] == "by":
         agent = rest[0].children[1]
-        if (
-            _can_change_role(agent)
-            and _can_change_role(clause.subject)
-            and not holds(agent, {"CD"})
-        ):
+        if _can_change_role(agent) and _can_change_role(clause.subject) and not agent.holds({"CD"}):
             active = Tree("VBD", word=main.word, index=main.index)
             yield clause.tree(
                 subject=agent, predicate=phrase("VP", active, clause.subject, *rest[1:])
             )
 
 
-def name_object(node: Tree) -> Iterator[Tree]:
+def object_as_topic(node: Tree) -> Iterator[Tree]:
     """I bought this phone in May -> As for this phone, I bought it in May."""
     clause = Clause.of(node)
-    if not clause or not clause.is_bare or text(clause.subject) not in {"i", "we"}:
+    if not clause or not clause.is_bare or clause.subject.text not in {"i", "we"}:
         return
     predicate = rewrite_first(phrase("", clause.predicate), _object_to_pronoun)
     if not predicate:
@@ -149,10 +134,8 @@ def name_object(node: Tree) -> Iterator[Tree]:
 def _object_to_pronoun(node: Tree, parent: Tree) -> Tree | None:
     if parent.label != "VP" or parent.children[1:2] != (node,) or node.label != "NP":
         return None
-    if parent.children[0].plain not in lexicon.OWNING_VERBS or lower(node)[0] not in {
-        "the",
-        "this",
-    }:
+    is_definite = node.lower_words()[0] in {"the", "this"}
+    if parent.children[0].plain not in lexicon.OWNING_VERBS or not is_definite:
         return None
     flat = all(part.is_leaf and part.label not in {"CC", "JJS", ","} for part in node.children)
     return new_pronoun("it") if flat and node.children[-1].label == "NN" else None

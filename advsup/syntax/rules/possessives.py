@@ -1,16 +1,8 @@
 """The rule between the two genitives."""
 
-from collections.abc import Iterator
-
 from advsup.english import lexicon
-from advsup.syntax.rules.clause import head_noun, labels, lower, new_word, phrase, rewrite_first
+from advsup.syntax.rules.clause import at_first_phrase, head_noun, labels, new_word, phrase
 from advsup.syntax.tree import Tree
-
-
-def trade_genitive(node: Tree) -> Iterator[Tree]:
-    """the film's closing scenes -> the closing scenes of the film; and back."""
-    if traded := rewrite_first(node, _trade):
-        yield traded
 
 
 def _is_a_work(words: list[str]) -> bool:
@@ -34,7 +26,9 @@ def _is_plain_noun(parts: tuple[Tree, ...]) -> bool:
     )
 
 
-def _trade(node: Tree, parent: Tree) -> Tree | None:
+@at_first_phrase
+def switch_possessive(node: Tree, parent: Tree) -> Tree | None:
+    """the film's closing scenes -> the closing scenes of the film; and back."""
     # Whatever follows the phrase in its parent would seem to describe the other noun.
     if node.label != "NP" or (parent.label == "NP" and parent.children[-1] is not node):
         return None
@@ -51,7 +45,7 @@ def _trade(node: Tree, parent: Tree) -> Tree | None:
         ):
             owner = phrase("PP", new_word("IN", "of"), phrase("NP", *first.children[:-1]))
             return phrase("NP", phrase("NP", new_word("DT", "the"), *rest), owner)
-    elif labels(rest) == "PP" and lower(first)[0] == "the" and len(first.children) > 1:
+    elif labels(rest) == "PP" and first.lower_words()[0] == "the" and len(first.children) > 1:
         of, *owner_words = rest[0].leaves()
         owned = first.children[1:]
         partitive = head_noun(first).plain in lexicon.EMPTY_NOUNS

@@ -8,16 +8,11 @@ from advsup.syntax.rules.clause import (
     AND,
     COMMA,
     Clause,
-    holds,
     is_finite,
     labels,
-    lower,
-    mentions,
     new_pronoun,
     new_word,
     phrase,
-    starts_with,
-    text,
 )
 from advsup.syntax.rules.coordination import two_clauses, two_conjuncts
 from advsup.syntax.tree import Tree
@@ -31,7 +26,7 @@ def split_predicate(node: Tree) -> Iterator[Tree]:
     clause = Clause.of(node)
     if not clause or not clause.is_bare or clause.has_empty_subject:
         return
-    if mentions(clause.predicate, {"both", "only", "neither", "either"}):
+    if clause.predicate.mentions({"both", "only", "neither", "either"}):
         return
     pronoun, halves = clause.pronoun(), _two_verbs(clause) or _two_qualities(clause)
     if pronoun and halves:
@@ -44,11 +39,8 @@ def split_predicate(node: Tree) -> Iterator[Tree]:
 
 def _two_verbs(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
     parts = two_conjuncts(clause.predicate)
-    return (
-        parts
-        if parts and parts[0].label == parts[2].label == "VP" and is_finite(parts[2])
-        else None
-    )
+    are_verbs = parts and parts[0].label == parts[2].label == "VP" and is_finite(parts[2])
+    return parts if are_verbs else None
 
 
 def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
@@ -58,8 +50,8 @@ def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
     if not parts or clause.middle:
         return None
     first, link, second = parts
-    covers_both = starts_with(first, lexicon.NEGATIONS | lexicon.DEGREE_WORDS)
-    shares_article = second.label == "NP" and not starts_with(second, {"a", "an", "one"})
+    covers_both = first.starts_with(lexicon.NEGATIONS | lexicon.DEGREE_WORDS)
+    shares_article = second.label == "NP" and not second.starts_with({"a", "an", "one"})
     means_has = verb.plain == "'s" and first.label in {"VP", "VBN"}
     if (
         covers_both
@@ -77,16 +69,16 @@ def merge_clauses(node: Tree) -> Iterator[Tree]:
     if not (found := two_clauses(node)):
         return
     first, link, second = found
-    if link.plain == "so" or first.pronoun() != text(second.subject):
+    if link.plain == "so" or first.pronoun() != second.subject.text:
         return
     if not all(part.is_bare and not part.has_empty_subject for part in (first, second)):
         return
     verb, *rest = second.predicate.children
     if is_clitic(second.verb.word):
-        if verb.plain not in FULL_FORMS_OF_BE or not rest or starts_with(rest[-1], {"got", "been"}):
+        if verb.plain not in FULL_FORMS_OF_BE or not rest or rest[-1].starts_with({"got", "been"}):
             return
         verb = new_word(verb.label, FULL_FORMS_OF_BE[verb.plain])
-    long = holds(first.predicate, {"S", "SBAR", "CC", ","})
+    long = first.predicate.holds({"S", "SBAR", "CC", ","})
     comma = node.children[1:2] if long and node.children[1].label == "," else ()
     parts = (
         *first.middle,
@@ -109,7 +101,7 @@ def coordinate_modifier(node: Tree) -> Iterator[Tree]:
         modifier = modifier.children[0]
     if not _describes_subject(modifier) or tense not in {"VBZ", "VBP"} or clause.has_empty_subject:
         return
-    if not clause.has_definite_subject and text(clause.subject) not in lexicon.THIRD_PERSON:
+    if not clause.has_definite_subject and clause.subject.text not in lexicon.THIRD_PERSON:
         return
     described = phrase("VP", new_word(tense, "is" if tense == "VBZ" else "are"), modifier)
     rest = (*clause.middle, clause.predicate)
@@ -122,11 +114,11 @@ def coordinate_modifier(node: Tree) -> Iterator[Tree]:
 def _describes_subject(modifier: Tree) -> bool:
     match modifier.label:
         case "ADJP":
-            return len(lower(modifier)) > 2
+            return len(modifier.lower_words()) > 2
         case "VP":
             participle = modifier.leaves()[0].label == "VBN"
-            return participle and not starts_with(modifier, lexicon.NOT_DESCRIPTIONS)
+            return participle and not modifier.starts_with(lexicon.NOT_DESCRIPTIONS)
         case "NP":
-            about_time = mentions(modifier, {"ago", "later", "few", "times"})
-            return starts_with(modifier, {"a", "an"}) and not about_time
+            about_time = modifier.mentions({"ago", "later", "few", "times"})
+            return modifier.starts_with({"a", "an"}) and not about_time
     return False

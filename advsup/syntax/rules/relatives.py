@@ -7,20 +7,17 @@ from advsup.syntax.rules.clause import (
     AND,
     Clause,
     head_noun,
-    holds,
     labels,
-    lower,
     new_word,
     phrase,
     rewrite_first,
-    text,
 )
 from advsup.syntax.tree import Tree
 
 
 def _subject_relative(node: Tree) -> tuple[Tree, ...]:
     """The predicate of "that works" or "who also works", with its adverb; else nothing."""
-    if labels(node.children) != "WHNP S" or text(node.children[0]) not in lexicon.RELATIVE_PRONOUNS:
+    if labels(node.children) != "WHNP S" or node.children[0].text not in lexicon.RELATIVE_PRONOUNS:
         return ()
     said = node.children[1].children
     return said if labels(said) in {"VP", "ADVP VP"} else ()
@@ -33,7 +30,7 @@ def promote_relative(node: Tree) -> Iterator[Tree]:
         not clause
         or not clause.is_bare
         or clause.middle
-        or text(clause.subject) not in {"it", "this"}
+        or clause.subject.text not in {"it", "this"}
     ):
         return
     verb, *rest = clause.predicate.children
@@ -41,18 +38,18 @@ def promote_relative(node: Tree) -> Iterator[Tree]:
     if verb.plain not in {"is", "'s"} or labels(parts) != "NP SBAR":
         return
     noun, said = parts[0], _subject_relative(parts[1])
-    if not said or text(parts[1].children[0]) == "which":
+    if not said or parts[1].children[0].text == "which":
         return
-    if labels(noun.children) == "DT NN" and lower(noun)[0] in {"a", "an"}:
-        if lower(noun)[1] in lexicon.WORKS:
+    if labels(noun.children) == "DT NN" and noun.lower_words()[0] in {"a", "an"}:
+        if noun.lower_words()[1] in lexicon.WORKS:
             yield phrase("S", phrase("NP", new_word("DT", "this"), noun.children[1]), *said)
-    elif text(clause.subject) == "it" and all(leaf.label == "NNP" for leaf in noun.leaves()):
+    elif clause.subject.text == "it" and all(leaf.label == "NNP" for leaf in noun.leaves()):
         yield phrase("S", noun, *said)
 
 
 def expand_relative(node: Tree) -> Iterator[Tree]:
     """a story told with care -> a story that is told with care, in the present tense only."""
-    if not holds(node, {"VBD"}) and (
+    if not node.holds({"VBD"}) and (
         expanded := _expand(node, node) or rewrite_first(node, _expand)
     ):
         yield expanded
@@ -65,7 +62,12 @@ def _expand(node: Tree, parent: Tree) -> Tree | None:
     verb = next((leaf for leaf in modifier.leaves() if leaf.label != "RB"), modifier)
     number = {"NN": "VBZ", "NNS": "VBP"}.get(head_noun(noun).label)
     describes = verb.label in {"VBN", "JJ"} and verb.plain not in lexicon.NOT_DESCRIPTIONS
-    if not number or not describes or holds(noun, {"PP", "JJS", "RBS"}) or len(lower(modifier)) < 3:
+    if (
+        not number
+        or not describes
+        or noun.holds({"PP", "JJS", "RBS"})
+        or len(modifier.lower_words()) < 3
+    ):
         return None
     said = phrase("VP", new_word(number, "is" if number == "VBZ" else "are"), modifier)
     that = phrase("WHNP", new_word("WDT", "that"))
@@ -85,7 +87,7 @@ def detach_comment(node: Tree) -> Iterator[Tree]:
     *kept, comma, comment = clause.predicate.children
     said = comment.children[-1]
     if (
-        text(comment.children[0]) == "which"
+        comment.children[0].text == "which"
         and labels(said.children) == "VP"
         and said.leaves()[0].label == "VBZ"
     ):

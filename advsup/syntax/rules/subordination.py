@@ -8,13 +8,10 @@ from advsup.syntax.rules.clause import (
     Clause,
     inner_clause,
     labels,
-    lower,
-    mentions,
     new_pronoun,
     new_word,
+    opening_words,
     phrase,
-    starts_with,
-    text,
     trimmed,
 )
 from advsup.syntax.rules.coordination import two_clauses
@@ -26,11 +23,11 @@ def subordinate(node: Tree) -> Iterator[Tree]:
     if not (found := two_clauses(node)):
         return
     first, link, second = found
-    if link.plain == "and" or first.front or "not only" in text(node):
+    if link.plain == "and" or first.front or "not only" in node.text:
         return
-    if starts_with(second.tree(), {"then", "also", "rather", "instead"}):
+    if second.tree().starts_with({"then", "also", "rather", "instead"}):
         return
-    if not mentions(first.tree(), lexicon.CONCESSIVES | {"but", "sorry"}):
+    if not first.tree().mentions(lexicon.CONCESSIVES | {"but", "sorry"}):
         opener = new_word("IN", "because" if link.plain == "so" else "although")
         yield second.tree(front=(phrase("SBAR", opener, first.tree()), COMMA, *second.front))
 
@@ -41,12 +38,12 @@ def coordinate(node: Tree) -> Iterator[Tree]:
     inner = inner_clause(clause.front[0]) if clause and labels(clause.front[1:2]) == "," else None
     if not clause or not inner:
         return
-    opener = " ".join(map(text, clause.front[0].children[:-1]))
+    opener = opening_words(clause.front[0])
     first, second = inner.tree(), clause.tree(front=clause.front[2:])
-    refers_ahead = text(inner.subject) in lexicon.THIRD_PERSON and not inner.has_empty_subject
+    refers_ahead = inner.subject.text in lexicon.THIRD_PERSON and not inner.has_empty_subject
     if refers_ahead and not clause.has_pronoun_subject:
         # The noun goes first: "Though it drags, the film works" -> "The film drags, but it works".
-        if clause.pronoun() != text(inner.subject):
+        if clause.pronoun() != inner.subject.text:
             return
         first = inner.tree(subject=clause.subject)
         second = clause.tree(front=clause.front[2:], subject=inner.subject)
@@ -68,7 +65,11 @@ def state_cause(node: Tree) -> Iterator[Tree]:
     if len(parts) < 2 or not (effect := inner_clause(parts[-1])):
         return
     quality = phrase("ADJP", *trimmed(parts[:-1]))
-    if lower(quality)[0] == "so" and len(lower(quality)) > 1 and lower(parts[-1])[0] == "that":
+    if (
+        quality.lower_words()[0] == "so"
+        and len(quality.lower_words()) > 1
+        and parts[-1].lower_words()[0] == "that"
+    ):
         cause = clause.tree(predicate=phrase("VP", verb, quality))
         because = phrase("SBAR", new_word("IN", "because"), cause)
         yield effect.tree(front=(because, COMMA, *effect.front))

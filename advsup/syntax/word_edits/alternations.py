@@ -7,7 +7,7 @@ from advsup.english.inflection import inflect, lemma
 from advsup.english.lexicon import OBJECT_CASE, QUANTIFIERS, THIRD_PERSON
 from advsup.english.thesaurus import word_groups
 from advsup.syntax.rules.objects import shift_dative
-from advsup.syntax.rules.possessives import trade_genitive
+from advsup.syntax.rules.possessives import switch_possessive
 from advsup.syntax.tree import Tree
 from advsup.syntax.word_edits.passage import Passage
 from advsup.syntax.word_edits.site import head_leaf, span_of
@@ -19,7 +19,7 @@ _LONGEST_ARGUMENT = 8
 
 
 def alternations(passage: Passage) -> Iterator[Edit]:
-    for rule, rewrite in (("dative", shift_dative), ("possessive", trade_genitive)):
+    for rule, rewrite in (("dative", shift_dative), ("possessive", switch_possessive)):
         for tree in rewrite(passage.tree):
             yield from _difference(passage, render(passage.sentence, tree.leaves()), rule)
     clauses = {id(node): node for path in passage.paths for node in path if node.label == "S"}
@@ -60,9 +60,9 @@ def _passive(passage: Passage, subject: Tree, predicate: Tree) -> str | None:
         return None
     base, (patient,) = lemma(verb.plain, verb.label), rest
     # "by me" and "by it" are grammatical, but nobody writes them.
-    if not _can_swap(base, subject, patient) or _plain(subject) in {"i", "we", "you", "it"}:
+    if not _can_swap(base, subject, patient) or subject.text in {"i", "we", "you", "it"}:
         return None
-    first, plural = _plain(patient) == "me", _is_plural(patient)
+    first, plural = patient.text == "me", _is_plural(patient)
     if verb.label == "VBD":
         be = "were" if plural else "was"
     else:
@@ -86,7 +86,7 @@ def _active(passage: Passage, subject: Tree, predicate: Tree) -> str | None:
     past = be.label == "VBD"
     if not _can_swap(base, subject, agent) or (not past and base in word_groups()["@creating"]):
         return None
-    tag = "VBD" if past else "VBP" if _is_plural(agent) or _plain(agent) == "me" else "VBZ"
+    tag = "VBD" if past else "VBP" if _is_plural(agent) or agent.text == "me" else "VBZ"
     patient = _moved(passage, subject, OBJECT_CASE)
     return f"{_moved(passage, agent, _SUBJECT_CASE)} {inflect(base, tag)} {patient}"
 
@@ -96,7 +96,7 @@ def _can_swap(verb: str, first: Tree, second: Tree) -> bool:
     if verb not in groups["@passivisable"] and verb not in groups["@creating"]:
         return False
     leaves = [*first.leaves(), *second.leaves()]
-    looks_back = len(second.leaves()) > 1 and not THIRD_PERSON.isdisjoint(_plain(second).split())
+    looks_back = len(second.leaves()) > 1 and not THIRD_PERSON.isdisjoint(second.text.split())
     return (
         all(len(one.leaves()) <= _LONGEST_ARGUMENT for one in (first, second))
         and all(head_leaf(one).label.startswith(("NN", "PRP")) for one in (first, second))
@@ -111,20 +111,14 @@ def _can_swap(verb: str, first: Tree, second: Tree) -> bool:
     )
 
 
-def _plain(node: Tree) -> str:
-    return " ".join(leaf.plain for leaf in node.leaves())
-
-
 def _is_plural(node: Tree) -> bool:
     joined = any(part.plain == "and" for part in node.children)
-    return (
-        joined or head_leaf(node).label in {"NNS", "NNPS"} or _plain(node) in {"us", "them", "you"}
-    )
+    return joined or head_leaf(node).label in {"NNS", "NNPS"} or node.text in {"us", "them", "you"}
 
 
 def _moved(passage: Passage, node: Tree, cases: dict[str, str]) -> str:
     start, stop = span_of(node)
-    text = cases.get(_plain(node)) or passage.written(start, stop)
+    text = cases.get(node.text) or passage.written(start, stop)
     if passage.sentence.text.islower():
         return text.lower()
     opened = not start and not passage.tag(0).startswith("NNP") and not text[:2].isupper()

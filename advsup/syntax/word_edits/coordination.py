@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from advsup.english.edits import Edit
 from advsup.english.inflection import lemma
+from advsup.syntax.rules.clause import labels
 from advsup.syntax.tree import Tree
 from advsup.syntax.word_edits.passage import Passage
 from advsup.syntax.word_edits.site import span_of
@@ -31,11 +32,8 @@ def coordination(passage: Passage) -> Iterator[Edit]:
         elif word == "but" and passage.word(at - 1) == "," and _joins_clauses(passage, at):
             tokens = passage.sentence.tokens
             if passage.word(at + 1) != "," and passage.written(at, at + 1) == "but":
-                yield Edit(tokens[at - 2].start, tokens[at].end, _however(passage, at), RULE)
-
-
-def _however(passage: Passage, at: int) -> str:
-    return f"{passage.written(at - 2, at - 1)}; however,"
+                however = f"{passage.written(at - 2, at - 1)}; however,"
+                yield Edit(tokens[at - 2].start, tokens[at].end, however, RULE)
 
 
 def _and(passage: Passage, at: int) -> Iterator[Edit]:
@@ -99,12 +97,8 @@ def _is_between_adjectives(passage: Passage, at: int) -> bool:
 
 def _joins_clauses(passage: Passage, at: int) -> bool:
     parts = [part for part in passage.tree.children if part.label != "."]
-    if [part.label for part in parts] != ["S", ",", "CC", "S"] or parts[2] is not passage.leaves[
-        at
-    ]:
+    if labels(parts) != "S , CC S" or parts[2] is not passage.leaves[at]:
         return False
-    are_full = all([one.label for one in part.children] == ["NP", "VP"] for part in parts[::3])
-    is_correlative = not {"only", "just", "yet", "still", "however", "yes"}.isdisjoint(
-        passage.words
-    )
-    return are_full and not is_correlative and "?" not in passage.words
+    are_full = all(labels(part.children) == "NP VP" for part in parts[::3])
+    correlatives = {"only", "just", "yet", "still", "however", "yes"}
+    return are_full and correlatives.isdisjoint(passage.words) and "?" not in passage.words

@@ -1,7 +1,6 @@
 """A parsed sentence: what surrounds each word, and how to replace some of them."""
 
 import re
-from collections.abc import Iterator
 
 from advsup.english.edits import Edit
 from advsup.english.inflection import article_for
@@ -15,8 +14,7 @@ class Passage:
         self.sentence, self.tree = sentence, tree
         self.leaves = tree.leaves()
         self.words = [leaf.plain for leaf in self.leaves]
-        # For each word, the phrases above it, from the top down.
-        self.paths = list(_paths(tree, ()))
+        self.paths = list(tree.paths())
         self.protected = protected_words(sentence, self.leaves)
 
     def word(self, at: int) -> str:
@@ -67,10 +65,3 @@ class Passage:
                 article = article.upper() if shouted else article.capitalize()
             wording = f"{article} {wording}"
         return Edit(tokens[start].start, tokens[stop - 1].end, wording, rule)
-
-
-def _paths(node: Tree, above: tuple[Tree, ...]) -> Iterator[tuple[Tree, ...]]:
-    if node.is_leaf:
-        yield above
-    for child in node.children:
-        yield from _paths(child, (*above, node))

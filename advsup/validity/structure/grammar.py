@@ -1,5 +1,6 @@
 """Checks on pronouns, articles and inflections."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,19 +10,16 @@ from advsup.syntax.tree import Tree
 from advsup.validity.structure.reading import Comparison, Reading, Word, quoted
 from advsup.validity.structure.references import is_empty_it
 from advsup.validity.structure.small_words import surplus
+from advsup.validity.structure.wording import lost_or_added
 
 
 def persons(pair: Comparison) -> str | None:
     """A pronoun may stand for a noun, but "I" and "you" cannot come or go."""
-    before, after = _persons(pair.source), _persons(pair.candidate)
-    for extra, verb in ((before - after, "lost"), (after - before, "added")):
-        if extra:
-            return f"the pronoun '{min(extra)}' was {verb}"
-    return None
+    return lost_or_added("pronoun", _persons(pair.source), _persons(pair.candidate))
 
 
-def _persons(reading: Reading) -> set[str]:
-    return {kind for kind, _ in reading.find(lexicon.PERSON_CLASSES)}
+def _persons(reading: Reading) -> Counter[str]:
+    return Counter(sorted({kind for kind, _ in reading.find(lexicon.PERSON_CLASSES)}))
 
 
 def new_subjects(pair: Comparison) -> str | None:

@@ -16,7 +16,7 @@ def stray_marks(pair: Comparison) -> str | None:
 
 
 def _strays(reading: Reading) -> set[str]:
-    tokens = [leaf.plain for leaf in reading.tree.leaves()]
+    tokens = reading.tree.lower_words()
     found = {f"it opens with '{mark}'" for mark in tokens[:1] if mark in _PAUSES | _STOPS}
     for at, (left, right) in enumerate(pairwise(tokens)):
         if left in _PAUSES and right in _PAUSES | _STOPS:

@@ -10,7 +10,7 @@ from itertools import count, pairwise
 
 from advsup.english import lexicon
 from advsup.english.contractions import NEGATIVE_FORMS
-from advsup.english.frames import packaging
+from advsup.english.frames import swapped_frames
 from advsup.english.inflection import stem
 from advsup.syntax.tree import FINITE_TAGS, Tree
 from advsup.text.detokenise import detokenise
@@ -66,7 +66,7 @@ class Reading:
         self.tree = tree
         self.words: list[Word] = []
         marked, positions = True, count()
-        for leaf, path in _with_paths(tree, ()):
+        for leaf, path in zip(tree.leaves(), tree.paths(), strict=True):
             if not is_word(leaf.word):
                 marked = marked or leaf.label not in {"``", "''", "$", "HYPH"}
                 continue
@@ -119,7 +119,7 @@ class Comparison:
     def of(cls, source: Tree, candidate: Tree) -> Comparison:
         """Where one frame replaced its equal ("why", "for what reason"), both are left out."""
         before, after = _plain_words(source), _plain_words(candidate)
-        old, new = packaging(before, after, asks(source) and asks(candidate))
+        old, new = swapped_frames(before, after, asks(source) and asks(candidate))
         if len(old) == len(before) or len(new) == len(after):
             old = new = set()
         made = cls(Reading(source, old), Reading(candidate, new), reframed=bool(old or new))
@@ -166,13 +166,6 @@ def _unmatched(one: Reading, other: Reading) -> list[Word]:
     return [
         word for word in one.words if word.is_content and not word.twin and word.stem not in spare
     ]
-
-
-def _with_paths(node: Tree, path: tuple[Tree, ...]) -> Iterator[tuple[Tree, tuple[Tree, ...]]]:
-    if node.is_leaf:
-        yield node, path
-    for child in node.children:
-        yield from _with_paths(child, (*path, node))
 
 
 def _align(source: list[Word], candidate: list[Word]) -> None:

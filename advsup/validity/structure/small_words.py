@@ -31,9 +31,9 @@ def added_words(pair: Comparison) -> str | None:
 def dropped_words(pair: Comparison) -> str | None:
     for word in surplus(pair.source, pair.candidate):
         if word.text in lexicon.ARTICLES:
-            needed = not _trades_determiner(pair.candidate)
+            needed = not _has_other_determiner(pair.candidate)
         elif word.text in lexicon.PREPOSITIONS:
-            needed = not _trades_preposition(word, pair.candidate, pair.source)
+            needed = not _is_said_another_way(word, pair.candidate, pair.source)
         else:
             needed = word.tag == "PRP" and not _is_spare_pronoun(word, pair)
         if needed:
@@ -68,7 +68,7 @@ def _texts(here: Reading, there: Reading) -> set[str]:
     return {word.text for word in surplus(here, there)}
 
 
-def _trades_determiner(other: Reading) -> bool:
+def _has_other_determiner(other: Reading) -> bool:
     """Whether `other` has another determiner instead, or a genitive."""
     return any(
         word.text in _DETERMINERS - lexicon.ARTICLES or word.tag == "POS" or word.is_content
@@ -77,7 +77,7 @@ def _trades_determiner(other: Reading) -> bool:
     )
 
 
-def _trades_preposition(word: Word, other: Reading, one: Reading) -> bool:
+def _is_said_another_way(word: Word, other: Reading, one: Reading) -> bool:
     """Whether `other` says it another way: by its word order, a genitive or another word."""
     return (
         word.text in {"by", "to"}
@@ -128,7 +128,7 @@ def _article_fits(word: Word, pair: Comparison) -> bool:
             and _is_bare_opening(head, pair.source)
         ):
             return True  # -> "A fine film"
-    return _trades_determiner(pair.source)
+    return _has_other_determiner(pair.source)
 
 
 def _is_bare_opening(noun: Word, source: Reading) -> bool:
@@ -151,7 +151,7 @@ def _preposition_fits(word: Word, pair: Comparison) -> bool:
         return resumed and topic[0].text not in unfit
     if word.text == "to" and _splits_objects(word, pair.candidate):
         return False
-    return _trades_preposition(word, pair.source, pair.candidate)
+    return _is_said_another_way(word, pair.source, pair.candidate)
 
 
 def _splits_objects(word: Word, reading: Reading) -> bool:

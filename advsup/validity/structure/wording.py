@@ -58,7 +58,7 @@ def _negated(reading: Reading, negator: Word) -> Word | None:
 
 
 def numbers(pair: Comparison) -> str | None:
-    return _difference("number", _numbers(pair.source), _numbers(pair.candidate))
+    return lost_or_added("number", _numbers(pair.source), _numbers(pair.candidate))
 
 
 def _numbers(reading: Reading) -> Counter[str]:
@@ -99,7 +99,7 @@ def _class_difference(noun: str, classes: Mapping[str, str], pair: Comparison) -
     return None
 
 
-def _difference(noun: str, before: Counter[str], after: Counter[str]) -> str | None:
+def lost_or_added(noun: str, before: Counter[str], after: Counter[str]) -> str | None:
     for extra, verb in ((before - after, "lost"), (after - before, "added")):
         if extra:
             return f"the {noun} '{next(iter(extra))}' was {verb}"

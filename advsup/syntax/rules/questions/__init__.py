@@ -7,45 +7,47 @@ from advsup.syntax.rules.questions import adjuncts, embedding, idioms, methods, 
 from advsup.syntax.rules.questions.question import Question
 from advsup.syntax.tree import Tree
 
-# In order of preference, where two give the same template.
-_ON_TREES = (
-    embedding.ask_directly,
-    methods.complete_how_to,
-    adjuncts.defer_condition,
-    idioms.ask_for_name,
-    wh_phrases.spell_out_why,
-)
-_ON_QUESTIONS = (
-    methods.trade_modal,
-    methods.ask_for_way,
-    methods.ask_how,
-    methods.ask_if_able,
-    methods.ask_if_possible,
-    idioms.trade_meaning,
-    idioms.ask_what_called,
-    idioms.trade_difference,
-    embedding.drop_is_it_true,
-    embedding.ask_if_true,
-    embedding.ask_why,
-    embedding.ask_for_reason,
-    wh_phrases.strand_preposition,
-    wh_phrases.front_preposition,
-    embedding.relativise_noun,
-    wh_phrases.trade_pronoun,
-    wh_phrases.trade_existential,
-    wh_phrases.ask_for_duration,
-    wh_phrases.ask_for_number,
-    embedding.cleave_question,
-    wh_phrases.spell_out_adverb,
-    wh_phrases.leave_in_place,
-    adjuncts.front_condition,
-    embedding.ask_indirectly,
-)
+# Each rule is under the name that users read. Where two give the same template, the earlier wins.
+ON_TREES = {
+    "ask directly": embedding.ask_directly,
+    "turn 'how to' into 'how do I'": methods.complete_how_to,
+    "move a condition after the question": adjuncts.defer_condition,
+    "turn 'name' into 'give the name of'": idioms.ask_for_name,
+    "turn 'why' into 'for what reason'": wh_phrases.spell_out_why,
+}
+ON_QUESTIONS = {
+    "switch between 'do I' and 'can I'": methods.swap_do_and_can,
+    "ask for the way instead of 'how'": methods.ask_for_way,
+    "ask 'how' instead of for the way": methods.ask_how,
+    "turn 'is it possible' into 'can'": methods.ask_if_able,
+    "turn 'can' into 'is it possible'": methods.ask_if_possible,
+    "ask for a meaning in other words": idioms.reword_meaning,
+    "turn 'the name of' into 'called'": idioms.ask_what_called,
+    "ask for a difference in other words": idioms.reword_difference,
+    "drop 'is it true that'": embedding.drop_is_it_true,
+    "add 'is it true that'": embedding.ask_if_true,
+    "turn 'what is the reason' into 'why'": embedding.ask_why,
+    "turn 'why' into 'what is the reason'": embedding.ask_for_reason,
+    "move a preposition to the end": wh_phrases.strand_preposition,
+    "move a preposition to the front": wh_phrases.front_preposition,
+    "ask 'what is the ... that'": embedding.relativise_noun,
+    "switch between 'what is' and 'which is'": wh_phrases.swap_lone_what_and_which,
+    "add or drop 'there' after 'how many'": wh_phrases.add_or_drop_there,
+    "turn 'how long' into 'for how long'": wh_phrases.ask_for_duration,
+    "turn 'how many' into 'what number of'": wh_phrases.ask_for_number,
+    "stress the question word with 'is it that'": embedding.stress_question_word,
+    "spell out how/where/when": wh_phrases.spell_out_adverb,
+    "move the question word to the end": wh_phrases.leave_in_place,
+    "move a condition before the question": adjuncts.front_condition,
+    "ask indirectly": embedding.ask_indirectly,
+}
+LAST_ON_TREES = {"switch between 'what' and 'which' before a noun": wh_phrases.swap_what_and_which}
 
 
-def rewrite_question(node: Tree) -> Iterator[Tree]:
-    results = [result for rule in _ON_TREES for result in rule(node)]
+def rewrite_question(node: Tree) -> Iterator[tuple[str, Tree]]:
+    """Yield each rewrite of a question, after the name of the rule that made it."""
+    found = [(name, tree) for name, rule in ON_TREES.items() for tree in rule(node)]
     if question := Question.of(node):
-        results += [result for rule in _ON_QUESTIONS for result in rule(question)]
-    results += wh_phrases.trade_determiner(node)
-    return (reuse_dropped(node, result) for result in results)
+        found += [(name, tree) for name, rule in ON_QUESTIONS.items() for tree in rule(question)]
+    found += [(name, tree) for name, rule in LAST_ON_TREES.items() for tree in rule(node)]
+    return ((name, reuse_dropped(node, tree)) for name, tree in found)

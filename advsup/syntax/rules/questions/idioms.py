@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from advsup.english import lexicon
 from advsup.syntax.rules.building import build, full_form
-from advsup.syntax.rules.clause import holds, labels, lower, mentions, phrase, text
+from advsup.syntax.rules.clause import labels, phrase
 from advsup.syntax.rules.questions.question import Question
 from advsup.syntax.tree import Tree
 
@@ -14,7 +14,7 @@ _WHAT = "(SBARQ (WHNP (WP what)) (SQ (# 0) (# 1) (# 2)))"
 def _after(question: Question, opening: str) -> Tree | None:
     """The noun phrase that ends "what is <opening> ..."."""
     node = question.described
-    if question.asks != "what" or not node or not text(node).startswith(f"{opening} "):
+    if question.asks != "what" or not node or not node.text.startswith(f"{opening} "):
         return None
     length = len(node.leaves()) - len(opening.split())
     while len(node.leaves()) > length:
@@ -22,32 +22,32 @@ def _after(question: Question, opening: str) -> Tree | None:
     return node if len(node.leaves()) == length and node.label == "NP" else None
 
 
-def trade_meaning(question: Question) -> Iterator[Tree]:
+def reword_meaning(question: Question) -> Iterator[Tree]:
     """What does "ibid" mean? -> What is the meaning of "ibid"?; and back."""
     action, term = question.action, question.subject
     if question.asks == "what" and question.verb.plain == "does" and action and term:
         verb, *rest = action.children
-        if verb.plain == "mean" and labels(rest) in {"", "PP"} and text(term) != "it":
+        if verb.plain == "mean" and labels(rest) in {"", "PP"} and term.text != "it":
             meaning = build("(NP (NP (DT the) (NN meaning)) (PP (IN of) (# 0)))", term)
-            if not rest or lower(rest[0])[0] in {"in", "on"}:
+            if not rest or rest[0].lower_words()[0] in {"in", "on"}:
                 yield build(_WHAT, build("(VBZ is)"), meaning, rest)
     elif (term := _after(question, "the meaning of")) and question.verb.label == "VBZ":
-        singular = not holds(term, {"SBAR", "NNS", "CC"})
-        if singular and not mentions(term, {"life"}):
+        singular = not term.holds({"SBAR", "NNS", "CC"})
+        if singular and not term.mentions({"life"}):
             yield build(_WHAT, build("(VBZ does)"), term, build("(VP (VB mean))"))
 
 
 def ask_what_called(question: Question) -> Iterator[Tree]:
     """What is the name of Ann's dog? -> What is Ann's dog called?"""
     named = _after(question, "the name of")
-    if named and not holds(named, {"SBAR", "VP", ",", "NNS"}):
+    if named and not named.holds({"SBAR", "VP", ",", "NNS"}):
         yield build(_WHAT, full_form(question.verb), named, build("(VP (VBN called))"))
 
 
-def trade_difference(question: Question) -> Iterator[Tree]:
+def reword_difference(question: Question) -> Iterator[Tree]:
     """What is the difference between A and B? -> How are A and B different?; and back."""
     pair = _after(question, "the difference between")
-    if pair and lower(pair).count("and") == 1 and not holds(pair, {","}):
+    if pair and pair.lower_words().count("and") == 1 and not pair.holds({","}):
         how = "(SBARQ (WHADVP (WRB how)) (SQ (VBP are) (# 0) (ADJP (JJ different))))"
         yield build(how, pair)
         if labels(pair.children) in {"NP CC NP", "NN CC NN", "NNP CC NNP", "NNS CC NNS"}:
@@ -55,12 +55,12 @@ def trade_difference(question: Question) -> Iterator[Tree]:
             if (
                 link.plain == "and"
                 and question.verb.label == "VBZ"
-                and not holds(pair, {"PP", "PRP", "PRP$", "SBAR"})
+                and not pair.holds({"PP", "PRP", "PRP$", "SBAR"})
             ):
                 yield _difference_between(second, first)
     elif question.asks == "how" and question.subject and labels(question.rest) == "ADJP":
         parts = question.rest[0].children
-        compares = text(question.rest[0]).startswith("different from ") and len(parts) == 2
+        compares = question.rest[0].text.startswith("different from ") and len(parts) == 2
         if compares and question.verb.plain in {"is", "are"}:
             yield _difference_between(question.subject, parts[1].children[-1])
 
@@ -74,8 +74,8 @@ def _difference_between(first: Tree, second: Tree) -> Tree:
 def ask_for_name(node: Tree) -> Iterator[Tree]:
     """Name a river in Peru -> Give the name of a river in Peru."""
     parts = node.children[0].children if labels(node.children) == "VP" else node.children
-    if len(parts) != 2 or text(parts[0]) != "name" or parts[1].label != "NP":
+    if len(parts) != 2 or parts[0].text != "name" or parts[1].label != "NP":
         return
-    if lower(parts[1])[0] in lexicon.ARTICLES and not holds(parts[1], {"CD"}):
+    if parts[1].lower_words()[0] in lexicon.ARTICLES and not parts[1].holds({"CD"}):
         name = build("(NP (NP (DT the) (NN name)) (PP (IN of) (# 0)))", parts[1])
         yield phrase("S", build("(VP (VB give) (# 0))", name))

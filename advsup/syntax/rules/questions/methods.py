@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from advsup.english import lexicon
 from advsup.syntax.rules.building import build
-from advsup.syntax.rules.clause import labels, lower, mentions, new_pronoun, new_word, phrase, text
+from advsup.syntax.rules.clause import labels, new_pronoun, new_word, phrase
 from advsup.syntax.rules.questions.question import Question
 from advsup.syntax.tree import Tree
 
@@ -19,11 +19,11 @@ _A_WAY = re.compile(r"(?:the|a|some|some of the)(?P<best> best)? ways? to ")
 def method_asked(question: Question) -> Tree | None:
     """The "learn Greek" of "how do I learn Greek", where anyone's way would be an answer."""
     action, subject = question.action, question.subject
-    if not action or not subject or text(subject) not in _ANYONE:
+    if not action or not subject or subject.text not in _ANYONE:
         return None
     if question.verb.plain not in {"do", "does", "can", "should"}:
         return None
-    about_the_hearer = text(subject) == "you" and lower(action)[0] in lexicon.OPINION_VERBS
+    about_the_hearer = subject.text == "you" and action.lower_words()[0] in lexicon.OPINION_VERBS
     return None if about_the_hearer else action
 
 
@@ -44,22 +44,22 @@ def _doer(action: Tree) -> Tree | None:
         ("you", {"you", "your", "yourself"}),
         ("we", {"we", "our", "ourselves"}),
     ):
-        if mentions(action, clues):
+        if action.mentions(clues):
             return new_pronoun(pronoun)
     return None
 
 
-def trade_modal(question: Question) -> Iterator[Tree]:
+def swap_do_and_can(question: Question) -> Iterator[Tree]:
     """How do I learn Greek? -> How can I learn Greek?; and back."""
     action, subject = method_asked(question), question.subject
     if question.asks not in {"how", "where"} or not action or not subject:
         return
-    if question.asks == "where" and lower(action)[0] not in lexicon.OBTAINING_VERBS:
+    if question.asks == "where" and action.lower_words()[0] not in lexicon.OBTAINING_VERBS:
         return
     if question.verb.plain in {"do", "does"}:
         verb = _CAN
-    elif question.verb.plain == "can" and lower(action)[0] != "be":
-        verb = new_word("VBZ", "does") if text(subject) == "one" else new_word("VBP", "do")
+    elif question.verb.plain == "can" and action.lower_words()[0] != "be":
+        verb = new_word("VBZ", "does") if subject.text == "one" else new_word("VBP", "do")
     else:
         return
     assert question.wh
@@ -72,7 +72,7 @@ def ask_for_way(question: Question) -> Iterator[Tree]:
     if question.asks != "how" or not action or not question.subject:
         return
     purpose = build(_TO, action)
-    if question.verb.label == "MD" and lower(action)[0] not in lexicon.NOT_GOALS:
+    if question.verb.label == "MD" and action.lower_words()[0] not in lexicon.NOT_GOALS:
         if question.verb.plain == "can":
             pattern = "(SBARQ (WHNP (WP what)) (SQ (# 0) (# 1) (VP (VB do) (# 2))))"
             yield build(pattern, question.verb, question.subject, purpose)
@@ -86,21 +86,21 @@ def ask_how(question: Question) -> Iterator[Tree]:
     if question.asks not in {"what", "which"} or not question.subject:
         return
     tail = phrase("", question.subject, *question.rest)
-    if question.verb.plain in lexicon.FINITE_BE and (way := _A_WAY.match(text(tail))):
+    if question.verb.plain in lexicon.FINITE_BE and (way := _A_WAY.match(tail.text)):
         if action := infinitive_in(tail, len(way[0].split()) - 1):
             doer = _doer(action) or new_pronoun("i")
             if way["best"]:
                 action = build("(VP (ADVP (RBS best)) (# 0))", action.children)
             yield build(_HOW, _CAN, doer, action)
-    elif question.verb.plain in {"can", "should"} and text(question.subject) in _ANYONE:
+    elif question.verb.plain in {"can", "should"} and question.subject.text in _ANYONE:
         action = infinitive_in(tail, 2)
-        if action and lower(tail)[1] == "do":
+        if action and tail.lower_words()[1] == "do":
             yield build(_HOW, question.verb, question.subject, action)
 
 
 def complete_how_to(node: Tree) -> Iterator[Tree]:
     """How to learn Greek? -> How do I learn Greek?"""
-    if lower(node)[:2] == ["how", "to"] and (action := infinitive_in(node, 1)):
+    if node.lower_words()[:2] == ["how", "to"] and (action := infinitive_in(node, 1)):
         yield build(_HOW, new_word("VBP", "do"), _doer(action) or new_pronoun("i"), action)
 
 
@@ -109,15 +109,15 @@ def ask_if_possible(question: Question) -> Iterator[Tree]:
     action, subject = question.action, question.subject
     if question.wh or question.verb.plain != "can" or not action or not subject:
         return
-    if mentions(action, {"please"}) or text(subject) in {"he", "she", "they", "there"}:
+    if action.mentions({"please"}) or subject.text in {"he", "she", "they", "there"}:
         return
-    request = lower(action)[0] in lexicon.REQUEST_VERBS or mentions(action, {"me", "us"})
-    if request and text(subject) in {"you", "i", "we", "someone", "anyone", "somebody", "anybody"}:
+    request = action.lower_words()[0] in lexicon.REQUEST_VERBS or action.mentions({"me", "us"})
+    if request and subject.text in {"you", "i", "we", "someone", "anyone", "somebody", "anybody"}:
         return
     possible = "(SQ (VBZ is) (NP (PRP it)) (ADJP (JJ possible)) (# 0))"
-    if text(subject) in _ANYONE:
+    if subject.text in _ANYONE:
         yield build(possible, build(_TO, action))
-        if lower(action)[0] not in {"be", "have", "die"}:
+        if action.lower_words()[0] not in {"be", "have", "die"}:
             way = "(NP (NP (DT a) (NN way)) (SBAR (# 0)))"
             yield build("(SQ (VBZ is) (NP (EX there)) (# 0))", build(way, build(_TO, action)))
     else:
@@ -130,11 +130,11 @@ def ask_if_able(question: Question) -> Iterator[Tree]:
     if question.wh or question.verb.plain != "is" or not question.subject:
         return
     tail = phrase("", question.subject, *question.rest)
-    frame = re.match(r"(it possible|there (a|any) way) to ", text(tail))
+    frame = re.match(r"(it possible|there (a|any) way) to ", tail.text)
     if frame and (action := infinitive_in(tail, len(frame[1].split()))):
         yield phrase("SQ", _CAN, _doer(action) or new_pronoun("one"), action)
-    elif text(tail).startswith("it possible for ") and labels(question.rest) == "ADJP SBAR":
+    elif tail.text.startswith("it possible for ") and labels(question.rest) == "ADJP SBAR":
         parts = question.rest[1].children[-1].children
         infinitive = labels(parts) == "NP VP" and labels(parts[1].children) == "TO VP"
-        if infinitive and text(parts[0]) not in lexicon.OBJECT_PRONOUNS:
+        if infinitive and parts[0].text not in lexicon.OBJECT_PRONOUNS:
             yield phrase("SQ", _CAN, parts[0], parts[1].children[1])

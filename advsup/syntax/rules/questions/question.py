@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from advsup.english import lexicon
 from advsup.syntax.rules.building import full_form
-from advsup.syntax.rules.clause import holds, labels, lower, mentions, phrase, text
+from advsup.syntax.rules.clause import labels, phrase
 from advsup.syntax.tree import FINITE_TAGS, Tree
 
 _WH_PHRASES = {"WHNP", "WHADVP", "WHADJP", "WHPP"}
@@ -29,9 +29,9 @@ class Question:
         wh, parts = None, node.children
         if node.label == "SBARQ" and len(parts) == 2 and parts[1].label in {"SQ", "S", "VP"}:
             wh, parts = parts[0], parts[1].children
-            if wh.label == "NP" and lower(wh)[0] in {"what", "which"}:
+            if wh.label == "NP" and wh.lower_words()[0] in {"what", "which"}:
                 wh = phrase("WHNP", *wh.children)
-            if wh.label not in _WH_PHRASES or not mentions(wh, lexicon.WH_WORDS):
+            if wh.label not in _WH_PHRASES or not wh.mentions(lexicon.WH_WORDS):
                 return None
             if labels(parts) == "VP":
                 parts = parts[0].children
@@ -45,7 +45,7 @@ class Question:
             and rest[0].label == "NP"
             and _is_inverted(verb, rest)
         ):
-            broken_negation = "t" in lower(rest[0])
+            broken_negation = "t" in rest[0].lower_words()
             return None if broken_negation else cls(wh, verb, rest[0], tuple(rest[1:]))
         inverted_later = verb.plain in lexicon.INVERTING_VERBS and rest[0].label in {
             "RB",
@@ -58,7 +58,7 @@ class Question:
 
     @property
     def asks(self) -> str:
-        return text(self.wh) if self.wh else ""
+        return self.wh.text if self.wh else ""
 
     @property
     def body(self) -> Tree:
@@ -71,7 +71,7 @@ class Question:
         """The "learn Greek" of "how can I learn Greek"."""
         if self.subject and labels(self.rest) == "VP":
             verbs = (leaf for leaf in self.rest[0].leaves() if leaf.label != "RB")
-            negated = lower(self.rest[0])[0] in lexicon.NEGATIONS
+            negated = self.rest[0].lower_words()[0] in lexicon.NEGATIONS
             if next(verbs, self.verb).label in {"VB", "VBP"} and not negated:
                 return self.rest[0]
         return None
@@ -81,13 +81,13 @@ class Question:
         """The "the capital of Peru" of "what is the capital of Peru"."""
         if not self.wh or not self.subject or self.verb.plain not in lexicon.FINITE_BE:
             return None
-        if labels(self.rest) not in {"", "PP"} or text(self.subject) in {"it", "there"}:
+        if labels(self.rest) not in {"", "PP"} or self.subject.text in {"it", "there"}:
             return None
         whole = phrase("NP", self.subject, *self.rest) if self.rest else self.subject
         words = [leaf for leaf in whole.leaves() if leaf.label not in {"''", "-RRB-"}]
-        if not words or words[-1].label in _STRANDED or lower(whole)[0] in {"it", "there"}:
+        if not words or words[-1].label in _STRANDED or whole.lower_words()[0] in {"it", "there"}:
             return None
-        return None if mentions(whole, {"called", "like"}) else whole
+        return None if whole.mentions({"called", "like"}) else whole
 
     def statement(self) -> Tree | None:
         """The words after `wh` in the order of a statement, if that needs no other verb form."""
@@ -95,9 +95,9 @@ class Question:
         if not self.subject:
             return phrase("S", phrase("VP", verb, *self.rest))
         if self.verb.plain in lexicon.DO:
-            if self.rest and lower(self.rest[0])[0] == "not":
+            if self.rest and self.rest[0].lower_words()[0] == "not":
                 return phrase("S", self.subject, phrase("VP", verb, *self.rest))
-            plain = self.verb.plain == "do" and self.action and lower(self.action)[0] != "be"
+            plain = self.verb.plain == "do" and self.action and self.action.lower_words()[0] != "be"
             return phrase("S", self.subject, *self.rest) if plain else None
         if self.wh and self.wh.label == "WHNP" and (described := self.described):
             return phrase("S", described, phrase("VP", verb))
@@ -113,9 +113,9 @@ def _is_inverted(verb: Tree, rest: list[Tree]) -> bool:
 
 def _joins_clauses(parts: tuple[Tree, ...]) -> bool:
     whole = phrase("", *parts)
-    words = lower(whole)
+    words = whole.lower_words()
     second_question = any(
         left in {"and", "or", "but", ","} and right in lexicon.WH_WORDS - {"which", "who"}
         for left, right in pairwise(words)
     )
-    return second_question or holds(whole, {"SQ", "SBARQ", "."})
+    return second_question or whole.holds({"SQ", "SBARQ", "."})

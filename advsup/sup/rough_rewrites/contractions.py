@@ -19,7 +19,7 @@ _NEGATABLE = NEGATABLE - {"had", "could"}
 WORDS = (*FULL_FORMS, *SHORT_FORMS, *CLIPPED_VERBS, *CLIPPED_VERBS.values(), "not", "n't")
 
 
-def trade_contraction(node: Tree) -> Iterator[Tree]:
+def contract_or_expand(node: Tree) -> Iterator[Tree]:
     """It's dull <-> It is dull. Only the first that can change does."""
     leaves = node.leaves()
     for (left, right), following in zip(pairwise(leaves), leaves[2:], strict=False):
@@ -45,6 +45,6 @@ def trade_contraction(node: Tree) -> Iterator[Tree]:
 
 
 def _respelt(node: Tree, changes: dict[int, str]) -> Tree:
-    if node.children:
-        return Tree(node.label, tuple(_respelt(child, changes) for child in node.children))
-    return new_word(node.label, changes[id(node)]) if id(node) in changes else node
+    return node.map_leaves(
+        lambda leaf: new_word(leaf.label, changes[id(leaf)]) if id(leaf) in changes else leaf
+    )

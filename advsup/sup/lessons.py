@@ -8,7 +8,7 @@ import random
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
-from advsup.sup.loosening import loosen
+from advsup.sup.rough_rewrites import rough_rewrite
 from advsup.sup.settings import Noise
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
@@ -42,7 +42,7 @@ def make_lesson(
         return Lesson(shuffled, [tree], insist=rng.random() < 0.5)
     if not rules:
         return Lesson(tree, [tree])
-    if rng.random() < noise.loosen and (lesson := _loose_lesson(tree, rng)):
+    if rng.random() < noise.loosen and (lesson := _rough_lesson(tree, rng)):
         return lesson
     rewrites = rewrite(tree)
     reversible = [one.tree for one in rewrites.values() if one.reversible]
@@ -51,7 +51,7 @@ def make_lesson(
     return Lesson(tree, [one.tree for one in rewrites.values()], list(rewrites), complete=True)
 
 
-def _loose_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
+def _rough_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
     """Between a sentence and the end of a short random walk from it, in either direction."""
     *body, stop = tree.children
     if tree.label == "S" and stop.word == "." and rng.random() < _AS_QUESTION_SHARE:
@@ -59,7 +59,7 @@ def _loose_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
     other = _step(tree, rng)
     if other and rng.random() < _SECOND_STEP_SHARE:
         other = _step(other, rng) or other
-    if not other or [leaf.plain for leaf in other.leaves()] == [one.plain for one in tree.leaves()]:
+    if not other or other.lower_words() == tree.lower_words():
         return None
     source, target = (tree, other) if rng.random() < 0.5 else (other, tree)
     return Lesson(source, [target], insist=True)
@@ -67,17 +67,15 @@ def _loose_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
 
 def _step(tree: Tree, rng: random.Random) -> Tree | None:
     if rng.random() >= _RULE_STEP_SHARE:
-        return loosen(tree, rng)
+        return rough_rewrite(tree, rng)
     # The rules need leaves that are numbered in order, and the lesson needs the first numbers.
     indices = [leaf.index for leaf in tree.leaves()]
 
-    def restore(node: Tree) -> Tree:
-        if node.children:
-            return Tree(node.label, tuple(map(restore, node.children)))
-        return node if node.index is None else replace(node, index=indices[node.index])
+    def restore(leaf: Tree) -> Tree:
+        return leaf if leaf.index is None else replace(leaf, index=indices[leaf.index])
 
     rewrites = list(rewrite(tree.numbered()).values())
-    return restore(rng.choice(rewrites).tree) if rewrites else loosen(tree, rng)
+    return rng.choice(rewrites).tree.map_leaves(restore) if rewrites else rough_rewrite(tree, rng)
 
 
 def shuffle_phrases(

@@ -6,28 +6,28 @@ rules: they never teach that a template fits, and an attack never asks for what 
 
 import random
 
-from advsup.sup.loosening import clauses, contractions, markers
+from advsup.sup.rough_rewrites import clauses, contractions, markers
 from advsup.syntax.tree import Tree
 
 NEGATION_SPELLINGS = frozenset({"not", "n't"})
-LOOSE_WORDS = (*markers.WORDS, *contractions.WORDS, *clauses.WORDS)
+ROUGH_WORDS = (*markers.WORDS, *contractions.WORDS, *clauses.WORDS)
 # With how often each is tried first. Adding a marker always works, so it is tried least.
 _STEPS = {
     markers.drop_marker: 6.0,
     markers.add_marker: 0.7,
-    contractions.trade_contraction: 1.5,
+    contractions.contract_or_expand: 1.5,
     clauses.sink_adjunct: 3.0,
     clauses.uninvert: 4.0,
     clauses.drop_tag: 8.0,
     clauses.drop_subject: 1.5,
     clauses.add_subject: 4.0,
     clauses.join_clauses: 3.0,
-    clauses.drop_matrix: 3.0,
+    clauses.drop_i_think: 3.0,
 }
 _STEPS_FOR_QUESTIONS = _STEPS | {clauses.invert: 20.0, clauses.add_tag: 4.0}
 
 
-def loosen(tree: Tree, rng: random.Random) -> Tree | None:
+def rough_rewrite(tree: Tree, rng: random.Random) -> Tree | None:
     """One step, drawn from those that apply. Leaves keep their indices."""
     *body, stop = tree.children
     stops: tuple[Tree, ...] = (stop,)

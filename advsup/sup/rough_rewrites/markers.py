@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from advsup.syntax.rules.clause import COMMA, labels, new_word, phrase, text, trimmed
+from advsup.syntax.rules.clause import COMMA, labels, new_word, phrase, trimmed
 from advsup.syntax.tree import Tree
 
 _MARKERS = frozenset(
@@ -50,7 +50,7 @@ def drop_marker(node: Tree) -> Iterator[Tree]:
     parts = node.children
     for at, part in enumerate(parts):
         joins = part.label == "CC" and at > 0
-        if len(parts) > 1 and not joins and part.label != "VP" and text(part) in _MARKERS:
+        if len(parts) > 1 and not joins and part.label != "VP" and part.text in _MARKERS:
             after = at + 1 + (labels(parts[at + 1 : at + 2]) in _PAUSES)
             if rest := (*trimmed(parts[:at]), *parts[after:]):
                 yield phrase(node.label, *rest)

@@ -11,11 +11,9 @@ from advsup.syntax.rules.clause import (
     inner_clause,
     is_finite,
     labels,
-    lower,
     new_pronoun,
     new_word,
     phrase,
-    text,
     without_commas,
 )
 from advsup.syntax.tree import Tree
@@ -26,7 +24,7 @@ _INVERTED = re.compile(r"(?:VB[ZPD]|MD)( RB)? NP( .+)")
 _CLAUSE_PAIR = re.compile(r"S(?: [,:.])?(?: CC| RB| ADVP)? S")
 _LINKS = {"but": "although", "yet": "although", "and": "while", "": "as"}
 _EMPTY_SUBJECTS = {"it", "that", "this", "there"}
-_MATRICES = {"i think", "i guess", "i mean", "you know", "you mean", "you see"}
+_HEDGES = {"i think", "i guess", "i mean", "you know", "you mean", "you see"}
 
 
 def _clause(subject: Tree, *predicate: Tree) -> Tree:
@@ -103,7 +101,7 @@ def add_tag(node: Tree) -> Iterator[Tree]:
 def drop_tag(node: Tree) -> Iterator[Tree]:
     """You heard it, did you? -> You heard it?"""
     first, *rest = node.children
-    has_tag = labels(rest) in {", SQ", ", ADJP", ", INTJ"} and len(lower(rest[-1])) <= 3
+    has_tag = labels(rest) in {", SQ", ", ADJP", ", INTJ"} and len(rest[-1].lower_words()) <= 3
     if node.label == "SQ" and has_tag and first.label in {"S", "VP"}:
         yield first if first.label == "S" else phrase("S", first)
 
@@ -111,9 +109,9 @@ def drop_tag(node: Tree) -> Iterator[Tree]:
 def drop_subject(node: Tree) -> Iterator[Tree]:
     """You should wait -> Wait. It is a mess -> A mess."""
     clause = Clause.of(node)
-    if not clause or clause.middle or len(lower(clause.subject)) > 1:
+    if not clause or clause.middle or len(clause.subject.lower_words()) > 1:
         return
-    subject, (verb, *rest) = text(clause.subject), clause.predicate.children
+    subject, (verb, *rest) = clause.subject.text, clause.predicate.children
 
     def without_subject(*predicate: Tree) -> Tree:
         return phrase("S", *clause.front, *predicate, *clause.back)
@@ -145,9 +143,9 @@ def add_subject(node: Tree) -> Iterator[Tree]:
 def _with_subject(predicate: Tree) -> Tree:
     should, verb = new_word("MD", "should"), predicate.leaves()[0]
     inner = predicate.children[-1]
-    if lower(predicate)[:2] in (["let", "'s"], ["let", "us"]) and inner.label == "S":
+    if predicate.lower_words()[:2] in (["let", "'s"], ["let", "us"]) and inner.label == "S":
         return _clause(new_pronoun("we"), should, inner.children[-1])
-    if lower(predicate)[:2] == ["do", "n't"]:
+    if predicate.lower_words()[:2] == ["do", "n't"]:
         return _clause(new_pronoun("you"), should, *predicate.children[1:])
     if verb.label == "VB":
         return _clause(new_pronoun("you"), should, predicate)
@@ -167,15 +165,15 @@ def join_clauses(node: Tree) -> Iterator[Tree]:
 
 
 def _conjunction(nodes: Sequence[Tree]) -> str:
-    return " ".join(text(node) for node in nodes if node.label not in {",", ":", "."})
+    return " ".join(node.text for node in nodes if node.label not in {",", ":", "."})
 
 
-def drop_matrix(node: Tree) -> Iterator[Tree]:
+def drop_i_think(node: Tree) -> Iterator[Tree]:
     """I think it works -> It works."""
     clause = Clause.of(node)
     if clause and clause.is_bare and labels(clause.predicate.children[1:]) == "SBAR":
         verb, complement = clause.predicate.children
-        is_plain = lower(complement)[0] == "that" or len(complement.children) == 1
+        is_plain = complement.lower_words()[0] == "that" or len(complement.children) == 1
         inner = inner_clause(complement)
-        if inner and is_plain and f"{text(clause.subject)} {verb.plain}" in _MATRICES:
+        if inner and is_plain and f"{clause.subject.text} {verb.plain}" in _HEDGES:
             yield inner.tree()
