@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from advsup.runs.recent import Recent
 
 import advsup
 from advsup import AdvsupError
@@ -87,7 +86,7 @@ def test_rules_follow_the_template_of_the_reference(pairs):
 
 @pytest.mark.parametrize("may_decline", [False, True])
 def test_the_model_is_told_to_insist_unless_it_may_decline(pairs, monkeypatch, may_decline):
-    def imitate(self, sources, trees, exemplars, insist):
+    def imitate(self, sources, exemplars, insist):
         return [" ".join(tree.words()) if insist else None for tree in exemplars]
 
     monkeypatch.setattr(RuleParaphraser, "imitate", imitate)
@@ -106,7 +105,7 @@ def test_an_interrupted_run_resumes_and_no_text_is_embedded_twice(pairs, monkeyp
         return embed(texts)
 
     monkeypatch.setattr(module, "_PAIRS_PER_CHUNK", 2)
-    monkeypatch.setattr(module, "_vectors", Recent(100))
+    monkeypatch.setattr(module, "_vectors", {})
     monkeypatch.setattr(module, "embed", watched)
     with pytest.raises(KeyboardInterrupt):
         advsup.evaluate(pairs, paraphraser="copy")

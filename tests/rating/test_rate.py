@@ -9,8 +9,9 @@ import pytest
 
 import advsup
 from advsup import AdvsupError
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.evaluation import ScoredPair
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.runs.writer import open_run
 
 # The source, its paraphrase, the gold label, and whether the check accepted it.
@@ -26,7 +27,10 @@ def make_run(name="run", failures=FAILURES):
     outcomes = [Outcome(0, "It survives.", "negative", "negative", "no_paraphrase")]
     for number, (source, text, label, verified) in enumerate(failures, 1):
         wrong = "negative" if label == "positive" else "positive"
-        tried = [Attempt(text, None, 0.6, wrong, verified), Attempt("Harmless.", None, 0.6, label)]
+        tried = [
+            Candidate(text, bleu=0.6, prediction=wrong, flipped=True, verified=verified),
+            Candidate("Harmless.", bleu=0.6, prediction=label),
+        ]
         outcomes.append(Outcome(number, source, label, label, "failed", tried))
     with open_run("attack", {}, name, 0) as run:
         return run.finish(outcomes, {"counts": {"total": len(outcomes)}, "metrics": {}}).folder

@@ -1,10 +1,12 @@
 """Small run folders, written by the real writer from outcomes made by hand."""
 
 import json
+from functools import partial
 from itertools import count
 
 import pytest
 
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.metrics import (
     attack_counts,
     attack_metrics,
@@ -12,7 +14,7 @@ from advsup.runs.metrics import (
     rate,
     template_metrics,
 )
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.runs.writer import open_run, write_outcomes
 
 FRONTED = "(ROOT (S (PP) (,) (NP) (VP) (.)))"
@@ -37,10 +39,11 @@ SETTINGS = {
 
 def _outcomes():
     """Of 8 scored examples, 7 are right, 4 have paraphrases, 3 fail, and 2 fail verifiably."""
-    rejected = Attempt("The plot is dull.", None, 0.9, "negative", False, "a negation is lost")
-    moved = Attempt("In the end, the cast shines.", FRONTED, 0.6, "negative", True)
-    added = Attempt("Although it is long, it is a café classic.", CLAUSE, 0.5, "negative", True)
-    harmless = Attempt("At times, the score grates.", FRONTED, 0.7, "negative")
+    flip = partial(Candidate, prediction="negative", flipped=True, verified=True)
+    rejected = flip("The plot is dull.", bleu=0.9, verified=False, reason="a negation is lost")
+    moved = flip("In the end, the cast shines.", FRONTED, bleu=0.6)
+    added = flip("Although it is long, it is a café classic.", CLAUSE, bleu=0.5)
+    harmless = Candidate("At times, the score grates.", FRONTED, bleu=0.7, prediction="negative")
     rejected.judge, moved.judge, added.judge = "negative", "positive", "positive"
     failed = {
         "The plot is not dull.": rejected,
@@ -104,7 +107,8 @@ def attack_run(write_run):
 def augment_run(write_run):
     def write(held_out="templates 11-20", **settings):
         before, after = _outcomes(), _outcomes()
-        after[1].status, after[1].paraphrases[0].prediction = "survived", "positive"
+        mended = after[1].paraphrases[0]
+        after[1].status, mended.prediction, mended.flipped = "survived", "positive", False
         stages = {"before": before, "after": after}
         acc = {"test_accuracy": rate([True] * 9 + [False])}
         metrics = {

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import advsup
-from advsup.runs.records import Attempt, Outcome
+from advsup.paraphrase.candidate import Candidate
+from advsup.runs.records import Outcome
 
 SCRIPT = "<script>document.title = 'ran'</script> The <b>bold</b> design\nworks &amp; lasts."
 QUIET = (
@@ -108,7 +109,15 @@ def test_bars_are_as_long_as_their_rates(browser, augment_run):
 
 def test_markup_stays_text(browser, attack_run):
     name = '"><b>name</b>'
-    flip = Attempt(f"<b>Well</b>, {SCRIPT}", name, 0.8, name, False, SCRIPT)
+    flip = Candidate(
+        f"<b>Well</b>, {SCRIPT}",
+        name,
+        bleu=0.8,
+        prediction=name,
+        flipped=True,
+        verified=False,
+        reason=SCRIPT,
+    )
     failed = Outcome(0, SCRIPT, "positive", "positive", "failed", [flip])
     page = Page(browser, attack_run([failed], paraphraser=name, dataset=SCRIPT))
     assert browser.title == "Robustness report"

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 import advsup
+from advsup.paraphrase.candidate import Candidate
 from advsup.reporting.terminal import print_run
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 
 
 @pytest.fixture
@@ -63,7 +64,14 @@ def test_warnings_go_to_standard_error(attack_run, capsys):
 
 def test_markup_and_control_characters_stay_text(attack_run, capsys):
     text = "[bold]So[/red] :smile: \x1b[2J good\nnow"
-    flip = Attempt(f"Well, {text}", None, 0.8, "[/b]", False, "[link=x]why")
+    flip = Candidate(
+        f"Well, {text}",
+        bleu=0.8,
+        prediction="[/b]",
+        flipped=True,
+        verified=False,
+        reason="[link=x]why",
+    )
     failed = Outcome(0, text, "[i]", "[i]", "failed", [flip])
     print_run(attack_run([failed], model="[/oops]\x1b[1m"))
     out = capsys.readouterr().out
