@@ -1,51 +1,30 @@
 """`advsup evaluate`."""
 
-from typing import Annotated
+from typing import Any
 
-from typer import Option
-
-from advsup.cli import options
+from advsup.cli.options import ATTACK_OPTIONS, for_call, option
 from advsup.evaluation.command import evaluate as run_evaluate
 from advsup.progress import notify
 from advsup.reporting.terminal import print_run
 
-
-def evaluate(
-    dataset: Annotated[
-        str, Option(help="paranmt, quora, or a table with the columns source and reference.")
-    ],
-    split: Annotated[
-        str | None, Option(help="For paranmt and quora: test (the default) or dev.")
-    ] = None,
-    paraphraser: Annotated[
-        str, Option(help="sup, rules, copy (the input), a trained model's folder or file:PATH.")
-    ] = "sup",
-    parser: options.Parser = "builtin",
-    limit: Annotated[int | None, Option(help="Score a seeded sample of this many pairs.")] = None,
-    seed: options.Seed = 0,
-    may_decline: Annotated[
+_OPTIONS = ATTACK_OPTIONS | {
+    "dataset": option(str, "paranmt, quora, or a table with the columns source and reference."),
+    "split": option(str | None, "For paranmt and quora: test (the default) or dev."),
+    "paraphraser": option(
+        str, "sup, rules, copy (the input), a trained model's folder, file.py:name or file:PATH."
+    ),
+    "limit": option(int | None, "Score a seeded sample of this many pairs."),
+    "may_decline": option(
         bool,
-        Option(
-            "--may-decline",
-            help="Let SUP decline a template, as in an attack. The source is then scored.",
-        ),
-    ] = False,
-    data_dir: options.DataDir = None,
-    out: options.RunOut = None,
-    device: options.Device = "auto",
-) -> None:
+        "Let SUP decline a template, as in an attack. The source is then scored.",
+        "--may-decline",
+    ),
+}
+
+
+@for_call(run_evaluate, _OPTIONS)
+def evaluate(**options: Any) -> None:
     """Score a paraphraser against references: ESM, BLEU and S-BERT."""
-    run = run_evaluate(
-        dataset,
-        split=split,
-        paraphraser=paraphraser,
-        parser=parser,
-        limit=limit,
-        seed=seed,
-        may_decline=may_decline,
-        data_dir=data_dir,
-        out=out,
-        device=device,
-    )
+    run = run_evaluate(**options)
     print_run(run)
     notify(f"Saved in {run.folder}")

@@ -1,55 +1,42 @@
 """`advsup rate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from typer import Argument, Option
 
-from advsup.cli import options
+from advsup.cli.options import Seed, for_call, option
 from advsup.progress import notify
 from advsup.rating.command import rate as run_rate
 from advsup.reporting.ratings import rating_tables
 from advsup.reporting.terminal_table import draw_table, plain
 from advsup.runs.folder import RATINGS_FILE
 
-
-def rate(
-    dirs: Annotated[
+_OPTIONS = {
+    "dirs": Annotated[
         list[Path],
-        Argument(metavar="DIR...", help="The folders of attack, augment or evaluate runs."),
+        typer.Argument(metavar="DIR...", help="The folders of attack, augment or evaluate runs."),
     ],
-    sheet: Annotated[
-        list[Path] | None, Option(help="A filled sheet to read back. Repeat it for each rater.")
-    ] = None,
-    scale: Annotated[
+    "sheet": option(list[Path] | None, "A filled sheet to read back. Repeat it for each rater."),
+    "scale": option(
         str | None,
-        Option(
-            help="label (the default) asks for a text's label; quality, for 2, 1 or 0. "
-            "Evaluate runs are always rated for quality, and for following the template."
-        ),
-    ] = None,
-    model_labelled: Annotated[
-        bool,
-        Option("--model-labelled", help="With --sheet: a model gave the answers. Reports say so."),
-    ] = False,
-    limit: Annotated[int, Option(help="How many paraphrases to sample from each run.")] = 100,
-    seed: options.Seed = 0,
-    out: Annotated[
-        Path | None, Option(help="The new sheet. Default: label-sheet.csv or quality-sheet.csv.")
-    ] = None,
-) -> None:
+        "label (the default) asks for a text's label; quality, for 2, 1 or 0. "
+        "Evaluate runs are always rated for quality, and for following the template.",
+    ),
+    "model_labelled": option(
+        bool, "With --sheet: a model gave the answers. Reports say so.", "--model-labelled"
+    ),
+    "limit": option(int, "How many paraphrases to sample from each run."),
+    "seed": Seed,
+    "out": option(Path | None, "The new sheet. Default: label-sheet.csv or quality-sheet.csv."),
+}
+
+
+@for_call(run_rate, _OPTIONS)
+def rate(**options: Any) -> None:
     """Write a blind sheet for raters, or read their answers back."""
-    result = run_rate(
-        dirs,
-        sheet=sheet,
-        scale=scale,
-        model_labelled=model_labelled,
-        limit=limit,
-        seed=seed,
-        out=out,
-    )
+    result = run_rate(**options)
     if isinstance(result, Path):
         typer.echo(result)
         notify("Read the filled copies back with: advsup rate DIR --sheet FILE --sheet FILE")

@@ -29,8 +29,7 @@ def parser(
     device: options.Device = "auto",
 ) -> None:
     """Train the constituency parser on treebanks."""
-    scores = train("parser", out=out, recipe=recipe, seed=seed, data_dir=data_dir, device=device)
-    _show(scores, out)
+    _train("parser", **locals())
 
 
 @app.command()
@@ -59,21 +58,7 @@ def sup(
     device: options.Device = "auto",
 ) -> None:
     """Train the paraphraser on unlabelled sentences, or adapt it to yours."""
-    history = train(
-        "sup",
-        out=out,
-        recipe=recipe,
-        seed=seed,
-        data_dir=data_dir,
-        device=device,
-        corpus=corpus,
-        start_from=start_from,
-        epochs=epochs,
-        vectors=vectors,
-        parser=parser,
-        cache=cache,
-    )
-    _show(history, out)
+    _train("sup", **locals())
 
 
 @app.command()
@@ -90,23 +75,11 @@ def classifier(
     device: options.Device = "auto",
 ) -> None:
     """Train the BiLSTM on SST's labelled phrases, or on your data."""
-    scores = train(
-        "classifier",
-        out=out,
-        recipe=recipe,
-        seed=seed,
-        data_dir=data_dir,
-        device=device,
-        dataset=dataset,
-        text_column=text_column,
-        label_column=label_column,
-        encoding=encoding,
-        separator=separator,
-    )
-    _show(scores, out)
+    _train("classifier", **locals())
 
 
-def _show(scores: dict[str, Any], out: Path) -> None:
+def _train(kind: Any, out: Path, **given: Any) -> None:
+    scores = train(kind, out=out, **given)
     if os.environ.get("RANK", "0") == "0":  # once, under torchrun
         typer.echo(json.dumps(scores, indent=1))
         notify(f"Saved in {out}")

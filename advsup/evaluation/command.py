@@ -12,10 +12,12 @@ from advsup.data.examples import sample
 from advsup.data.location import access_to
 from advsup.data.references import Pair, fingerprint, load_pairs, why_unparsable
 from advsup.errors import AdvsupError
-from advsup.evaluation.outputs import OutputWriter, load_writer
+from advsup.evaluation.outputs import EvaluatedParaphraser, load_evaluated
 from advsup.evaluation.similarity import S_BERT_MODEL, embed
 from advsup.memory import remembered
 from advsup.neural.devices import using
+from advsup.paraphrase.loading import ParaphraserChoice, each_choice
+from advsup.runs.evaluated import open_run, signature
 from advsup.runs.evaluation import (
     DEFAULT_I_BLEU_WEIGHT,
     I_BLEU_WEIGHTS,
@@ -25,7 +27,6 @@ from advsup.runs.evaluation import (
 )
 from advsup.runs.folder import Run
 from advsup.runs.loop import work_through
-from advsup.runs.writer import open_run, signature
 from advsup.syntax.parsers import Parser, load_parser
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -44,7 +45,7 @@ def evaluate(
     dataset: str | Path,
     *,
     split: str | None = None,
-    paraphraser: str | Path = "sup",
+    paraphraser: ParaphraserChoice = "sup",
     parser: str | Path = "builtin",
     limit: int | None = None,
     seed: int = 0,
@@ -55,7 +56,8 @@ def evaluate(
 ) -> Run:
     """Rewrite each source in the structure of its reference, score the outputs, and save the run.
 
-    The arguments are the options of `advsup evaluate`.
+    The arguments are the options of `advsup evaluate`. `paraphraser` may also be a Python function,
+    which is scored on its first paraphrase of each source.
     """
     started = time.monotonic()
     if limit is not None and limit < 1:
@@ -63,7 +65,7 @@ def evaluate(
     with using(device):
         data = load_pairs(dataset, split, data_dir)
         pairs = sample(data.pairs, limit, seed)
-        writer = load_writer(paraphraser, parser, data.pairs, insist=not may_decline)
+        evaluated = load_evaluated(paraphraser, parser, data.pairs, insist=not may_decline)
         loaded_parser = load_parser(parser)
         weight = DEFAULT_I_BLEU_WEIGHT if data.split == "all" else I_BLEU_WEIGHTS[data.dataset]
         settings = {
@@ -71,8 +73,8 @@ def evaluate(
             "split": data.split,
             "data": fingerprint(pairs),
             "limit": limit,
-            "paraphraser": writer.name,
-            "card": writer.card,
+            "paraphraser": evaluated.name,
+            "card": evaluated.card,
             "may_decline": may_decline,
             "parser": loaded_parser.name,
             "s_bert": S_BERT_MODEL,
@@ -80,21 +82,25 @@ def evaluate(
             "version": __version__,
         }
 
-        with open_run("evaluate", settings, out, started, access=access_to(dataset)) as run:
-            score = partial(_score, writer=writer, parser=loaded_parser)
+        # A function's name does not say what it computes, so its run resumes only through `out`.
+        has_name = isinstance(each_choice(paraphraser)[0], str)
+        with open_run("evaluate", settings, out, started, has_name, access_to(dataset)) as run:
+            score = partial(_score, evaluated=evaluated, parser=loaded_parser)
             work_through(pairs, score, run.outcomes, "Evaluating", _PAIRS_PER_CHUNK)
             scored: list[ScoredPair] = list(run.outcomes)
             counts = {"total": len(scored), "skipped": 0, "errors": 0, "queries": 0}
             results = {
                 "signature": f"{signature(settings)}|may_decline:{may_decline}",
-                "counts": counts | {"unmatched": writer.unmatched},
+                "counts": counts | {"unmatched": evaluated.unmatched},
                 "metrics": evaluation_metrics(scored, weight),
-                "warnings": _warnings(scored, writer),
+                "warnings": _warnings(scored, evaluated),
             }
             return run.finish(None, results)
 
 
-def _score(pairs: Sequence[Pair], writer: OutputWriter, parser: Parser) -> list[ScoredPair]:
+def _score(
+    pairs: Sequence[Pair], evaluated: EvaluatedParaphraser, parser: Parser
+) -> list[ScoredPair]:
     def parse(texts: Sequence[str]) -> dict[str, Tree]:
         keys = [(parser.name, text) for text in texts]
         found = remembered(
@@ -104,7 +110,7 @@ def _score(pairs: Sequence[Pair], writer: OutputWriter, parser: Parser) -> list[
 
     references = [pair.reference for pair in pairs]
     trees = parse([*references, *(pair.source for pair in pairs)])
-    written = [_as_scored(*row) for row in zip(pairs, writer.write(pairs, trees), strict=True)]
+    written = [_as_scored(*row) for row in zip(pairs, evaluated.write(pairs, trees), strict=True)]
     outputs = [text or pair.source for pair, text in zip(pairs, written, strict=True)]
     trees |= parse([text for text in outputs if not why_unparsable(text)])
     templates = {text: str(Template.of(tree)) for text, tree in trees.items()}
@@ -133,7 +139,7 @@ def _similarities(outputs: Sequence[str], references: Sequence[str]) -> list[flo
 
 
 def _as_scored(pair: Pair, output: str | None) -> str | None:
-    """In ordinary spelling, as the parser got the reference. One with no word is declined."""
+    """Give the output in ordinary spelling, like the reference, or None if it has no word."""
     if output == pair.source:
         return output
     if output is None or not is_word(output):
@@ -141,14 +147,14 @@ def _as_scored(pair: Pair, output: str | None) -> str | None:
     return detokenise(output.encode(errors="replace").decode())
 
 
-def _warnings(scored: Sequence[ScoredPair], writer: OutputWriter) -> list[str]:
+def _warnings(scored: Sequence[ScoredPair], evaluated: EvaluatedParaphraser) -> list[str]:
     warnings = []
-    if writer.name != "copy" and 2 * sum(one.is_copy for one in scored) > len(scored):
+    if evaluated.name != "copy" and 2 * sum(one.is_copy for one in scored) > len(scored):
         warnings.append(
             "Most outputs are copies, and copying alone scores well on BLEU and S-BERT."
         )
     if unparsed := sum(one.output_template is None for one in scored):
         warnings.append(f"Outputs too long to parse, which count as misses in ESM: {unparsed}.")
-    if writer.unmatched:
-        warnings.append(f"Rows of the paraphrase file that match no source: {writer.unmatched}.")
+    if evaluated.unmatched:
+        warnings.append(f"Rows of the paraphrase file that match no source: {evaluated.unmatched}.")
     return warnings

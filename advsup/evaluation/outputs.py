@@ -8,11 +8,15 @@ from typing import Any
 
 from advsup.data.references import Pair
 from advsup.errors import AdvsupError
+from advsup.isolation import isolating
 from advsup.paraphrase.by_template import TemplateParaphraser
+from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.from_file import FileParaphraser
-from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.loading import ParaphraserChoice, each_choice, load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
+from advsup.progress import notify
 from advsup.syntax.tree import Tree
+from advsup.text.printable import printable
 from advsup.text.render import render
 from advsup.text.sentences import Sentence
 from advsup.text.tokens import tokenise
@@ -22,7 +26,7 @@ Write = Callable[[Sequence[Pair], Mapping[str, Tree]], Sequence[str | None]]
 
 
 @dataclass(frozen=True)
-class OutputWriter:
+class EvaluatedParaphraser:
     name: str
     write: Write
     card: dict[str, Any] = field(default_factory=dict)
@@ -30,21 +34,26 @@ class OutputWriter:
     unmatched: int = 0
 
 
-def load_writer(
-    name: str | Path, parser: str | Path, pairs: Sequence[Pair], insist: bool
-) -> OutputWriter:
-    """`pairs` is the whole split, whatever part of it is scored."""
-    if isinstance(name, str) and "," in name:
-        raise AdvsupError(f"--paraphraser is {name}, but a run scores one. Evaluate each in turn.")
+def load_evaluated(
+    choice: ParaphraserChoice, parser: str | Path, pairs: Sequence[Pair], insist: bool
+) -> EvaluatedParaphraser:
+    """`pairs` is the whole split, even if only a sample of it is scored."""
+    name, *others = each_choice(choice)
+    if others:
+        raise AdvsupError(
+            f"--paraphraser names {1 + len(others)}, but a run scores one. Evaluate each in turn."
+        )
     if name == "copy":
         card = {"variant": "copy", "control": "none"}
-        return OutputWriter("copy", lambda chunk, _: [pair.source for pair in chunk], card)
+        return EvaluatedParaphraser("copy", lambda chunk, _: [pair.source for pair in chunk], card)
     [paraphraser] = load_paraphrasers(name, parser)
     if isinstance(paraphraser, TemplateParaphraser):
-        return OutputWriter(paraphraser.name, _by_exemplar(paraphraser, insist), paraphraser.card)
+        return EvaluatedParaphraser(
+            paraphraser.name, _by_exemplar(paraphraser, insist), paraphraser.card
+        )
     if isinstance(paraphraser, FileParaphraser):
         return _from_file(paraphraser, pairs)
-    return OutputWriter(paraphraser.name, _first_candidate(paraphraser))
+    return EvaluatedParaphraser(paraphraser.name, _first_candidate(paraphraser))
 
 
 def _by_exemplar(paraphraser: TemplateParaphraser, insist: bool) -> Write:
@@ -62,14 +71,19 @@ def _by_exemplar(paraphraser: TemplateParaphraser, insist: bool) -> Write:
 
 
 def _first_candidate(paraphraser: Paraphraser) -> Write:
+    def declined(_: str, cause: str) -> list[Candidate]:
+        notify(printable(f"Warning: a source is scored as declined, because {cause}."))
+        return []
+
     def write(pairs: Sequence[Pair], _: Mapping[str, Tree]) -> Sequence[str | None]:
-        made = paraphraser.paraphrase([pair.source for pair in pairs], [])
+        sources = [pair.source for pair in pairs]
+        made = isolating(lambda texts: paraphraser.paraphrase(texts, []), sources, declined)
         return [candidates[0].text if candidates else None for candidates in made]
 
     return write
 
 
-def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> OutputWriter:
+def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> EvaluatedParaphraser:
     """A source that stands twice takes its rows in turn. The reference never chooses one."""
     sources = [pair.source for pair in pairs]
     seen: Counter[str] = Counter()
@@ -83,7 +97,7 @@ def _from_file(file: FileParaphraser, pairs: Sequence[Pair]) -> OutputWriter:
             "The paraphrase file has no paraphrase of any source in the data. "
             "Check --dataset and --split, and the file's source column."
         )
-    return OutputWriter(
+    return EvaluatedParaphraser(
         file.name,
         lambda chunk, _: [outputs.get(pair.id) for pair in chunk],
         unmatched=file.unmatched_rows(sources),

@@ -19,7 +19,7 @@ _MOST_PIECES = 128
 
 
 def embed(texts: Sequence[str]) -> list["Tensor"]:
-    """A unit vector, (768,), for each text: the mean over its pieces."""
+    """Give a unit vector, (768,), for each text: the mean over its pieces."""
     import torch
 
     tokenizer, model = _load(devices.current())

@@ -18,28 +18,22 @@ from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
 from advsup.files import Output
-from advsup.retraining.added_rows import (
-    WORK_FOLDER,
-    added_warnings,
-    count_paraphrases,
-    paraphrase_rows,
-    unlike,
-)
+from advsup.retraining.added_rows import WORK_FOLDER, paraphrase_rows
 from advsup.retraining.augmented_file import (
     AugmentRun,
     file_name,
     require_original,
     write_augmented,
 )
-from advsup.retraining.learner import Learner, export
+from advsup.retraining.chosen_trainer import ChosenTrainer
 from advsup.retraining.measuring import Measurer
 from advsup.retraining.methods import METHODS, choose_method, retrain
+from advsup.retraining.pickling import save_pickle
 from advsup.retraining.settings import AugmentSettings
 from advsup.retraining.summary import summarise
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER
 from advsup.runs.loop import Executor
 from advsup.runs.records import Outcome
-from advsup.runs.tally import Tally
 from advsup.runs.writer import RunWriter, open_run, write_outcomes
 from advsup.training.partition import HELD_OUT, Partition, partition
 from advsup.validity.judge import Judge
@@ -56,7 +50,7 @@ class BeforeAndAfter:
     attack: Attack
     judge: Judge | None
     parts: Partition
-    learner: Learner
+    chosen: ChosenTrainer
     # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
     originals: Sequence[Example]
     method: str
@@ -70,8 +64,7 @@ class BeforeAndAfter:
         original: Classifier | None,
     ) -> BeforeAndAfter:
         method = choose_method(settings.method, isinstance(original, ScikitClassifier))
-        if settings.split and data.split.name == "train":
-            raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")
+        settings.refuse_training_split()
         parts = partition(data.dataset, data.split, data.split_names, data.read, settings.seed)
         if settings.split and not data.split.labels:
             raise AdvsupError(f"The split {data.split.name} has no labels. Choose another --split.")
@@ -80,13 +73,15 @@ class BeforeAndAfter:
         as_published = is_named(data.dataset, "sst") and not is_users
         originals = training_phrases(settings.data_dir) if as_published else parts.training
         training = replace(parts.source, examples=parts.training)
-        learner = Learner.create(original, training, settings, None if as_published else originals)
+        chosen = ChosenTrainer.create(
+            original, training, settings, None if as_published else originals
+        )
         data = replace(data, split=next(iter(parts.measured.values())))
-        attack, judge = replace(attack, needs_labels=True), data.judge(learner.trainer.name)
-        return cls(settings, data, attack, judge, parts, learner, originals, method)
+        attack, judge = replace(attack, needs_labels=True), data.judge(chosen.trainer.name)
+        return cls(settings, data, attack, judge, parts, chosen, originals, method)
 
     def carry_out(
-        self, export_to: Output | None, executor: Executor | None, started: float
+        self, pickle_to: Output | None, executor: Executor | None, started: float
     ) -> AugmentRun:
         settings, access = self.settings, self.data.access
         with open_run(
@@ -94,13 +89,13 @@ class BeforeAndAfter:
         ) as run:
             path = run.folder / file_name(self.parts.source, settings.data_format)
             outcomes, results, retrained = self._train_and_measure(run, path, executor)
-            saved = export(retrained, export_to, access) if export_to else None
+            saved = save_pickle(retrained, pickle_to, access) if pickle_to else None
             finished = run.finish(outcomes, results)
             shutil.rmtree(run.folder / WORK_FOLDER)
         return AugmentRun(finished.folder, finished.summary, path, retrained, saved)
 
     def _describe(self) -> dict[str, Any]:
-        settings, trainer, source = self.settings, self.learner.trainer, self.parts.source
+        settings, trainer, source = self.settings, self.chosen.trainer, self.parts.source
         described = describe(self.attack, self.data, self.judge) | {
             "model": trainer.name,
             "runs": settings.runs,
@@ -112,7 +107,7 @@ class BeforeAndAfter:
             described["search_rows"] = settings.search_rows
         if source.rows is not None:
             described["training_data"] = source.fingerprint()
-        if renamed := {a: b for a, b in self.learner.own_labels.items() if a != b}:
+        if renamed := {a: b for a, b in self.chosen.own_labels.items() if a != b}:
             described["label_map"] = renamed
         return described
 
@@ -122,10 +117,9 @@ class BeforeAndAfter:
         """Give the best retrained model's outcomes, the run's results, and that model."""
         from advsup.training.bilstm import Augmentation
 
-        learner, trainer, first = self.learner, self.learner.trainer, self.settings.seed
+        chosen, trainer, first = self.chosen, self.chosen.trainer, self.settings.seed
         work, parts = run.folder / WORK_FOLDER, self.parts
-        measurer = Measurer(self.attack, self.data, parts, self.judge, work)
-        examples = list(map(learner.relabelled, self.originals))
+        examples = list(map(chosen.relabelled, self.originals))
 
         @lru_cache(1)
         def baseline(seed: int) -> Classifier:
@@ -133,16 +127,17 @@ class BeforeAndAfter:
 
         added, warnings = self._paraphrase(lambda: baseline(first), run.folder, executor)
         warnings += write_augmented(data_file, parts.source, self.originals, added, parts.held_out)
-        sources = ((learner.relabelled(Example(it.id, it.text, it.label)), it) for it in added)
+        sources = ((chosen.relabelled(Example(it.id, it.text, it.label)), it) for it in added)
         pairs = [(source, one.text) for source, it in sources for one in it.paraphrases]
 
+        measurer = Measurer(self.attack, self.data, parts, self.judge, work)
         before, after, best, best_score = [], [], 0, -1
         for at, seed in enumerate(range(first, first + self.settings.runs)):
-            before.append(measurer.measure(learner.victim(baseline(seed))))
+            before.append(measurer.measure(chosen.victim(baseline(seed))))
             folder = work / f"seed-{seed}"
             model = retrain(trainer, examples, pairs, METHODS[self.method], seed, folder)
-            after.append(measurer.measure(learner.victim(model)))
-            score = measurer.robust_accuracy(learner.victim(model)) if self.settings.runs > 1 else 0
+            after.append(measurer.measure(chosen.victim(model)))
+            score = measurer.robust_accuracy(chosen.victim(model)) if self.settings.runs > 1 else 0
             if score > best_score:
                 best, best_score, kept = at, score, model
 
@@ -153,7 +148,7 @@ class BeforeAndAfter:
         results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
         splits = (parts.source, *parts.measured.values())
         results["warnings"] += dict.fromkeys(line for one in splits for line in one.omissions)
-        results["warnings"] += [*learner.warnings, *warnings]
+        results["warnings"] += [*chosen.warnings, *warnings]
         if HELD_OUT in parts.measured and isinstance(kept, TransformersClassifier):
             results["warnings"].append(
                 "Both models start from yours. If it was trained on this file, it has seen the "
@@ -165,18 +160,17 @@ class BeforeAndAfter:
         self, baseline: Callable[[], Classifier], run_folder: Path, executor: Executor | None
     ) -> tuple[list[Outcome], list[str]]:
         """Give the training rows that have paraphrases, and warnings about the others."""
-        rows, guide = self.parts.training, None
+        rows, victim = self.parts.training, None
         if self.settings.budget:  # a search needs a model to guide it
-            guide = self.learner.victim(baseline())
+            victim = self.chosen.victim(baseline())
             rows = sample(rows, self.settings.search_rows, self.settings.seed)
-            rows = settle(guide, rows, self.parts.source, self.attack.why_skipped)
-        verified_only = METHODS[self.method].verified_only
-        made = paraphrase_rows(self.attack, guide, rows, verified_only, run_folder, executor)
-        if not (added := list(unlike(made, self.parts.unseen))):
+            rows = settle(victim, rows, self.parts.source, self.attack.why_skipped)
+        method, unseen = METHODS[self.method], self.parts.unseen
+        added = paraphrase_rows(self.attack, victim, rows, method, unseen, run_folder, executor)
+        if not added.count:
             shutil.rmtree(run_folder / WORK_FOLDER)  # it would block the corrected command
             raise AdvsupError(
                 "No paraphrase of a training sentence passed the filter. "
                 "Lower --threshold, or choose another --paraphraser."
             )
-        repeats = count_paraphrases(made) - count_paraphrases(added)
-        return added, added_warnings(Tally.of(made), repeats)
+        return list(added), added.warnings()

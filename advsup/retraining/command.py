@@ -9,8 +9,9 @@ from advsup.paraphrase.protocol import Paraphraser
 from advsup.progress import notify
 from advsup.retraining.augmented_file import AugmentRun
 from advsup.retraining.before_after import BeforeAndAfter
+from advsup.retraining.chosen_trainer import can_train
 from advsup.retraining.data_only import augment_data
-from advsup.retraining.learner import can_train, export_output
+from advsup.retraining.pickling import pickle_output
 from advsup.retraining.settings import AugmentSettings
 from advsup.runs.loop import Executor
 from advsup.validity.loading import load_check
@@ -24,9 +25,9 @@ def augment(
     executor: Executor | None,
     started: float,
 ) -> AugmentRun:
-    is_new = isinstance(settings.model, str) and settings.model == "bilstm"
-    original = None if settings.data_only or is_new else load_classifier(settings.model)
-    export_to = export_output(original, settings.save_model) if settings.save_model else None
+    needs_no_model = settings.data_only or settings.is_new_bilstm
+    original = None if needs_no_model else load_classifier(settings.model)
+    pickle_to = pickle_output(original, settings.save_model) if settings.save_model else None
     attack = choose_attack(data, paraphrasers, load_check(settings.check))
     if original and not can_train(original):
         notify(
@@ -34,12 +35,12 @@ def augment(
             "or a transformers model, so it is not retrained. Train it on the augmented file."
         )
     if settings.data_only or (original and not can_train(original)):
-        guide = (original or load_classifier(settings.model)) if settings.budget else None
-        return augment_data(settings, data, attack, guide, executor, started)
+        searched = (original or load_classifier(settings.model)) if settings.budget else None
+        return augment_data(settings, data, attack, searched, executor, started)
     if executor and settings.budget:
         raise AdvsupError(
             "With --budget, augment searches against a model that it trains in this process, "
             "so it cannot use a cluster. Add --data-only and give the model to search against."
         )
     experiment = BeforeAndAfter.prepare(settings, data, attack, original)
-    return experiment.carry_out(export_to, executor, started)
+    return experiment.carry_out(pickle_to, executor, started)

@@ -1,7 +1,6 @@
-"""`advsup augment --data-only`."""
+"""`advsup augment --data-only`, which writes the augmented file and trains nothing."""
 
 import shutil
-from collections import Counter
 from dataclasses import replace
 
 from advsup.attacks.data import AttackData
@@ -13,13 +12,7 @@ from advsup.data.loading import is_named
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
-from advsup.retraining.added_rows import (
-    WORK_FOLDER,
-    added_warnings,
-    count_paraphrases,
-    paraphrase_rows,
-    unlike,
-)
+from advsup.retraining.added_rows import WORK_FOLDER, paraphrase_rows
 from advsup.retraining.augmented_file import (
     AugmentRun,
     file_name,
@@ -31,7 +24,6 @@ from advsup.retraining.settings import AugmentSettings
 from advsup.runs.folder import DATA_ONLY
 from advsup.runs.loop import Executor
 from advsup.runs.metrics import rate_of
-from advsup.runs.tally import Tally
 from advsup.runs.writer import open_run
 from advsup.training.partition import word_bag, word_bags
 from advsup.victims.protocol import Classifier
@@ -41,11 +33,11 @@ def augment_data(
     settings: AugmentSettings,
     data: AttackData,
     attack: Attack,
-    guide: Classifier | None,
+    model: Classifier | None,
     executor: Executor | None,
     started: float,
 ) -> AugmentRun:
-    """Paraphrase a split and write it with the results. `guide` is the model that is searched."""
+    """Write a split with its paraphrases. Given a `model`, they come from a search against it."""
     method = choose_method(settings.method, adds_only_rows=True)
     split = _split_to_augment(data, obeys_split=settings.data_only)
     require_original(split)
@@ -54,32 +46,28 @@ def augment_data(
     data, attack = replace(data, split=split), replace(attack, needs_labels=bool(split.labels))
     has_phrases = is_named(data.dataset, "sst") and split.name == "train"
     originals = training_phrases(settings.data_dir) if has_phrases else split.examples
-    rows, victim = data.examples, data.victim(guide) if guide else None
+    rows, victim = data.examples, data.victim(model) if model else None
     described = describe(attack, data, None, victim) | {"method": method}
     if victim:
         rows = sample_examples(rows, settings.search_rows, settings.seed)
         rows = settle(victim, rows, split, attack.why_skipped)
         described["search_rows"] = settings.search_rows
 
-    has_names = (settings if guide else replace(settings, model="")).has_only_names
+    has_names = (settings if model else replace(settings, model="")).has_only_names
     with open_run(DATA_ONLY, described, settings.out, started, has_names, data.access) as run:
-        verified_only = METHODS[method].verified_only
-        made = paraphrase_rows(attack, victim, rows, verified_only, run.folder, executor)
+        added = paraphrase_rows(attack, victim, rows, METHODS[method], unseen, run.folder, executor)
         held_out = {one.id for one in split.examples if unseen and word_bag(one.text) in unseen}
         path = run.folder / file_name(split, settings.data_format)
-        warnings = write_augmented(path, split, originals, unlike(made, unseen), held_out)
-
-        tally, sizes = Tally.of(made), Counter(len(it.paraphrases) for it in unlike(made, unseen))
-        added = sum(size * count for size, count in sizes.items())
-        warnings += [*added_warnings(tally, count_paraphrases(made) - added), *split.omissions]
-        if not added:
+        warnings = write_augmented(path, split, originals, added, held_out)
+        warnings, tally = [*added.warnings(), *warnings, *split.omissions], added.tally
+        if not added.count:
             warnings.append(
                 "No paraphrase was kept. Lower --threshold, or try another --paraphraser."
             )
         counts = {"total": tally.total, "skipped": tally.statuses["skipped"]}
         counts |= {"errors": tally.statuses["error"], "queries": 0}
-        counts |= {"training_rows": len(originals), "augmented_rows": added}
-        metrics = {"coverage": rate_of(sizes.total(), tally.scored)}
+        counts |= {"training_rows": len(originals), "augmented_rows": added.count}
+        metrics = {"coverage": rate_of(sum(1 for _ in added), tally.scored)}
         finished = run.finish([], {"counts": counts, "metrics": metrics, "warnings": warnings})
         shutil.rmtree(run.folder / WORK_FOLDER)
     return AugmentRun(finished.folder, finished.summary, path)

@@ -16,7 +16,7 @@ from advsup.data.examples import Example, sample
 from advsup.data.loading import is_named
 from advsup.data.location import data_root
 from advsup.paraphrase.loading import load_file
-from advsup.retraining.repeating import repeatable
+from advsup.retraining.same_candidates import with_saved_answers
 from advsup.runs.folder import outcome_file
 from advsup.runs.metrics import Rate, attack_metrics
 from advsup.runs.records import Outcome
@@ -30,7 +30,7 @@ _RESERVED_SEARCHED = 200
 
 @dataclass(frozen=True)
 class Measurement:
-    """What became of one model. `pooled` are the outcomes behind the paired change."""
+    """Holds one model's results. The paired change is computed from the `pooled` outcomes."""
 
     attacked: list[Outcome]
     pooled: list[Outcome]
@@ -40,12 +40,12 @@ class Measurement:
 
 
 class Measurer:
-    """`data` holds the split to attack. Outcomes are saved in `folder`, for a resumed run."""
+    """Attacks models on the split of `data`, and saves outcomes in `folder` for a resumed run."""
 
     def __init__(
         self, attack: Attack, data: AttackData, parts: Partition, judge: Judge | None, folder: Path
     ) -> None:
-        self._attack, self._data, self._judge = repeatable(attack), data, judge
+        self._attack, self._data, self._judge = with_saved_answers(attack, folder), data, judge
         self._held_out = _held_out_attacks(self._attack, data)
         # A resumed run makes its attacks in the same order.
         self._files = (outcome_file(folder / f"attack-{number}.jsonl") for number in count())

@@ -76,7 +76,7 @@ def retrain(
 
 
 def hardest_pairs(model: Classifier, pairs: Sequence[Pair]) -> list[Pair]:
-    """The fifth of the pairs in which the right label loses the most probability."""
+    """Give the fifth of the pairs in which the right label loses the most probability."""
     if isinstance(model, TransformersClassifier):
         pairs = [pair for pair in pairs if model.can_read(pair[0].text) and model.can_read(pair[1])]
     before = model.predict([source.text for source, _ in pairs])

@@ -4,9 +4,12 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
 from advsup.attacks.settings import AttackSettings
+from advsup.data.folders import split_name
 from advsup.data.loading import Dataset
 from advsup.data.writing import check_format
 from advsup.errors import AdvsupError
+from advsup.retraining.methods import choose_method
+from advsup.retraining.pickling import pickle_output
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,3 +31,17 @@ class AugmentSettings(AttackSettings):
                 raise AdvsupError(f"{option} is {value}. Give 1 or more.")
         if self.data_format is not None:
             check_format(self.data_format)
+        # What the options alone rule out is refused before any data is fetched.
+        choose_method(self.method, adds_only_rows=self.data_only)
+        if self.save_model and (self.data_only or self.is_new_bilstm):
+            pickle_output(None, self.save_model)
+        if self.is_new_bilstm and not self.data_only:
+            self.refuse_training_split()
+
+    @property
+    def is_new_bilstm(self) -> bool:
+        return isinstance(self.model, str) and self.model == "bilstm"
+
+    def refuse_training_split(self) -> None:
+        if self.split and split_name(self.split) == "train":
+            raise AdvsupError("augment trains on that split. Attack another, or leave out --split.")

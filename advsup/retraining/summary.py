@@ -18,11 +18,14 @@ def summarise(
     attack: Attack,
     splits: Sequence[str],
 ) -> dict[str, Any]:
-    """The results for `summary.json`. Counts and warnings are the best retrained model's."""
+    """Give the results for `summary.json`. Counts and warnings are the best retrained model's."""
     sides, budget = {"before": before, "after": after}, attack.settings.budget
-    parts = {
-        side: [breakdown(one.attacked, budget) for one in models] for side, models in sides.items()
-    }
+
+    def tables(model: Measurement) -> dict[str, Any]:
+        templates = template_metrics(model.attacked, attack.template_names)
+        return {"templates": templates, **breakdown(model.attacked, budget)}
+
+    parts = {side: list(map(tables, models)) for side, models in sides.items()}
     pooled = [[model.pooled for model in models] for models in (before, after)]
     failures = {
         "failure": lambda one: one.flips,
@@ -36,9 +39,6 @@ def summarise(
         "counts": attack_counts(after[best].attacked) | (counts_on_test(test) if test else {}),
         "metrics": {
             side: _means([one.metrics for one in models]) for side, models in sides.items()
-        },
-        "templates": {
-            side: _template_means(models, attack.template_names) for side, models in sides.items()
         },
         **{
             key: {side: _row_means([one[key] for one in seeds]) for side, seeds in parts.items()}
@@ -69,14 +69,8 @@ def _held_out_row(
     }
 
 
-def _template_means(
-    models: Sequence[Measurement], templates: Sequence[str]
-) -> list[dict[str, Any]]:
-    return _row_means([template_metrics(model.attacked, templates) for model in models])
-
-
 def _row_means(seeds: Sequence[Sequence[dict[str, Any]]]) -> list[dict[str, Any]]:
-    """A table of Failure from each seed's."""
+    """Average the seeds' tables of Failure, row by row."""
     means = []
     for rows in zip(*seeds, strict=False):
         mean = rows[0] | {

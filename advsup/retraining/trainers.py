@@ -33,10 +33,10 @@ class Trainer(Protocol):
     def train(
         self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
     ) -> Any:
-        """A new classifier. `folder` keeps what a resumed run needs."""
+        """Give a newly trained classifier. `folder` keeps what a resumed run needs."""
 
     def hand_back(self, classifier: Any, folder: Path, notes: dict[str, Any]) -> Any:
-        """Saves the model, if that takes no pickle, and returns it as the user's kind of object."""
+        """Save the model, if that takes no pickle, and give it as the user's kind of object."""
 
 
 class BiLstmTrainer:

@@ -174,13 +174,13 @@ def test_with_a_budget_each_model_gets_its_own_search_and_a_killed_run_resumes(
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr("advsup.retraining.before_after.retrain", Mock(side_effect=KeyboardInterrupt))
         advsup.augment(**options)
-    searched, attack = [], Search.attack
+    searched, attack = [], Search.run
 
     def counted(search, examples, *rest, **named):
         searched.append(len(examples))
         return attack(search, examples, *rest, **named)
 
-    monkeypatch.setattr(Search, "attack", counted)
+    monkeypatch.setattr(Search, "run", counted)
     run = advsup.augment(**options)
     assert searched == [4]
     assert 0 < run.summary["counts"]["augmented_rows"] <= 2 * 5

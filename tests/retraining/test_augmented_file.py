@@ -151,7 +151,8 @@ def test_errors_on_the_test_split_are_counted_and_shown():
     splits = {"train": TRAIN, "dev": TEST, "test": test}
     run = advsup.augment(pipeline(preprocessor=read), splits, **OPTIONS | {"runs": 2})
     assert (run.summary["counts"]["test_errors"], run.summary["counts"]["test_skipped"]) == (1, 1)
-    assert "Errors on the test split: 1. Acc stands on 2 rows." in run.summary["warnings"]
+    warning = "Errors on the test split: 1, so Acc stands on 2 of its 4 rows. The first is id 2"
+    assert warning in " ".join(run.summary["warnings"])
     assert "2 of the 4 rows of the test split: 1 error" in advsup.report(run, "markdown")
 
 

@@ -18,12 +18,13 @@ from sklearn.svm import LinearSVC
 
 import advsup
 from advsup import AdvsupError
+from advsup.attacks.protocol import Attack
 from advsup.data.examples import Example
 from advsup.paraphrase.pipeline import Pipeline
-from advsup.retraining import added_rows
 from advsup.training import finetuning
 from advsup.training.bilstm import Augmentation
-from advsup.validity.check import ValidityCheck, Verdict
+from advsup.validity.check import ValidityCheck
+from advsup.validity.protocol import Verdict
 from advsup.victims.loading import load_classifier
 
 WORDS = {"Keep": "good", "Refund": "bad", "Ask": "fine"}
@@ -254,7 +255,7 @@ def test_writing_the_data_goes_in_chunks_and_resumes(monkeypatch):
             raise KeyboardInterrupt
         return paraphrase(self, texts)
 
-    monkeypatch.setattr(added_rows, "_ROWS_PER_CHUNK", 12)
+    monkeypatch.setattr(Attack, "rows_at_once", 12)
     monkeypatch.setattr(Pipeline, "__call__", dies_once)
     with pytest.raises(KeyboardInterrupt):
         advsup.augment(**options)

@@ -1,19 +1,13 @@
-"""Which trainer a user's model gets, and in which labels it learns."""
+"""Choosing the trainer for a user's model, and the labels that it is trained in."""
 
-import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from advsup.access import Access
 from advsup.attacks.questions import settle
 from advsup.data.examples import Example, Split
-from advsup.errors import AdvsupError
-from advsup.files import Output
 from advsup.retraining.settings import AugmentSettings
 from advsup.text.sentences import why_unusable
-from advsup.user_code.files import PICKLE_SUFFIXES
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
@@ -24,8 +18,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Learner:
-    """A retrained model keeps its own labels: `own_labels` gives one for each of the data's."""
+class ChosenTrainer:
+    """A model keeps its labels in retraining: `own_labels` gives one for each of the data's."""
 
     trainer: "Trainer"
     own_labels: Mapping[str, str]
@@ -38,8 +32,8 @@ class Learner:
         training: Split,
         settings: AugmentSettings,
         sized_for: Sequence[Example] | None,
-    ) -> "Learner":
-        """No `original` is a new BiLSTM, whose default settings are `sized_for` those examples."""
+    ) -> "ChosenTrainer":
+        """Without an `original`, it trains a BiLSTM with defaults `sized_for` those examples."""
         from advsup.retraining import trainers
         from advsup.training.bilstm import choose_settings
 
@@ -70,32 +64,3 @@ def can_train(classifier: Classifier) -> bool:
     if isinstance(classifier, ScikitClassifier):
         return classifier.can_refit
     return isinstance(classifier, BiLstmClassifier | TransformersClassifier)
-
-
-def export_output(original: Classifier | None, path: str | Path) -> Output:
-    """The file for `--save-model`. Refuses now what could only fail after the training."""
-    if not isinstance(original, ScikitClassifier) or not original.can_refit:
-        raise AdvsupError(
-            "--save-model is for a scikit-learn pipeline that is retrained. Leave it out: "
-            "any other retrained model is saved in the run folder."
-        )
-    if Path(path).suffix not in PICKLE_SUFFIXES:
-        raise AdvsupError(f"Give --save-model a file name ending in {', '.join(PICKLE_SUFFIXES)}.")
-    try:
-        pickle.dumps(original.estimator)
-    except Exception as error:  # pickle raises whatever the object does
-        raise AdvsupError(
-            f"The model cannot be pickled ({error}). Leave out --save-model, and take run.model "
-            "from advsup.augment in Python, or fit your pipeline on the augmented file."
-        ) from error
-    return Output(Path(path), "--save-model")
-
-
-def export(estimator: Any, output: Output, access: Access) -> Path:
-    """Save a plain pickle, which joblib reads too. Its vocabulary is as private as the data."""
-
-    def dump(path: Path) -> None:
-        with path.open("wb") as file:
-            pickle.dump(estimator, file)
-
-    return output.write(dump, access)
