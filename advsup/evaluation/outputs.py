@@ -41,7 +41,7 @@ def load_evaluated(
     name, *others = each_choice(choice)
     if others:
         raise AdvsupError(
-            f"--paraphraser names {1 + len(others)}, but a run scores one. Evaluate each in turn."
+            "--paraphraser names several, but a run scores one. Evaluate each in turn."
         )
     if name == "copy":
         card = {"variant": "copy", "control": "none"}

@@ -4,6 +4,7 @@ from advsup.reporting.accuracy import accuracy_names, unscored_notes
 from advsup.reporting.breakdown_tables import breakdown_tables
 from advsup.reporting.ratings import VALID_NAMES, rating_tables, read_ratings
 from advsup.reporting.tables import (
+    FAILURE_NAMES,
     Cell,
     Table,
     columns,
@@ -14,7 +15,7 @@ from advsup.reporting.tables import (
 )
 from advsup.runs.folder import Run
 
-RATE_NAMES = {"coverage": "Coverage", "failure": "Failure", "verified_failure": "Verified Failure"}
+RATE_NAMES = {"coverage": "Coverage"} | FAILURE_NAMES
 
 
 def attack_tables(run: Run) -> list[Table]:
@@ -52,7 +53,7 @@ def _shortfall(run: Run) -> str:
         return f"Paraphrases: {asked:,} asked about{mean}, with a budget of {budget:,}."
     names = run.summary["settings"]["paraphraser"].split(",")
     templates = [one for one in run.summary["templates"] if one["template"]]
-    followers = sum(not name.startswith(("file:", "lexical")) for name in names)
+    followers = sum(name.partition("@")[0] in ("sup", "rules") for name in names)
     asked = run.metrics["coverage"]["total"] * len(templates) * followers
     kept = sum(one["paraphrases"] for one in templates)
     others = run.summary["counts"]["paraphrases"] - kept

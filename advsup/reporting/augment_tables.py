@@ -5,9 +5,10 @@ from typing import Any
 
 from advsup.reporting.accuracy import accuracy_names, unscored_notes
 from advsup.reporting.attack_tables import RATE_NAMES, counts_note, template_notes
-from advsup.reporting.breakdown_tables import breakdown_tables
+from advsup.reporting.breakdown_tables import breakdown_tables, paired_table
 from advsup.reporting.ratings import rating_tables, read_ratings
 from advsup.reporting.tables import (
+    FAILURE_NAMES,
     Cell,
     Table,
     columns,
@@ -22,7 +23,6 @@ from advsup.reporting.tables import (
 from advsup.runs.folder import Run
 
 STAGES = ("before", "after")
-_FAILURES = ("failure", "verified_failure")
 _VALID_NAMES = {
     "valid": "Valid, all failures",
     "verified_valid": "Valid, verified failures",
@@ -72,7 +72,7 @@ def _rates(run: Run) -> Table:
 
 def _change(run: Run) -> Table:
     stored = run.summary.get("change") or {}
-    changes = {RATE_NAMES[key]: stored[key] for key in _FAILURES if stored.get(key)}
+    changes = {name: stored[key] for key, name in FAILURE_NAMES.items() if stored.get(key)}
     rows = [
         [
             Cell(name),
@@ -108,15 +108,5 @@ def _held_out(run: Run) -> Table:
 
 
 def _templates(run: Run) -> Table:
-    rows = [
-        [
-            Cell(template_name(name)),
-            *(mean_cell(one.get(key)) for key in _FAILURES for one in stages),
-        ]
-        for name, stages in paired_templates(run).items()
-    ]
-    heads = [
-        *columns("Template"),
-        *(one for key in _FAILURES for one in columns("Before", "After", group=RATE_NAMES[key])),
-    ]
-    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))
+    pairs = [(template_name(name), stages) for name, stages in paired_templates(run).items()]
+    return paired_table("Failure per template", "Template", pairs, template_notes(run, bool(pairs)))

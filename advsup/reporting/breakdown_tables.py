@@ -1,12 +1,11 @@
 """Failure by kind of paraphrase, and over a search's budget."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from advsup.reporting.tables import Cell, Table, columns, mean_cell, rate_cell
+from advsup.reporting.tables import FAILURE_NAMES, Cell, Table, columns, mean_cell, rate_cell
 from advsup.runs.folder import Run
 
-_RATES = {"failure": "Failure", "verified_failure": "Verified Failure"}
 _KINDS_NOTE = "An example counts under each kind that flips it, so the rows do not add up."
 _STOPS_NOTE = "A search stops at its first verified failure, so other kinds may flip too."
 _CURVE_NOTE = "By the query at which each failure was found, in this one search."
@@ -25,22 +24,29 @@ def breakdown_tables(run: Run) -> list[Table]:
 
 def _table(title: str, key: str, stored: Any, notes: Sequence[str]) -> Table:
     """An augment run stores the rows twice: before and after."""
-    heads = columns(key.capitalize())
     if isinstance(stored, dict):
-        heads += [one for name in _RATES.values() for one in columns("Before", "After", group=name)]
-        rows = [
-            [Cell(str(old[key])), *(mean_cell(one[rate]) for rate in _RATES for one in (old, new))]
-            for old, new in zip(stored["before"], stored["after"], strict=True)
-        ]
-        return Table(title, heads, rows, notes)
+        pairs = zip(stored["before"], stored["after"], strict=True)
+        return paired_table(title, key.capitalize(), [(str(it[0][key]), it) for it in pairs], notes)
     counted = ["paraphrases"] if key == "kind" else []
-    heads += columns(*map(str.capitalize, counted), *_RATES.values())
+    heads = columns(*map(str.capitalize, [key, *counted]), *FAILURE_NAMES.values())
     rows = [
         [
             Cell(str(one[key])),
             *(Cell(f"{one[name]:,}") for name in counted),
-            *(rate_cell(one[rate]) for rate in _RATES),
+            *(rate_cell(one[rate]) for rate in FAILURE_NAMES),
         ]
         for one in stored
     ]
     return Table(title, heads, rows, notes)
+
+
+def paired_table(
+    title: str, heading: str, pairs: Iterable[tuple[str, Any]], notes: Sequence[str]
+) -> Table:
+    """Show both kinds of failure for each name, from its figures before and after retraining."""
+    groups = (columns("Before", "After", group=name) for name in FAILURE_NAMES.values())
+    rows = [
+        [Cell(name), *(mean_cell(one.get(rate)) for rate in FAILURE_NAMES for one in stages)]
+        for name, stages in pairs
+    ]
+    return Table(title, sum(groups, columns(heading)), rows, notes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from advsup.credentials import masked
 from advsup.errors import AdvsupError
@@ -11,6 +12,7 @@ from advsup.reporting.tables import Section
 from advsup.runs.folder import Run
 
 COMMANDS = ("attack", "augment", "evaluate")
+UNCHECKED_NOTE = "the meaning was not checked (--check none), so every flip counts as verified"
 
 
 def is_augment(run: Run) -> bool:
@@ -19,6 +21,11 @@ def is_augment(run: Run) -> bool:
 
 def is_evaluation(run: Run) -> bool:
     return run.summary["command"] == "evaluate"
+
+
+def is_checked(run: Run) -> bool:
+    """Say whether anything checked that the run's paraphrases keep their sources' meaning."""
+    return run.summary["settings"].get("check") != "none"
 
 
 def attacks_among(runs: Sequence[Run]) -> list[Run]:
@@ -52,9 +59,12 @@ def run_section(run: Run) -> Section:
         model, paraphraser = short_name(settings["model"]), short_name(settings["paraphraser"])
         split = "" if settings["split"] == "all" else f" {settings['split']}"
         what = f"Augmentation ({settings['method']}) of" if is_augment(run) else "Attack on"
+        results, *others = augment_tables(run) if is_augment(run) else attack_tables(run)
+        if not is_checked(run):
+            results = replace(results, notes=[f"{UNCHECKED_NOTE.capitalize()}.", *results.notes])
         return Section(
             f"{what} {model} with {paraphraser}, {settings['dataset']}{split}",
-            augment_tables(run) if is_augment(run) else attack_tables(run),
+            [results, *others],
             {"Signature": run.summary["signature"]},
             # Runs of version 0.1.0 stored their messages unmasked.
             list(map(masked, run.summary.get("warnings") or [])),

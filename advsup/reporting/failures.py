@@ -17,20 +17,25 @@ class Failure:
     example: Outcome
     flip: Candidate
 
-    @property
-    def verdict(self) -> str:
-        return _VERDICTS[self.flip.verified]
+    def verdict(self, is_checked: bool) -> str:
+        """A run without a check accepts every flip. A replayed one keeps its saved verdict."""
+        return _VERDICTS[self.flip.verified if is_checked or self.flip.replayed else None]
 
     @property
     def template(self) -> str:
         return template_name(self.flip.template)
+
+    @property
+    def steps(self) -> str:
+        """Name what changed. The names quote the data, so no shared report may hold them."""
+        return "; ".join(step.name for step in self.flip.steps)
 
     def marked(self) -> tuple[list[Piece], list[Piece]]:
         return mark_changes(self.example.text, self.flip.text)
 
 
 def list_failures(outcomes: Iterable[Outcome]) -> list[Failure]:
-    """Verified ones first, then those that the judge does not doubt, then the closest."""
+    """Put verified failures first, then those that the judge does not doubt, then the closest."""
     failures = (Failure(outcome, flip) for outcome in outcomes for flip in outcome.flips)
     return sorted(
         failures,
@@ -43,7 +48,7 @@ def list_failures(outcomes: Iterable[Outcome]) -> list[Failure]:
 
 
 def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure], int]:
-    """What `choose_failures` takes from them all, and their number. Few are held in memory."""
+    """Give the failures to show, and the number of all. Only a few are held in memory."""
     held, total = [], 0
     for outcome in outcomes:
         if flips := outcome.flips:
@@ -59,7 +64,7 @@ def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure]
 
 
 def choose_failures(failures: Sequence[Failure], most: int) -> list[Failure]:
-    """The first few, one to an example. The last place goes to a rejected one, if there is any."""
+    """Take the first few, one to an example. The last place goes to a rejected one, if any."""
     best = _one_to_an_example(failures)
     chosen = best[:most]
     if not _first_rejected(chosen) and (rejected := _first_rejected([*best, *failures])):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from advsup.reporting.details import attacks_among, reading
+from advsup.reporting.details import UNCHECKED_NOTE, attacks_among, is_checked, reading
 from advsup.reporting.evaluation_rows import EvaluationRow, evaluation_rows
 from advsup.reporting.overview import (
     PUBLISHED,
@@ -45,6 +45,7 @@ def _record(position: int, run: Run, reference: Run) -> dict[str, Any]:
             "folder": run.folder.resolve().name,
             **table_row(run),
             "differs": list(differences(run, reference)),
+            **({} if is_checked(run) else {"note": f"{UNCHECKED_NOTE.capitalize()}."}),
             **_results(run),
         }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
 from advsup.reporting.accuracy import TEST_SPLIT, accuracy_rows, unscored_notes
-from advsup.reporting.details import is_augment, reading, short_name
+from advsup.reporting.details import UNCHECKED_NOTE, is_augment, is_checked, reading, short_name
 from advsup.reporting.ratings import is_model_labelled, read_ratings
 from advsup.reporting.tables import Cell, Section, StoredRate, Table, columns, mean_cell
 from advsup.runs.folder import Run
@@ -59,7 +59,7 @@ def overview(runs: Sequence[Run]) -> Section:
         with reading(run):
             row, differing = table_row(run), differences(run, runs[0])
             rows.append(_cells(run_label(position, run) + (" (!)" if differing else ""), row))
-            for note in (*_notes(row), *unscored_notes(run)):
+            for note in _notes(run, row):
                 notes[note].append(position)
             signatures[run.summary["signature"]].append(position)
         if differing:
@@ -128,7 +128,9 @@ def _cells(name: str, row: Row) -> list[Cell]:
     return [Cell(name), mean_cell(row["valid"]), *figures]
 
 
-def _notes(row: Row) -> Iterator[str]:
+def _notes(run: Run, row: Row) -> Iterator[str]:
+    if not is_checked(run):
+        yield UNCHECKED_NOTE
     seen = (row["valid"] or {}).get("total") or 0
     yield {
         "people": f"Valid is rated by people, who saw {seen:,}",
@@ -138,6 +140,7 @@ def _notes(row: Row) -> Iterator[str]:
     }[row["valid_by"]]
     if row["acc_on"] != TEST_SPLIT:
         yield f"Acc is accuracy on the {row['acc_on']}, not on a whole test split"
+    yield from unscored_notes(run)
 
 
 def _runs(positions: Sequence[int]) -> str:

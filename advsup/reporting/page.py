@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from advsup.reporting.chart import axis_ticks, chart
-from advsup.reporting.details import attacks_among, is_augment, reading, report_title, run_section
+from advsup.reporting.details import (
+    attacks_among,
+    is_augment,
+    is_checked,
+    reading,
+    report_title,
+    run_section,
+)
 from advsup.reporting.evaluations import evaluation_section
 from advsup.reporting.failures import Failure, list_failures
 from advsup.reporting.overview import overview, run_label
@@ -34,11 +41,13 @@ def as_html(runs: Sequence[Run]) -> str:
     attacks, charts = attacks_among(runs), []
     summary = overview(attacks) if attacks else None
     failures: dict[str, list[Failure]] = {}
+    checked: dict[str, bool] = {}
     for position, run in enumerate(attacks, 1):
         with reading(run):
             label = run_label(position, run)
             charts.append(chart(label, run))
-            failures |= _failures(label, run)
+            failures |= (found := _failures(label, run))
+            checked |= dict.fromkeys(found, is_checked(run))
     return environment.get_template("page.html").render(
         title=report_title(runs),
         run_count=len(runs),
@@ -48,6 +57,7 @@ def as_html(runs: Sequence[Run]) -> str:
         charts=charts,
         ticks=axis_ticks(charts) if charts else [],
         failures=failures,
+        checked=checked,
         templates=sorted({one.template for group in failures.values() for one in group}),
         version=__version__,
     )

@@ -10,6 +10,7 @@ from advsup.errors import AdvsupError
 from advsup.syntax.template import Template
 
 UNDEFINED = "undefined"
+FAILURE_NAMES = {"failure": "Failure", "verified_failure": "Verified Failure"}
 # A Rate as it comes from a file, where it may be null as a whole.
 StoredRate = Mapping[str, Any] | None
 

@@ -10,7 +10,13 @@ from rich.text import Text
 
 from advsup.progress import notify
 from advsup.reporting.changes import Kind, Piece
-from advsup.reporting.details import attacks_among, is_augment, is_evaluation, run_section
+from advsup.reporting.details import (
+    attacks_among,
+    is_augment,
+    is_checked,
+    is_evaluation,
+    run_section,
+)
 from advsup.reporting.evaluation_run import evaluation_run_section, shown_outputs
 from advsup.reporting.evaluations import evaluation_section
 from advsup.reporting.failures import Failure, pick_failures
@@ -75,7 +81,7 @@ def _draw_run(console: Console, run: Run) -> None:
     section = run_section(run)
     chosen, total = pick_failures(run.each_example(), _FAILURES_SHOWN)
     with _framed(console, section):
-        _draw_failures(console, chosen, total, " after retraining" if is_augment(run) else "")
+        _draw_failures(console, run, chosen, total)
 
 
 def _draw_evaluation(console: Console, run: Run) -> None:
@@ -108,7 +114,8 @@ def _draw_signatures(console: Console, section: Section) -> None:
         console.print(plain(f"{caption}: {signature}", "dim"), soft_wrap=True)
 
 
-def _draw_failures(console: Console, chosen: Sequence[Failure], total: int, when: str) -> None:
+def _draw_failures(console: Console, run: Run, chosen: Sequence[Failure], total: int) -> None:
+    when = " after retraining" if is_augment(run) else ""
     if not chosen:
         console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")
         return
@@ -116,21 +123,24 @@ def _draw_failures(console: Console, chosen: Sequence[Failure], total: int, when
     legend = _marked([Piece("moved", "moved"), Piece(" ", "same"), Piece("added", "added")])
     console.print(Text.assemble((heading, "bold"), "   ", legend), end="\n\n")
     for failure in chosen:
-        _draw_failure(console, failure)
+        _draw_failure(console, failure, failure.verdict(is_checked(run)))
 
 
-def _draw_failure(console: Console, failure: Failure) -> None:
+def _draw_failure(console: Console, failure: Failure, verdict: str) -> None:
     example, flip = failure.example, failure.flip
-    verdict = f"{failure.verdict}: {flip.reason}" if flip.reason else failure.verdict
+    template = f"{failure.template}  " if flip.template or not flip.steps else ""
+    colour = "not dim green" if verdict == "verified" else "not dim yellow"
     console.print(
-        plain(f"id {example.id}  {failure.template}  BLEU {flip.bleu:.2f}  ", "dim")
-        + plain(verdict, "not dim green" if flip.verified else "not dim yellow")
+        plain(f"id {example.id}  {template}BLEU {flip.bleu:.2f}  ", "dim")
+        + plain(f"{verdict}: {flip.reason}" if flip.reason else verdict, colour)
     )
     lines = RichTable.grid(padding=(0, 0, 0, 2), pad_edge=True)
     lines.add_column(max_width=20, overflow="fold")
     lines.add_column(overflow="fold")
     lines.add_row(plain(str(example.expected)), plain(example.text))
     lines.add_row(plain(str(flip.prediction), "red"), _marked(failure.marked()[1]))
+    if flip.steps:
+        lines.add_row(plain("steps", "dim"), plain(failure.steps, "dim"))
     console.print(lines)
     console.print()
 

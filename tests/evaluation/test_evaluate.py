@@ -1,7 +1,9 @@
 import csv
 import gzip
+import inspect
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -152,3 +154,35 @@ def test_bad_input_is_refused_before_anything_is_written(rows, options, message)
     with pytest.raises(AdvsupError, match=message):
         advsup.evaluate(**{"dataset": table("pairs.csv", rows), "paraphraser": "copy"} | options)
     assert not Path("runs").exists()
+
+
+def fronting(texts):
+    first = "in the end, the cast shines."
+    return [[first, "the cast is good."] if "cast" in text else [] for text in texts]
+
+
+@pytest.mark.parametrize("paraphraser", [fronting, "mine.py:fronting"])
+def test_a_users_function_is_scored_on_its_first_paraphrase(pairs, paraphraser):
+    Path("mine.py").write_text(inspect.getsource(fronting))
+    run = advsup.evaluate(pairs, paraphraser=paraphraser)
+    assert [one.declined for one in run.examples] == [False, True, True]
+    assert run.examples[0].is_match and run.examples[0].s_bert == 1
+    assert "fronting" in advsup.report(run, "markdown")
+
+
+def test_a_source_that_a_users_function_raises_on_is_declined(pairs, capsys):
+    def fussy(texts):
+        return 1 / 0 if any("song" in text for text in texts) else [["It is."]] * len(texts)
+
+    run = advsup.evaluate(pairs, paraphraser=fussy)
+    assert [one.declined for one in run.examples] == [False, False, True]
+    assert "fussy raised ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_a_run_with_another_function_of_the_same_name_starts_afresh(pairs, monkeypatch):
+    monkeypatch.setattr(module, "_PAIRS_PER_CHUNK", 2)
+    replies = Mock(side_effect=[[["Old."]] * 2, KeyboardInterrupt])
+    with pytest.raises(KeyboardInterrupt):
+        advsup.evaluate(pairs, paraphraser=lambda texts: replies())
+    run = advsup.evaluate(pairs, paraphraser=lambda texts: [["New."]] * len(texts))
+    assert [one.output for one in run.examples] == ["New."] * 3

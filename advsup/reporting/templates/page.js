@@ -4,7 +4,7 @@ const search = document.getElementById("search");
 const menus = [...document.querySelectorAll("#filters select")];
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const failures = [...document.querySelectorAll("#failures li")].map((element) => {
-  const parts = [...element.querySelectorAll("p, .label, .reason")];
+  const parts = [...element.querySelectorAll("p, .label, .reason, .steps")];
   return { element, text: fold(parts.map((part) => part.textContent).join("\n")) };
 });
 
