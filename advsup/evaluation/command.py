@@ -17,7 +17,6 @@ from advsup.evaluation.similarity import S_BERT_MODEL, embed
 from advsup.memory import remembered
 from advsup.neural.devices import using
 from advsup.paraphrase.loading import ParaphraserChoice, each_choice
-from advsup.runs.evaluated import open_run, signature
 from advsup.runs.evaluation import (
     DEFAULT_I_BLEU_WEIGHT,
     I_BLEU_WEIGHTS,
@@ -27,6 +26,7 @@ from advsup.runs.evaluation import (
 )
 from advsup.runs.folder import Run
 from advsup.runs.loop import work_through
+from advsup.runs.writer import open_run, signature
 from advsup.syntax.parsers import Parser, load_parser
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree

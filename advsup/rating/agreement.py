@@ -15,7 +15,7 @@ class Agreement(TypedDict):
 
 
 def agreement(rows: Sequence[Sequence[str]], order: Sequence[str] | None = None) -> Agreement:
-    """Krippendorff's alpha over each row's answers; ordinal if they have an `order`.
+    """Compute Krippendorff's alpha over the rows' answers. With an `order`, it is ordinal.
 
     Unlike Fleiss' kappa, it allows for rows that a rater left blank. It is undefined where no
     row has two answers, or where every answer is the same.

@@ -41,7 +41,9 @@ def rate(
         if model_labelled:
             raise AdvsupError("--model-labelled says who filled a sheet in. Give it with --sheet.")
         scale = _scale_for(runs, scale)
-        return _write_sheet(runs, scale, limit, seed, Path(out or f"{_public(scale)}-sheet.csv"))
+        return _write_sheet(
+            runs, scale, limit, seed, Path(out or f"{_scale_name(scale)}-sheet.csv")
+        )
     if out:
         raise AdvsupError("--out names a new sheet, and --sheet reads one back. Leave out one.")
     return _read_sheets(runs, [Path(one) for one in _as_list(sheet)], scale, model_labelled)
@@ -58,8 +60,8 @@ def _scale_for(runs: Sequence[Run], wanted: str | None) -> str:
     return "template"
 
 
-def _public(scale: str) -> str:
-    """The scale's name in --scale and in `ratings.json`."""
+def _scale_name(scale: str) -> str:
+    """Give the scale's name in --scale and in `ratings.json`."""
     return "quality" if scale == "template" else scale
 
 
@@ -103,8 +105,10 @@ def _read_sheets(
         )
     keys = [SheetKey.read(run.folder, files[0].name) for run in runs]
     sheet = keys[0].sheet
-    if scale not in (None, _public(sheet.scale)):
-        raise AdvsupError(f"{paths[0]} is on the {_public(sheet.scale)} scale. Leave out --scale.")
+    if scale not in (None, _scale_name(sheet.scale)):
+        raise AdvsupError(
+            f"{paths[0]} is on the {_scale_name(sheet.scale)} scale. Leave out --scale."
+        )
     raters = [file.answers(sheet) for file in files]
     following = [file.answers(sheet, FOLLOWS) for file in files if FOLLOWS in sheet.questions]
     stored = {}
@@ -113,7 +117,7 @@ def _read_sheets(
         if following:
             summary |= summarise_following(key, raters, following)
         if summary["items"]:
-            stored[run.folder] = store_ratings(run.folder, _public(sheet.scale), summary)
+            stored[run.folder] = store_ratings(run.folder, _scale_name(sheet.scale), summary)
         else:
             notify(f"No paraphrase of {run.folder} was rated.")
     if not stored:

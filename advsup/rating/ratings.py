@@ -11,7 +11,7 @@ from advsup.files import write_text
 from advsup.progress import notify
 from advsup.rating.agreement import agreement
 from advsup.rating.sheet import QUALITY, YES
-from advsup.rating.sheet_key import Item, SheetKey
+from advsup.rating.sheet_key import RatedText, SheetKey
 from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT
 from advsup.runs.metrics import rate
 from advsup.text.tokens import plain_words
@@ -36,7 +36,7 @@ def summarise_ratings(key: SheetKey, raters: Sequence[Mapping[str, str]]) -> dic
 def summarise_following(
     key: SheetKey, scorers: Sequence[Mapping[str, str]], raters: Sequence[Mapping[str, str]]
 ) -> dict[str, Any]:
-    """ESM-H, from `raters`, and the copies among the outputs that `scorers` gave a score."""
+    """Give ESM-H from `raters`, and the copies among the outputs that `scorers` scored."""
     answers, scores = _by_row(key, raters), _by_row(key, scorers)
     shown = (key.sheet.rows[item.row] for item in key.items if scores[item.row])
     given = (answers[item.row] for item in key.items if answers[item.row])
@@ -56,7 +56,7 @@ def _has_majority(answers: Sequence[str], wanted: str | None) -> bool:
     return 2 * answers.count(wanted) > len(answers)
 
 
-def _valid(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
+def _valid(items: Sequence[RatedText], answers: Answers) -> dict[str, Any]:
     verified = [item for item in items if item.verified]
     return {
         "valid": rate(_has_majority(answers[item.row], item.label) for item in items),
@@ -70,7 +70,7 @@ def _valid(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
     }
 
 
-def _quality(items: Sequence[Item], answers: Answers) -> dict[str, Any]:
+def _quality(items: Sequence[RatedText], answers: Answers) -> dict[str, Any]:
     medians = [median_low(map(int, answers[item.row])) for item in items]
     return {
         "scores": {score: rate(one == int(score) for one in medians) for score in QUALITY},

@@ -55,7 +55,7 @@ class Sheet:
 
     @property
     def questions(self) -> dict[str, Sequence[str]]:
-        """The columns to fill in, each with its choices."""
+        """Give the columns to fill in, each with its choices."""
         return {ANSWER: self.choices} | ({FOLLOWS: (YES, NO)} if self.scale == "template" else {})
 
     @property
@@ -77,5 +77,5 @@ class Sheet:
 
 
 def as_shown(texts: Texts) -> Texts:
-    """With single spaces: only sources have line breaks, so those would give them away."""
+    """Give the texts single spaces: only sources have line breaks, which would give them away."""
     return tuple(printable(" ".join(text.split())) for text in texts)

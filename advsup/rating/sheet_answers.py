@@ -18,7 +18,7 @@ _WHOLE_NUMBER = re.compile(r"^(-?\d+)(?:[.,]0*)?(?:e\+0+)?$")
 
 @dataclass(frozen=True)
 class FilledSheet:
-    """One rater's file. `name` says which sheet it is a copy of."""
+    """It holds one rater's file. `name` says which sheet that is a copy of."""
 
     name: str
     table: Table
@@ -36,7 +36,7 @@ class FilledSheet:
         return cls(ids[0]["sheet"], table)
 
     def answers(self, sheet: Sheet, question: str = ANSWER) -> dict[str, str]:
-        """From a row's id to one of the question's choices. Blank rows are left out."""
+        """Map each row's id to one of the question's choices. Blank rows are left out."""
         path, allowed = self.table.path, sheet.questions[question]
         choices = {_plain(choice): choice for choice in allowed}
         ids = [_plain(cell) for cell in self.table.column("id")]
@@ -83,11 +83,11 @@ class FilledSheet:
 
 
 def _plain(cell: str) -> str:
-    """Without what typing and saving add: case, spaces, a full stop, Excel's mark for text."""
+    """Drop what typing and saving add: case, spaces, a full stop, Excel's mark for text."""
     text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
     return _WHOLE_NUMBER.sub(r"\1", text.removeprefix("'").removesuffix("."))
 
 
 def _outline(texts: Texts) -> str:
-    """What is left of a row in any encoding."""
+    """Keep only the letters and digits of a row that survive any encoding."""
     return re.sub("[^a-z0-9]", "", "".join(texts).lower())

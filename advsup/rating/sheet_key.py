@@ -16,8 +16,8 @@ _KEYS_FOLDER = "rating_keys"
 
 
 @dataclass(frozen=True)
-class Item:
-    """A paraphrase, and the ids of its rows. Only a label sheet has a row for the source."""
+class RatedText:
+    """It ties a paraphrase to its rows' ids. Only a label sheet has a row for the source."""
 
     example: int
     label: str | None
@@ -28,10 +28,10 @@ class Item:
 
 @dataclass(frozen=True)
 class SheetKey:
-    """A whole sheet, and those of its paraphrases that come from one run."""
+    """A key holds a whole sheet, and those of its paraphrases that come from one run."""
 
     sheet: Sheet
-    items: list[Item]
+    items: list[RatedText]
 
     def save(self, folder: Path, access: Access) -> None:
         """`access` is that of all the sheet's runs, since the key holds the texts of each."""
@@ -54,7 +54,7 @@ class SheetKey:
             check_format(path, record["format"], FORMAT)
             rows = {row_id: tuple(texts) for row_id, texts in record["sheet"]["rows"].items()}
             sheet = Sheet(**record["sheet"] | {"rows": rows})
-            return cls(sheet, [Item(**item) for item in record["items"]])
+            return cls(sheet, [RatedText(**item) for item in record["items"]])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise AdvsupError(
                 f"{path} is damaged. To restore it, repeat the command that wrote the sheet, "

@@ -10,17 +10,17 @@ TEST_SPLIT = "test split"
 
 
 def accuracy_rows(run: Run) -> dict[str, str]:
-    """What each accuracy of the run was measured on. The first is the one shown as Acc."""
+    """Say which rows each accuracy was measured on. The first is the one shown as Acc."""
     settings = run.summary["settings"]
     split = settings.get("split", "all")
-    attacked = _part(split, settings.get("limit"))
+    attacked = _rows_name(split, settings.get("limit"))
     if not _baseline(run).get("test_accuracy"):
         return {"accuracy": attacked}
     if split in ("test", "held-out"):
         return {"test_accuracy": attacked}
     # An augment run samples every split that it measures on.
     sampled = run.summary["command"] == "augment" and settings.get("limit")
-    return {"test_accuracy": _part("test", sampled), "accuracy": attacked}
+    return {"test_accuracy": _rows_name("test", sampled), "accuracy": attacked}
 
 
 def accuracy_names(run: Run) -> dict[str, str]:
@@ -32,7 +32,7 @@ def accuracy_names(run: Run) -> dict[str, str]:
 
 
 def unscored_notes(run: Run) -> Iterator[str]:
-    """On how many rows Acc stands, if any were errors or were skipped."""
+    """Say on how many rows Acc stands, if any were errors or were skipped."""
     counts = run.summary["counts"]
     (key, rows), *others = accuracy_rows(run).items()
     if others:
@@ -56,8 +56,8 @@ def _baseline(run: Run) -> dict[str, Any]:
     return run.metrics.get("before", run.metrics)
 
 
-def _part(split: str, is_sample: object) -> str:
-    """A file has one split, called `all`."""
+def _rows_name(split: str, is_sample: object) -> str:
+    """Name the rows that were measured. A lone file has one split, called `all`."""
     if is_sample:
         return "sample" if split == "all" else f"{split} sample"
     return "attacked examples" if split == "all" else f"{split} split"

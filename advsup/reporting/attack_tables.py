@@ -40,12 +40,12 @@ def counts_note(counts: dict[str, int]) -> str:
 def _rates(run: Run) -> Table:
     names = accuracy_names(run) | RATE_NAMES
     rows = [rate_row(name, run.metrics[key]) for key, name in names.items()]
-    notes = [counts_note(run.summary["counts"]), _shortfall(run)]
+    notes = [counts_note(run.summary["counts"]), _paraphrases_note(run)]
     notes += [f"{note}." for note in unscored_notes(run)]
     return Table("Results", columns("Measure", "%", "95% interval", "Count"), rows, notes)
 
 
-def _shortfall(run: Run) -> str:
+def _paraphrases_note(run: Run) -> str:
     """Each paraphraser that follows templates is asked for one per template and correct example."""
     if budget := run.summary["settings"].get("budget"):
         asked, attacked = run.summary["counts"]["paraphrases"], run.metrics["coverage"]["total"]

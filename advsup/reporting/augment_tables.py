@@ -40,7 +40,7 @@ def augment_tables(run: Run) -> list[Table]:
 
 
 def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
-    """Each template's figures before and after; an empty record where a stage lacks it."""
+    """Give each template's figures before and after. They are empty where a stage lacks it."""
     stages = [{one["template"]: one for one in run.summary["templates"][key]} for key in STAGES]
     return {name: [stage.get(name, {}) for stage in stages] for name in stages[0] | stages[1]}
 

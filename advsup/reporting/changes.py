@@ -19,7 +19,7 @@ class Piece(NamedTuple):
 
 
 def mark_changes(source: str, paraphrase: str) -> tuple[list[Piece], list[Piece]]:
-    """Each text in pieces that join to give it back. Capitals and punctuation are no change."""
+    """Cut both texts into marked pieces. Capitals and punctuation count as no change."""
     old, new = _words(source), _words(paraphrase)
     old_kept, new_kept = set(), set()
     for at, to in _matches([*map(_key, old)], [*map(_key, new)]):
@@ -34,7 +34,7 @@ def mark_changes(source: str, paraphrase: str) -> tuple[list[Piece], list[Piece]
 
 
 def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The positions, in each text, of the words that stayed in order."""
+    """Give the positions, in each text, of the words that stayed in order."""
     at = to = 0
     while at < len(old) and to < len(new):
         stretches = old[at : at + _WORDS_AT_ONCE], new[to : to + _WORDS_AT_ONCE]

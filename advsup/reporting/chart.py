@@ -49,7 +49,7 @@ def _bar(stage: str, figures: dict[str, Any]) -> Bar:
 
 
 def axis_ticks(charts: Sequence[Chart]) -> list[float]:
-    """Round numbers from zero past the longest bar. All charts share them, so that bars compare."""
+    """Give round numbers from zero past the longest bar, which all the charts share."""
     lengths = (bar.failure or 0 for one in charts for _, bars in one.bars for bar in bars)
     longest = max(lengths, default=0)
     step = next((step for step in _STEPS if step * _MOST_STEPS >= longest), _STEPS[-1])

@@ -29,7 +29,7 @@ def is_checked(run: Run) -> bool:
 
 
 def attacks_among(runs: Sequence[Run]) -> list[Run]:
-    """The attack and augment runs, which a report numbers from 1."""
+    """Give the attack and augment runs, which a report numbers from 1."""
     return [run for run in runs if not is_evaluation(run)]
 
 
@@ -38,7 +38,7 @@ def report_title(runs: Sequence[Run]) -> str:
 
 
 def short_name(name: str) -> str:
-    """A model's or paraphraser's name without its hash, which the signature keeps."""
+    """Drop the hash from a model's or paraphraser's name. The signature keeps it."""
     return ",".join(part.rsplit("@", 1)[0] for part in name.split(","))
 
 

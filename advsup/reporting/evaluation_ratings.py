@@ -17,7 +17,7 @@ _LEGEND = (
 
 
 def rated_tables(rows: Sequence[EvaluationRow]) -> list[Table]:
-    """One table, or none if no run has ratings."""
+    """Give one table, or none if no run has ratings."""
     cells, notes, credits = [], [], []
     for row in rows:
         if not (rated := read_ratings(row.run).get("quality")):

@@ -39,7 +39,7 @@ class EvaluationRow:
 
     @property
     def family(self) -> str:
-        """The model's name, less whatever tells it from its namesakes."""
+        """Give the model's name, less whatever tells it from its namesakes."""
         return _model_name(self.settings | {"card": self.card | {"shipped": False}})
 
     @property
@@ -73,11 +73,11 @@ def evaluation_rows(runs: Sequence[Run]) -> list[EvaluationRow]:
             rows.append(replace(row, differs=differs))
     rows = _told_apart(rows, lambda row: row.card.get("kl_weight"), "KL")
     rows = _told_apart(rows, lambda row: row.settings["paraphraser"].rpartition("@")[2][:6], "id")
-    return sorted(_without_twins(rows), key=_rank)
+    return sorted(_number_repeats(rows), key=_rank)
 
 
 def is_kl_sweep(rows: Sequence[EvaluationRow]) -> bool:
-    """Whether the models, the copy row aside, differ in their KL weight and nothing else."""
+    """Say whether the models, the copy row aside, differ only in their KL weight."""
     models = [row for row in rows if not row.is_copy]
     weights = {row.settings["paraphraser"]: row.card.get("kl_weight") for row in models}
     numbers = {weight for weight in weights.values() if isinstance(weight, int | float)}
@@ -110,7 +110,7 @@ def _told_apart(
     ]
 
 
-def _without_twins(rows: list[EvaluationRow]) -> list[EvaluationRow]:
+def _number_repeats(rows: list[EvaluationRow]) -> list[EvaluationRow]:
     """Runs of one model on one set are numbered, as their samples or parsers may differ."""
     seen: Counter[tuple[str, str]] = Counter()
     named = []

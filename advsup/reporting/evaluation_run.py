@@ -31,7 +31,7 @@ def evaluation_run_section(run: Run) -> Section:
 
 
 def shown_outputs(run: Run) -> list[dict[str, str]]:
-    """A seeded sample of the outputs that are not copies."""
+    """Give a seeded sample of the outputs that are not copies."""
     rewritten = [one for one in run.examples if not one.is_copy]
     return [
         {

@@ -27,7 +27,7 @@ _LEGEND = (
 
 
 def evaluation_section(runs: Sequence[Run]) -> Section | None:
-    """None if there is no evaluate run among `runs`."""
+    """Put the evaluate runs side by side, or give None if there is none among `runs`."""
     if not (rows := evaluation_rows(runs)):
         return None
     by_set: dict[str, list[EvaluationRow]] = defaultdict(list)

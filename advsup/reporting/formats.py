@@ -6,11 +6,11 @@ from pathlib import Path
 from advsup.access import PUBLIC, Access
 from advsup.errors import AdvsupError
 from advsup.files import Output
+from advsup.reporting.checksum import is_report, with_checksum
 from advsup.reporting.json_data import as_json
 from advsup.reporting.latex import as_latex
 from advsup.reporting.markdown import as_markdown
 from advsup.reporting.page import as_html
-from advsup.reporting.seal import is_report, sealed
 from advsup.reporting.selection import Folders, select_runs
 from advsup.reporting.sharing import without_texts
 from advsup.reporting.terminal import as_text
@@ -35,7 +35,7 @@ _RUN_FILES = (
 
 
 def report(dirs: Folders = None, format: str = "table", *, out: str | Path | None = None) -> str:
-    """Valid, Acc and Failure of attack and augment runs, and the scores of evaluate runs.
+    """Report Valid, Acc and Failure of attack and augment runs, and the scores of evaluate runs.
 
     With no `dirs`, the latest runs under `runs/`. `format` is table, markdown, latex, json or
     html. The report is returned, and also written to the file `out` if that is given.
@@ -44,7 +44,7 @@ def report(dirs: Folders = None, format: str = "table", *, out: str | Path | Non
 
 
 def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str, Path | None]:
-    """The report, and the file that it was saved in."""
+    """Give the report, and the file that it was saved in."""
     if format not in _FORMATS:
         raise AdvsupError(f"Unknown format {format!r}. Choose one of: {', '.join(_FORMATS)}.")
     output = _output(Path(out).expanduser()) if out else None
@@ -55,14 +55,14 @@ def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str
         runs, access = list(map(without_texts, runs)), PUBLIC
     text = _FORMATS[format](runs)
     if output or format != "table":  # the mark would be noise in a terminal
-        text = sealed(text, format)
+        text = with_checksum(text, format)
     if not output:
         return text, None
     return text, output.write(lambda scratch: scratch.write_text(text, encoding="utf-8"), access)
 
 
 def _output(path: Path) -> Output:
-    """A run's file may be empty, or not written yet, and is the run's all the same."""
+    """Refuse to write over a run's file, even one that is empty or not written yet."""
     target = path.resolve()
     if target.name in _RUN_FILES and target.with_name(EXAMPLES_FILE).exists():
         raise AdvsupError(f"{path} is a file of the run in that folder. Choose another --out.")

@@ -16,7 +16,7 @@ ValidBy = Literal["people", "model-labelled", "model"] | None
 
 
 class Row(TypedDict):
-    """`before` and `after` augmentation hold what was measured of `_MEASURES`."""
+    """A row holds the measures of one run, `before` and `after` augmentation."""
 
     valid: StoredRate
     valid_by: ValidBy
@@ -113,7 +113,7 @@ def shows_published(runs: Sequence[Run]) -> bool:
 
 
 def differences(run: Run, reference: Run) -> dict[str, tuple[Any, Any]]:
-    """The settings that keep the two runs' rates from comparing, with the value in each."""
+    """Give the settings that keep the two runs' rates from comparing, with the value in each."""
     ours, theirs = run.summary["settings"], reference.summary["settings"]
     pairs = {key: (ours.get(key), theirs.get(key)) for key in SIGNATURE_KEYS}
     return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}

@@ -64,7 +64,7 @@ def as_html(runs: Sequence[Run]) -> str:
 
 
 def _failures(label: str, run: Run) -> dict[str, list[Failure]]:
-    """By the model that failed: an augment run attacked two."""
+    """Group the failures by the model that failed, since an augment run attacked two."""
     if not is_augment(run):
         return {label: list_failures(run.each_example())}
     return {

@@ -15,7 +15,7 @@ VALID_NAMES = {
 
 
 def read_ratings(run: Run) -> dict[str, Any]:
-    """The `label` and `quality` ratings, as far as the run has them."""
+    """Give the `label` and `quality` ratings, as far as the run has them."""
     path = run.folder / RATINGS_FILE
     if not path.exists():
         return {}

@@ -14,7 +14,7 @@ Folders = str | Path | Run | Iterable[str | Path | Run] | None
 
 
 def select_runs(dirs: Folders) -> list[Run]:
-    """The given runs in their order or, if none is given, the latest under `runs/`."""
+    """Read the given runs in their order or, if none is given, the latest under `runs/`."""
     given = [dirs] if isinstance(dirs, str | Path | Run) else list(dirs or ())
     return [_read(one.folder if isinstance(one, Run) else one) for one in given] or _latest()
 
@@ -30,7 +30,7 @@ def _read(folder: str | Path) -> Run:
 
 
 def _latest() -> list[Run]:
-    """The latest run of each kind, the attack first."""
+    """Read the latest run of each kind, and put the attack first."""
     finished = finished_runs()
     latest: dict[str, Run] = {}
     older = []
@@ -60,7 +60,7 @@ def _latest() -> list[Run]:
 
 
 def _kind(run: Run) -> str:
-    """There is one for attacks, for each way to augment, and for each row of an evaluation."""
+    """Attacks are of one kind. So is each way to augment, and each row of an evaluation."""
     settings = run.summary["settings"]
     if is_evaluation(run):
         return repr([settings[key] for key in ("dataset", "split", "paraphraser", "may_decline")])

@@ -36,7 +36,7 @@ def without_paths(text: str) -> str:
 
 
 def without_texts(run: Run) -> Run:
-    """The run, less whatever its warnings and settings may quote of the data."""
+    """Take out whatever the run's warnings and settings may quote of the data."""
     with reading(run):
         warnings = list(map(_without_text, run.summary.get("warnings") or []))
         settings = {key: one for key, one in run.summary["settings"].items() if key in _SETTINGS}
@@ -52,7 +52,7 @@ def _without_text(warning: str) -> str:
 
 
 def shared_sections(runs: Sequence[Run]) -> Iterator[Section]:
-    """The overview, each attack under its row's number, and then the evaluations."""
+    """Give the overview, each attack under its row's number, and then the evaluations."""
     if attacks := attacks_among(runs):
         yield overview(attacks)
     for position, run in enumerate(attacks, 1):

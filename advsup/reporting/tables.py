@@ -43,13 +43,13 @@ class Table:
 
     @property
     def groups(self) -> list[tuple[str, int]]:
-        """The headings over the headings, each with the number of columns under it."""
+        """Give the headings over the headings, each with the number of columns under it."""
         names = [column.group for column in self.columns]
         return [(name, len(list(same))) for name, same in groupby(names)] if any(names) else []
 
     @cached_property
     def longest_asides(self) -> list[str]:
-        """For each column. Leaving room for it in every row keeps the figures in line."""
+        """Give each column's longest aside. Room for it in every row keeps the figures in line."""
         return [
             max((cell.aside for cell in cells), key=len) for cells in zip(*self.rows, strict=True)
         ]
@@ -57,7 +57,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Section:
-    """Tables that share their settings. `signatures` is keyed by the caption of each."""
+    """A section holds tables that share their settings. `signatures` is keyed by caption."""
 
     title: str
     tables: Sequence[Table]
@@ -88,12 +88,12 @@ def spread(rate: StoredRate) -> str:
 
 
 def rate_cell(rate: StoredRate) -> Cell:
-    """With the spread over seeds where there is one, or else with the interval."""
+    """Show a rate with its spread over seeds where it has one, or else with its interval."""
     return Cell(number(value_of(rate)), spread(rate) or interval(rate))
 
 
 def mean_cell(rate: StoredRate) -> Cell:
-    """For a table with no room for intervals."""
+    """Show a rate without its interval, for a table that has no room for one."""
     return Cell(number(value_of(rate)), spread(rate))
 
 

@@ -36,7 +36,7 @@ _MARKS: dict[Kind, tuple[str, str, str]] = {
 
 
 def print_run(run: Run) -> None:
-    """A run's results on standard output, and its warnings on standard error."""
+    """Print a run's results on standard output, and its warnings on standard error."""
     (_draw_evaluation if is_evaluation(run) else _draw_run)(Console(), run)
 
 
@@ -45,7 +45,7 @@ def print_report(runs: Sequence[Run]) -> None:
 
 
 def as_text(runs: Sequence[Run]) -> str:
-    """What `print_report` shows, at 80 columns and without colour."""
+    """Give what `print_report` shows, at 80 columns and without colour."""
     file = io.StringIO()
     _draw_report(Console(file=file, width=80, color_system=None, force_jupyter=False), runs)
     return file.getvalue()

@@ -55,7 +55,7 @@ def _draw_rows(console: Console, table: Table) -> None:
 
 
 def _column(table: Table, at: int, stacked: bool) -> list[Text]:
-    """The heading and the cells, padded to one width with the figures in line."""
+    """Give the heading and the cells, padded to one width with the figures in line."""
     column, cells = table.columns[at], [row[at] for row in table.rows]
     longest_aside = len(table.longest_asides[at])
     aside_width = longest_aside + 1 if longest_aside and not stacked else 0

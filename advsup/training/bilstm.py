@@ -38,7 +38,7 @@ class ClassifierSettings:
 def choose_settings(
     recipe: str | Path | None, examples: Sequence[Example] | None = None
 ) -> ClassifierSettings:
-    """The recipe over the defaults. Those suit SST's 77,000 phrases, and would give a few thousand
+    """Lay the recipe over the defaults. Those suit SST's 77,000 phrases, and give a few thousand
     `examples` too few steps, so these get smaller batches and more epochs."""
     defaults = ClassifierSettings()
     if examples:
@@ -54,7 +54,7 @@ def choose_settings(
 
 @dataclass(frozen=True)
 class Augmentation:
-    """Paraphrases to train on, each with the example that it came from."""
+    """It holds paraphrases to train on, each with the example that it came from."""
 
     pairs: Sequence[tuple[Example, str]] = ()
     # An original counts this many times as much as a paraphrase.
@@ -119,7 +119,7 @@ def train_classifier(
 
 
 def consistency_loss(source_logits: Tensor, paraphrase_logits: Tensor) -> Tensor:
-    """The mean squared change in log-odds between two of (pairs, classes).
+    """Give the mean squared change in log-odds between two tensors of (pairs, classes).
 
     A loss on probabilities would vanish on training sentences, of which the model is sure.
     """
@@ -128,7 +128,7 @@ def consistency_loss(source_logits: Tensor, paraphrase_logits: Tensor) -> Tensor
 
 
 def _pair_batches(extra: Augmentation, settings: ClassifierSettings) -> list[Tensor]:
-    """Each is (2 * pairs, pieces): the sources, and then their paraphrases."""
+    """Each batch is (2 * pairs, pieces): the sources, and then their paraphrases."""
     sources = encode([source.text for source, _ in extra.pairs])
     paraphrases = encode([text for _, text in extra.pairs])
     lengths = [len(one) + len(other) for one, other in zip(sources, paraphrases, strict=True)]

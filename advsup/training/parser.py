@@ -101,7 +101,7 @@ def train_parser(
 
 
 def _frequent_labels(trees: Sequence[Tree]) -> list[str]:
-    """No phrase, every plain label, and the chains of labels that are seen ten times."""
+    """Keep the empty label, every plain one, and the chains that are seen ten times."""
     counts = Counter(label for tree in trees for label in span_labels(tree).values())
     plain = {label.split(CHAIN)[0] for label in counts}
     return ["", *sorted(plain | {label for label, count in counts.items() if count >= 10})]

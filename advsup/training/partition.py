@@ -85,7 +85,7 @@ def partition(
 
 
 def word_bag(text: str) -> str:
-    """Equal for texts with the same words, whatever their order, case, accents and punctuation."""
+    """Give a key that texts with the same words share, in any order, case or spelling."""
     plain = _SPELLING.sub("", unicodedata.normalize("NFKD", text).casefold())
     return " ".join(sorted(_WORD.findall(plain))) or text
 
@@ -103,7 +103,7 @@ def _family(example: Example, split: Split) -> str:
 
 
 def _draw(examples: Sequence[Example], split: Split, seed: int) -> list[Example]:
-    """A share of each label's rows. Repeats of a text go to one side together."""
+    """Draw a share of each label's rows. Repeats of a text go to one side together."""
     families: dict[str, list[Example]] = defaultdict(list)
     for example in examples:
         families[_family(example, split)].append(example)

@@ -18,7 +18,7 @@ from advsup.sup.training import History, Trainer
 from advsup.sup.vocabulary import Vocabulary
 from advsup.sup.word_vectors import WordTable, vector_width
 from advsup.syntax import frequent
-from advsup.training.sup_corpora import Corpora
+from advsup.training.sup_corpora import CorpusReader
 
 # A model that is trained further keeps these, unless the recipe says otherwise.
 _INHERITED = ("name", "longest", "constant_rate", "architecture", "sizes", "noise", "weights")
@@ -48,7 +48,7 @@ def train_sup(
     chosen, cache_folder = devices.current(), _path(cache) or out / "parses"
     with processes.process_group(chosen):
         with processes.first_process_first():
-            corpora = Corpora(cache_folder, parser, data_dir, settings.seed)
+            corpora = CorpusReader(cache_folder, parser, data_dir, settings.seed)
             general, domain, mixed = _read(corpora, _path(corpus), settings)
         settings = _for_labels(settings, general.census.labels, start)
         trainer = _trainer(settings, general, start, _path(vectors), out, chosen)
@@ -109,9 +109,9 @@ def _settings(
 
 
 def _read(
-    corpora: Corpora, own_file: Path | None, settings: SupSettings
+    corpora: CorpusReader, own_file: Path | None, settings: SupSettings
 ) -> tuple[Corpus, Corpus, Corpus]:
-    """Everything; the domain; and the domain with some of the rest, for fine-tuning."""
+    """Read three corpora: everything, the domain, and the domain with some of the rest."""
     if own_file:
         general = domain = mixed = Corpus.of(corpora.of_file(own_file), settings.longest)
     else:

@@ -24,14 +24,14 @@ _OPENS_A_TREE = re.compile(r"\([^\s()]*\s*(\(|$)")
 
 
 @dataclass(frozen=True)
-class Corpora:
+class CorpusReader:
     cache: Path
     parser_name: str | Path
     data_dir: str | Path | None
     seed: int
 
     def named(self, sizes: dict[str, int]) -> list[Path]:
-        """The shards of a sample from each of the data folder's files."""
+        """Give the shards of a sample from each of the data folder's files."""
         paths = {
             data_file(self.data_dir, f"{'treebanks' if '.mrg' in name else 'corpus'}/{name}"): size
             for name, size in sizes.items()
@@ -43,7 +43,7 @@ class Corpora:
         return _collect(self._parsed(texts), "Parsing SST", len(texts))
 
     def of_file(self, path: Path, size: int | None = None) -> list[Path]:
-        """Lines of raw text, or bracketed trees."""
+        """Give the shards of a file that holds lines of raw text, or bracketed trees."""
         if not path.is_file():
             raise AdvsupError(f"There is no file {path}. Give --corpus a file of text or of trees.")
         count = sum(1 for _ in read_lines(path))
@@ -70,7 +70,7 @@ class Corpora:
 
     @cached_property
     def _held_out(self) -> HeldOut:
-        """Whatever the data folder has of the sets that SUP is measured on."""
+        """Read whatever the data folder has of the sets that SUP is measured on."""
         texts, root = (
             list(map(detokenise, held_out_sentences(self.data_dir))),
             data_root(self.data_dir),
@@ -82,7 +82,7 @@ class Corpora:
 
 
 def _collect(shards: Iterable[Path], title: str, lines: int) -> list[Path]:
-    """The bar takes a line for a sentence."""
+    """Gather the shards under a progress bar, which counts each line as one sentence."""
     found: list[Path] = []
     with progress(title, lines) as advance:
         for shard in shards:

@@ -27,7 +27,7 @@ class Address:
 
     @property
     def name(self) -> str:
-        """A query may choose the model, so it counts, through a short and slow hash."""
+        """Name the service. A query may choose the model, so a short, slow hash of it counts."""
         if not self.url.query:
             return self.shown
         digest = hashlib.pbkdf2_hmac("sha256", self.url.query, self.shown.encode(), 100_000, 3)

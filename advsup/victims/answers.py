@@ -36,7 +36,7 @@ class PartlyRead(ValueError):
 
 
 def read_answers(answers: Any, labels: Sequence[str] | None = None) -> list[Prediction]:
-    """One answer for each text. `labels` name the columns of scores, and class numbers."""
+    """Read one answer for each text. `labels` name the columns of scores, and class numbers."""
     found: list[Any] = []
     for answer in _one_for_each_text(answers):
         try:
@@ -69,7 +69,7 @@ def read_answer(answer: Any, labels: Sequence[str] | None = None) -> Prediction:
 
 
 def quoted(answer: object) -> str:
-    """Masked before it is cut short, since half a secret would not be recognised."""
+    """Quote an answer. It is masked first, since half a secret would not be recognised."""
     text = masked(repr(masked(answer) if isinstance(answer, str) else answer))
     return text[:120] + "..." * (len(text) > 120)
 
@@ -119,7 +119,7 @@ def _from_table(names: Sequence[Any], rows: list[Any]) -> Iterable[Any]:
 
 
 def _are_side_by_side(pair: Sequence[Any]) -> bool:
-    """Whether it is (labels, scores), as from fastText, and not two answers or two scores."""
+    """Say whether it is (labels, scores), as from fastText, and not two answers or scores."""
     if len(pair) != 2 or not all(map(_is_list, pair)) or len(pair[0]) != len(pair[1]):
         return False
     label, score = (_innermost(side) for side in pair)
@@ -155,7 +155,7 @@ def _from_row(row: Sequence[Any], labels: Sequence[str] | None) -> Prediction:
 
 
 def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Prediction:
-    """A record, such as {"label": "good", "score": 0.9}, or else {label: score}."""
+    """Read a record, such as {"label": "good", "score": 0.9}, or else {label: score}."""
     values = {key: _plain(value) for key, value in answer.items()}
     all_numbers = all(isinstance(value, Real) for value in values.values())
     adds_up = all_numbers and _is_distribution(list(values.values()))
@@ -195,7 +195,7 @@ def _best(scores: Mapping[Any, Any]) -> Prediction:
 
 
 def _under(record: Mapping[Any, Any], pattern: str) -> list[Any]:
-    """The values whose keys fit the pattern."""
+    """Give the values whose keys fit the pattern."""
     return [value for key, value in record.items() if _fits(str(key), pattern)]
 
 

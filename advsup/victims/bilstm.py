@@ -36,7 +36,7 @@ class BiLstm(nn.Module):
         self.output = nn.Linear(2 * hidden, classes)
 
     def forward(self, ids: Tensor) -> Tensor:
-        """Piece ids, (batch, pieces), padded on the right, to logits, (batch, classes)."""
+        """Turn piece ids, (batch, pieces), padded on the right, into logits, (batch, classes)."""
         padding = ids == pieces.PAD
         words = self.dropout(pieces.standard_vectors(ids.device)[ids])
         rightward, _ = self.rightward(words)
@@ -45,7 +45,7 @@ class BiLstm(nn.Module):
         return self.output(self.dropout(states.max(1).values))
 
     def infer(self, ids: Tensor) -> Tensor:
-        """`forward` with no dropout or gradient, and twice as fast on a CPU for many rows.
+        """Do as `forward` with no dropout or gradient, twice as fast on a CPU for many rows.
 
         Most of the work is on a piece's vector alone, so it is done once for each distinct piece.
         """
@@ -58,7 +58,7 @@ class BiLstm(nn.Module):
 
 
 def _peaks(lstm: Any, places: Tensor, words: Tensor, padding: Tensor) -> Tensor:
-    """The largest states, (batch, hidden), of an LSTM that reads `words[places]`."""
+    """Give the largest states, (batch, hidden), of an LSTM that reads `words[places]`."""
     inputs = functional.linear(words, lstm.weight_ih_l0, lstm.bias_ih_l0 + lstm.bias_hh_l0)
     state = cell = words.new_zeros(len(places), lstm.hidden_size)
     peaks, recurrent = state - 1, lstm.weight_hh_l0.T.contiguous()

@@ -15,8 +15,8 @@ from advsup.errors import AdvsupError
 from advsup.files import file_hash
 from advsup.neural import devices
 from advsup.neural.batching import map_by_length
+from advsup.victims.eval_mode import evaluating
 from advsup.victims.grouping import map_by_key
-from advsup.victims.modes import evaluating
 from advsup.victims.multi_label import several_labels
 from advsup.victims.peft_adapter import ADAPTER_CONFIG, PeftAdapter
 
@@ -71,13 +71,13 @@ class Checkpoint:
 
     @property
     def entailment(self) -> int | None:
-        """The position of the label for entailment, if this is an NLI model."""
+        """Give the position of the label for entailment, if this is an NLI model."""
         found = (at for at, label in enumerate(self.labels) if label.lower().startswith("entail"))
         return next(found, None)
 
     @cached_property
     def longest(self) -> int:
-        """The most tokens that the model reads. A tokenizer with no limit gives a huge one."""
+        """Give the most tokens that the model reads. With no limit, the number is huge."""
         positions = getattr(self.model.config, "max_position_embeddings", None) or 0
         for name, table in self.model.named_modules():
             # RoBERTa and its kin number the positions from after the id of padding.
@@ -97,7 +97,7 @@ class Checkpoint:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def logits(self, rows: Sequence[Any]) -> Tensor:
-        """Encoded rows to logits, (rows, labels). A row that is too long is refused, not cut."""
+        """Give the logits, (rows, labels), of encoded rows. Too long a row is refused, not cut."""
         import torch
 
         lengths = [len(row["input_ids"]) for row in rows]
@@ -111,7 +111,7 @@ class Checkpoint:
         return torch.stack(found)
 
     def forward(self, rows: Sequence[Any]) -> Tensor:
-        """One batch of encoded rows to logits, (rows, labels)."""
+        """Give the logits, (rows, labels), of one batch of encoded rows."""
         import torch
 
         # A model that reads the last token refuses a batch unless it has an id for padding.
@@ -200,7 +200,7 @@ class LoadedCheckpoint(Checkpoint):
 
 
 def _fingerprint(folder: Path) -> str:
-    """A short hash of the weights, so that a retrained model never passes for the old one."""
+    """Hash the weights, so that a retrained model never passes for the old one."""
     files = sorted(file for pattern in _WEIGHT_FILES for file in folder.glob(pattern))
     if not files:
         raise AdvsupError(

@@ -13,7 +13,7 @@ _TRUTHS = {"true": True, "false": False}
 
 @dataclass(frozen=True)
 class Column:
-    """`is_text` if a vectoriser reads it. `names` are its categories, if they are strings."""
+    """A column `is_text` if a vectoriser reads it. `names` are its categories, if strings."""
 
     is_text: bool = False
     names: frozenset[str] = frozenset()
@@ -42,7 +42,7 @@ class Column:
 
 
 def columns_read_by(estimator: Any) -> dict[str, Column]:
-    """Those that it was fitted on, without any that its first step drops."""
+    """Give the columns that it was fitted on, without any that its first step drops."""
     features = list(getattr(estimator, "feature_names_in_", ()))
     chain = list(steps(estimator))
     splitter = next((one for one in chain if hasattr(one, "transformers_")), None)
@@ -59,7 +59,7 @@ def columns_read_by(estimator: Any) -> dict[str, Column]:
 
 
 def steps(estimator: Any) -> Iterator[Any]:
-    """The steps in their order, through nested pipelines and searches."""
+    """Give a pipeline's steps in their order, through nested pipelines and searches."""
     if hasattr(estimator, "best_estimator_"):
         yield from steps(estimator.best_estimator_)
     elif hasattr(estimator, "steps"):
@@ -70,7 +70,7 @@ def steps(estimator: Any) -> Iterator[Any]:
 
 
 def _branches(splitter: Any) -> Iterator[tuple[list[str], list[Any]]]:
-    """The columns and the steps of each branch of a ColumnTransformer."""
+    """Give the columns and the steps of each branch of a ColumnTransformer."""
     if not hasattr(splitter, "feature_names_in_"):
         return
     import pandas

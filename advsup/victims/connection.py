@@ -86,7 +86,7 @@ class Connection(httpx.BaseTransport):
         return AdvsupError(f"The service {self.address.shown} failed ({cause}). {remedy}")
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        """One try. Redirects are followed within the service, so nothing is ever sent elsewhere."""
+        """Try once. Redirects are followed only within the service, so nothing goes elsewhere."""
         url, deadline = request.url, time.monotonic() + self._timeout
         content: bytes | None = request.content
         for _ in range(_MOST_REDIRECTS + 1):

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from advsup.victims.answers import read_answers
-from advsup.victims.modes import evaluating, modules_used_by
+from advsup.victims.eval_mode import evaluating, modules_used_by
 from advsup.victims.protocol import Prediction
 
 
@@ -31,7 +31,7 @@ class FunctionClassifier:
 
 
 def declared_labels(model: object) -> list[str] | None:
-    """The names of a model's classes, in the order of its scores, if it carries them."""
+    """Give the names of a model's classes, in the order of its scores, if it carries them."""
     for attribute in ("labels", "classes_", "class_names"):
         names = getattr(model, attribute, None)
         names = names.tolist() if names is not None and hasattr(names, "tolist") else names

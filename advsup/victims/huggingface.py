@@ -28,7 +28,7 @@ class TransformersClassifier:
         return [Prediction(max(scores, key=scores.__getitem__), scores) for scores in scored]
 
     def can_read(self, text: str) -> bool:
-        """Whether the whole text fits in the model."""
+        """Say whether the whole text fits in the model."""
         return all(len(row["input_ids"]) <= self.checkpoint.longest for row in self._encode([text]))
 
     def _encode(self, texts: Sequence[str]) -> list[Any]:
@@ -56,5 +56,5 @@ class ZeroShotClassifier(TransformersClassifier):
         return self.checkpoint.encode(premises, hypotheses * len(texts))
 
     def _label_logits(self, logits: Tensor) -> Tensor:
-        """(texts * labels, NLI classes) to (texts, labels)."""
+        """Turn logits of (texts * labels, NLI classes) into those of (texts, labels)."""
         return logits[:, self.checkpoint.entailment].view(-1, len(self.labels))

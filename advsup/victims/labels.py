@@ -32,7 +32,7 @@ class DataLabels:
 
 @dataclass(frozen=True)
 class ModelLabels:
-    """Every label of the model if `is_complete`, or else those that it was seen to give."""
+    """`names` are all the model's labels if `is_complete`, or else those it was seen to give."""
 
     names: Sequence[str]
     is_complete: bool = False
@@ -40,7 +40,7 @@ class ModelLabels:
 
 
 def pair_labels(data: DataLabels, model: ModelLabels, votes: Votes) -> Pairing:
-    """The only plausible pairing. The model's answers to labelled rows can rule out others."""
+    """Give the only plausible pairing. The answers to labelled rows can rule out others."""
     likeliest = _likeliest(votes)
     if len(likeliest) < len(data.names) or _hits(likeliest, votes) < 0.75 * votes.total():
         likeliest = {}
@@ -66,7 +66,7 @@ def pair_labels(data: DataLabels, model: ModelLabels, votes: Votes) -> Pairing:
 
 
 def readings(data: DataLabels, model: ModelLabels) -> list[Pairing]:
-    """Every pairing that the two sets of names allow."""
+    """Give every pairing that the two sets of names allow."""
     ours, theirs = set(data.names), set(model.names)
     if not ours:
         return [{}]
@@ -109,7 +109,7 @@ def refusal(data: DataLabels, model: ModelLabels, offers: Sequence[Pairing] = ()
 
 
 def as_option(pairing: Pairing) -> str:
-    """A pairing as `--label-map` takes it."""
+    """Write a pairing as `--label-map` takes it."""
     return ",".join(f"{ours}={theirs}" for theirs, ours in pairing.items())
 
 
@@ -127,7 +127,7 @@ def _from_model_to_data(label_map: Mapping[str, str], data: Collection[str]) -> 
 
 
 def _agree(data: set[str], model: set[str], is_complete: bool) -> bool:
-    """Whether the same name means the same on both sides. A model may lack a few of the labels."""
+    """Say whether a name means the same on both sides. A model may lack a few of the labels."""
     shared = len(data & model)
     if not is_complete:
         # A file of one class, on which the model is always wrong, shares no label with its answers.
@@ -174,7 +174,7 @@ def _by_position(data: DataLabels, model: ModelLabels) -> list[Pairing]:
 
 
 def _likeliest(votes: Votes) -> Pairing:
-    """The pairs that the model's answers suggest, each on the strength of two rows or more."""
+    """Give the pairs that the model's answers suggest, each on two rows or more."""
     pairs: Pairing = {}
     for (theirs, ours), rows in sorted(votes.items(), key=lambda item: (-item[1], item[0])):
         if rows > 1 and theirs not in pairs and ours not in pairs.values():
@@ -183,7 +183,7 @@ def _likeliest(votes: Votes) -> Pairing:
 
 
 def _beats(first: Pairing, second: Pairing, votes: Votes) -> bool:
-    """A sign test, at two standard deviations, on the rows that only one of them gets right."""
+    """Run a sign test, at two standard deviations, on the rows that only one gets right."""
     differing = Counter(
         {
             key: n

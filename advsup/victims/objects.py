@@ -48,7 +48,7 @@ def _is_estimator(model: object) -> bool:
 
 
 def _from_pair(first: Any, second: Any) -> Classifier:
-    """A model and what turns texts into its inputs, in either order."""
+    """Adapt a model and what turns texts into its inputs, given in either order."""
     for model, reader in ((first, second), (second, first)):
         if _is_estimator(model) and hasattr(reader, "transform"):
             from sklearn.pipeline import make_pipeline
@@ -64,7 +64,7 @@ def _from_pair(first: Any, second: Any) -> Classifier:
 
 
 def _bare(module: Any) -> Any:
-    """The module without the wrapper that spreads it over devices, which hides its labels."""
+    """Take off the wrapper that spreads a module over devices, which hides its labels."""
     is_spread = any(_is_a(module, "torch", f"{kind}DataParallel") for kind in ("", "Distributed"))
     return module.module if is_spread else module
 

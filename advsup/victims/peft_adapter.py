@@ -43,7 +43,7 @@ class PeftAdapter:
         self._weights = load_peft_weights(str(folder), device="cpu")
 
     def label_settings(self) -> dict[str, Any]:
-        """The config's entries about labels. The base model may have had another head, or none."""
+        """Give the config's entries about labels. The base may have had another head, or none."""
         own = self._folder / "config.json"
         if not own.exists():
             own = hub.hub_file(self.base, "config.json", revision=self._revision)
@@ -66,7 +66,7 @@ class PeftAdapter:
         return hub.load_pretrained(AutoTokenizer, self.base, revision=self._revision)
 
     def load(self, vocabulary_size: int) -> tuple[Any, list[str]]:
-        """The model, and the names of the weights that neither the base nor the adapter holds."""
+        """Give the model, and the names of the weights that neither base nor adapter holds."""
         from peft import PeftModel, get_peft_model_state_dict
         from transformers import AutoModelForSequenceClassification
 

@@ -38,6 +38,6 @@ class Classifier(Protocol):
 
     @property
     def labels(self) -> Sequence[str] | None:
-        """Every label that the model can give, where that is known."""
+        """Give every label that the model can answer with, where that is known."""
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]: ...

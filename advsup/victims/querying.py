@@ -10,7 +10,7 @@ from advsup.data.labels import label_name
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.victims.answers import PartlyRead, softmax
-from advsup.victims.known import KnownLabels, Naming, Seen, not_a_label
+from advsup.victims.known_labels import KnownLabels, LabelNormaliser, Seen, not_a_label
 from advsup.victims.labels import DataLabels, ModelLabels, as_option, listed, readings, refusal
 from advsup.victims.protocol import Classifier, Prediction, Row
 
@@ -44,7 +44,7 @@ class Answer:
 
     @property
     def confidence(self) -> float | None:
-        """The probability of the label, or None if the model gives none."""
+        """Give the probability of the label, or None if the model gives none."""
         scores = self.scores or {}
         if self.label not in scores:
             scores = {} if self.stated is None else {self.label: self.stated}
@@ -54,7 +54,7 @@ class Answer:
 
 
 def read_label_map(text: str | Mapping[str, str] | None) -> dict[str, str]:
-    """`a=b,c=d`: the data's label on the left, the model's on the right."""
+    """Read `a=b,c=d`, with the data's label on the left and the model's on the right."""
     if not text:
         return {}
     pairs = [part.split("=") for part in text.split(",")] if isinstance(text, str) else text.items()
@@ -83,7 +83,7 @@ class Victim:
         spelled: Mapping[str, str] | None = None,
     ) -> None:
         self.classifier, self.labels = classifier, sorted(labels)
-        name = Naming.of(self.labels)
+        name = LabelNormaliser.of(self.labels)
         given = {name(a): name(b) for a, b in (label_map or {}).items()}
         self._data = DataLabels(self.labels, given, list(class_names), spelled or {})
         self._known: KnownLabels | None = None
@@ -130,7 +130,7 @@ class Victim:
         return list(map(self._read, self._predictions(texts, rows)))
 
     def ask(self, texts: Sequence[str], rows: Sequence[Row] | None = None) -> list[str | Fault]:
-        """The labels of `answers`."""
+        """Ask as `answers` does, but give only the labels."""
         return [one if isinstance(one, Fault) else one.label for one in self.answers(texts, rows)]
 
     def warnings(self, answered: Collection[str], rows_by_label: Mapping[str, int]) -> list[str]:
@@ -148,7 +148,7 @@ class Victim:
             )
 
     def own_labels(self) -> dict[str, str]:
-        """For each label of the data, the one that the model declares, as the model spells it."""
+        """Give, for each label of the data, the model's own, as the model spells it."""
         self.require_every_label()
         known = self._known or self._learn([])
         spelled = {known.renamed(label): label for label in self.classifier.labels or ()}
@@ -261,7 +261,7 @@ def _fault(error: BaseException) -> Fault:
 
 
 def _spellings(split: Split) -> dict[str, str]:
-    """Empty if a label is written in two ways: a model must then have learnt tidied labels."""
+    """Give each label as the data writes it, or none if one is written in two ways."""
     if not split.rows or not split.label_column:
         return {}
     cells = {cell for row in split.rows if isinstance(cell := row.get(split.label_column), str)}

@@ -31,12 +31,12 @@ class ScikitClassifier:
 
     @property
     def columns(self) -> list[str]:
-        """The columns that the model reads besides the text."""
+        """Give the columns that the model reads besides the text."""
         return [name for name in self._read if name != self._text_feature]
 
     @property
     def _text_feature(self) -> str | None:
-        """The model's name for the column of texts, where that is certain."""
+        """Give the model's name for the column of texts, where that is certain."""
         if self.text_column in getattr(self.estimator, "feature_names_in_", [None]):
             return self.text_column
         names = [name for name, column in self._read.items() if column.is_text] or list(self._read)
@@ -95,7 +95,7 @@ class ScikitClassifier:
     def refitted(
         self, texts: Sequence[str], labels: Sequence[str], seed: int
     ) -> "ScikitClassifier":
-        """A clone with `seed` as every `random_state`. Its classes keep their type."""
+        """Fit a clone with `seed` as every `random_state`. Its classes keep their type."""
         from sklearn.base import clone
 
         twin = clone(self.estimator)
@@ -115,7 +115,7 @@ class ScikitClassifier:
         return ScikitClassifier(twin)
 
     def _scores(self, inputs: Any, labels: list[str]) -> list[Any]:
-        """Probabilities, or else a softmax of the margins, or else nothing."""
+        """Give probabilities, or else a softmax of the margins, or else nothing."""
         if self.labels and hasattr(self.estimator, "predict_proba"):
             rows = self.estimator.predict_proba(inputs)
             return [read_answer(row, self.labels).scores for row in rows]
@@ -154,7 +154,7 @@ def _last_step(estimator: Any) -> Any:
 
 
 def _fingerprint(estimator: Any) -> str:
-    """Of the last step alone: a vectoriser's state holds an address, which differs every time."""
+    """Hash only the last step: a vectoriser's state holds an address, which always differs."""
     import joblib
 
     try:

@@ -21,7 +21,7 @@ _WRONG_SHAPE = {200, 400, 413, 415, 422, 500}
 
 
 @dataclass(frozen=True)
-class Shape:
+class RequestShape:
     """A request: the field that holds a list of texts, or one text. No field is a bare list."""
 
     field: str | None
@@ -33,10 +33,10 @@ class Shape:
 
 
 _SHAPES = (
-    *map(Shape, ("texts", "inputs", "instances", None)),
-    Shape("text", is_batch=False),
-    Shape("inputs", is_batch=False),
-    Shape("text"),
+    *map(RequestShape, ("texts", "inputs", "instances", None)),
+    RequestShape("text", is_batch=False),
+    RequestShape("inputs", is_batch=False),
+    RequestShape("text"),
 )
 
 
@@ -71,8 +71,10 @@ class HttpClassifier:
         address = Address(url, header_variable)
         self.name, self.labels = address.name, list(map(str, labels)) if labels else None
         self._connection, self._batch_size = Connection(address, timeout, retries), batch_size
-        self._shapes = (Shape(field), Shape(field, is_batch=False)) if field else _SHAPES
-        self._shape: Shape | None = None
+        self._shapes = (
+            (RequestShape(field), RequestShape(field, is_batch=False)) if field else _SHAPES
+        )
+        self._shape: RequestShape | None = None
         self._naming_keys: set[str] = set()
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
@@ -91,7 +93,7 @@ class HttpClassifier:
         return found
 
     def _ask(
-        self, shape: Shape, texts: Sequence[str], also_retry: Collection[int] = ()
+        self, shape: RequestShape, texts: Sequence[str], also_retry: Collection[int] = ()
     ) -> list[Prediction]:
         reply = self._connection.post(shape.body(texts), also_retry)
         try:
@@ -104,7 +106,7 @@ class HttpClassifier:
             raise Refused(reply)
         return answers
 
-    def _read(self, body: Any, shape: Shape, count: int) -> list[Prediction]:
+    def _read(self, body: Any, shape: RequestShape, count: int) -> list[Prediction]:
         labels = self.labels
         if count == 1:
             self._naming_keys = set()
@@ -121,15 +123,15 @@ class HttpClassifier:
             body = body[keys[0]]
         return read_answers(body, labels) if shape.is_batch else [read_answer(body, labels)]
 
-    def _require_alive(self, shape: Shape) -> None:
+    def _require_alive(self, shape: RequestShape) -> None:
         """Tells a text that the service fails on from a service that is down."""
         try:
             self._ask(shape, _PROBES[:1], {*_LOST, 500})
         except Refused as refusal:
             raise self._connection.stopped(str(refusal)) from None
 
-    def _find_shape(self) -> Shape:
-        refusals: dict[Shape, Refused] = {}
+    def _find_shape(self) -> RequestShape:
+        refusals: dict[RequestShape, Refused] = {}
         for shape in self._shapes:
             if not (refusal := self._probe(shape, _LOST)):
                 return shape
@@ -145,8 +147,8 @@ class HttpClassifier:
             "copy classifiers/http_service.py; for another protocol, write a function.",
         )
 
-    def _probe(self, shape: Shape, also_retry: Collection[int]) -> Refused | None:
-        """Two sizes of batch, since one text's scores can pass for the answers to several."""
+    def _probe(self, shape: RequestShape, also_retry: Collection[int]) -> Refused | None:
+        """Try two sizes of batch, since one text's scores can pass for several answers."""
         try:
             for size in range(1, 1 + (min(2, self._batch_size) if shape.is_batch else 1)):
                 self._ask(shape, _PROBES[:size], also_retry)

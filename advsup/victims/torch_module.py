@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from advsup.victims.answers import with_probabilities
+from advsup.victims.eval_mode import modules_used_by
 from advsup.victims.function import FunctionClassifier, declared_labels
 from advsup.victims.grouping import map_by_key
-from advsup.victims.modes import modules_used_by
 from advsup.victims.protocol import Prediction
 
 _TEXTS_PER_BATCH = 32
@@ -58,7 +58,7 @@ class TorchClassifier(FunctionClassifier):
 
 
 def weights_hash(*modules: nn.Module) -> str:
-    """A short hash, so that a retrained model never passes for the old one."""
+    """Hash the weights, so that a retrained model never passes for the old one."""
     digest = hashlib.sha256()
     for module in modules:
         for tensor in module.parameters():
@@ -87,7 +87,7 @@ def _scores(call: Callable[[list[str]], Any], texts: list[str]) -> Any:
 
 
 def _shape(inputs: Any) -> Hashable:
-    """The sizes of whatever a tokenizer returns."""
+    """Give the sizes of whatever a tokenizer returns."""
     if isinstance(inputs, Mapping):
         inputs = list(inputs.values())
     if isinstance(inputs, list | tuple):
@@ -96,7 +96,7 @@ def _shape(inputs: Any) -> Hashable:
 
 
 def _parameters(module: nn.Module) -> Mapping[str, inspect.Parameter]:
-    """What `forward` takes. A wrapper that passes its arguments on takes what its child does."""
+    """Give what `forward` takes. A wrapper that passes its arguments on takes its child's."""
     taken, children = inspect.signature(module.forward).parameters, list(module.children())
     passes_on = all(one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD) for one in taken.values())
     is_wrapper = passes_on and len(children) == 1 and any(children[0].children())

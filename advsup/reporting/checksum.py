@@ -51,8 +51,8 @@ _OPENINGS = (
 )
 
 
-def sealed(report: str, format: str) -> str:
-    """The report with a checksum, which stops fitting once someone edits it or adds to it."""
+def with_checksum(report: str, format: str) -> str:
+    """Add a checksum to the report, which stops fitting once someone edits it."""
     ending, spelling = _PLACES[format]
 
     def marked(digest: str) -> str:
@@ -62,7 +62,7 @@ def sealed(report: str, format: str) -> str:
 
 
 def is_report(path: Path) -> bool:
-    """Whether the file is a report of ours, and nothing besides."""
+    """Say whether the file holds a report of ours, and nothing besides."""
     if not opens_with(path, *_OPENINGS):  # a large data file is not read
         return False
     text = path.read_text(encoding="utf-8", errors="replace")

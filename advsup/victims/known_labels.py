@@ -23,7 +23,7 @@ from advsup.victims.labels import (
     pair_labels,
 )
 from advsup.victims.protocol import Prediction
-from advsup.victims.wording import is_excuse, is_name, label_in, labels_among
+from advsup.victims.worded_answers import is_excuse, is_name, label_in, labels_among
 
 # A source, the model's answer to it, and its label in the data.
 Seen = tuple[str, Prediction, str | None]
@@ -33,13 +33,13 @@ _label_name = lru_cache(10_000)(label_name)
 
 
 @dataclass(frozen=True)
-class Naming:
+class LabelNormaliser:
     """transformers' LABEL_0 is 0, and fastText's __label__a is a, unless the data says so too."""
 
     keeps_prefix: bool
 
     @classmethod
-    def of(cls, labels: Collection[str]) -> "Naming":
+    def of(cls, labels: Collection[str]) -> "LabelNormaliser":
         return cls(any(map(_PREFIX.match, labels)))
 
     def __call__(self, label: object) -> str:
@@ -53,7 +53,7 @@ class KnownLabels:
 
     data: DataLabels
     model: ModelLabels
-    naming: Naming
+    naming: LabelNormaliser
     pairing: Pairing
     names: Mapping[str, str]
     is_declared: bool
@@ -65,12 +65,12 @@ class KnownLabels:
         cls, data: DataLabels, declared: Sequence[str] | None, seen: Sequence[Seen]
     ) -> "KnownLabels":
         """Raises ValueError if no answer is a label, and AdvsupError if the labels do not pair."""
-        naming = Naming.of(data.names)
+        naming = LabelNormaliser.of(data.names)
         ours = {*data.names, *data.class_names, *data.label_map, *data.label_map.values()}
         if declared:
             model = ModelLabels(list(map(naming, declared)), is_complete=True, is_ordered=True)
         else:
-            model = _shown(seen, _with_opposites(ours), naming)
+            model = _undeclared_labels(seen, _with_opposites(ours), naming)
         votes: Votes = Counter()
         theirs = set(model.names)
         for _, answer, label in seen:
@@ -84,22 +84,24 @@ class KnownLabels:
         names = {name: pairing.get(name, name) for name in theirs}
         are_numbers = all(map(str.isdigit, data.names)) and not data.label_map
         better = better_pairing(data, pairing, votes) if are_numbers else None
-        return cls(data, model, naming, pairing, names, bool(declared), _several(seen), better)
+        return cls(
+            data, model, naming, pairing, names, bool(declared), _gives_several(seen), better
+        )
 
     @property
     def lacking(self) -> set[str]:
-        """The labels of the data that the model is known not to have."""
+        """Give the labels of the data that the model is known not to have."""
         if not self.model.is_complete:
             return set()
         return set(self.data.names).difference(map(self.renamed, self.model.names))
 
     def renamed(self, label: str) -> str:
-        """The data's name for one of the model's labels."""
+        """Give the data's name for one of the model's labels."""
         name = self.naming(label)
         return self.pairing.get(name, name)
 
     def label_of(self, prediction: Prediction) -> str | None:
-        """The data's name for the label that was given, or None if the answer is no label."""
+        """Give the data's name for the model's answer, or None if the answer is no label."""
         name = self.naming(prediction.label)
         if found := label_in(name, self.names):
             return self.names[found]
@@ -113,7 +115,7 @@ class KnownLabels:
         return name if is_label and not _holds_secret(prediction) else None
 
     def warnings(self, answered: Collection[str], rows_by_label: Mapping[str, int]) -> list[str]:
-        """They name labels, but no answer that could be a piece of a text."""
+        """The warnings name labels, but no answer that could be a piece of a text."""
         found = []
         if self.gives_several:
             found.append(
@@ -162,15 +164,17 @@ class KnownLabels:
 
 
 def not_a_label(prediction: Prediction, labels: Collection[str] = ()) -> str:
-    """The cause of the error, with the answer quoted."""
+    """Say why an answer is no label, and quote it."""
     if not label_name(prediction.label):
         return "it returned an empty label"
     which = f"none of its known labels ({listed(labels)})" if labels else "not a label"
     return f"it returned {quoted(prediction.scores or prediction.label)}, which is {which}"
 
 
-def _shown(seen: Sequence[Seen], ours: set[str], naming: Naming) -> ModelLabels:
-    """The labels of a model that declares none: the keys of its scores, or else its answers."""
+def _undeclared_labels(
+    seen: Sequence[Seen], ours: set[str], naming: LabelNormaliser
+) -> ModelLabels:
+    """Find the labels of a model that declares none, in its scores' keys or else its answers."""
     usable = [(text, answer) for text, answer, _ in seen if not _holds_secret(answer)]
     # Scores that name a single label are those of the best one only.
     scores = [one.scores for _, one in usable if one.scores and len(one.scores) > 1]
@@ -197,7 +201,7 @@ def _shown(seen: Sequence[Seen], ours: set[str], naming: Naming) -> ModelLabels:
 
 
 def _are_records(scores: Sequence[Mapping[str, float]]) -> bool:
-    """A class number and a confidence, under unknown keys: one is always whole, and one is not."""
+    """Spot a class number and a confidence under unknown keys: only one is always whole."""
     if all(abs(sum(one.values()) - 1) < 0.02 for one in scores) or len(set(map(tuple, scores))) > 1:
         return False
     columns = list(zip(*(one.values() for one in scores), strict=True))
@@ -206,7 +210,7 @@ def _are_records(scores: Sequence[Mapping[str, float]]) -> bool:
     return any(is_whole) and not all(is_whole) and min(map(min, columns)) >= 0
 
 
-def _several(seen: Sequence[Seen]) -> bool:
+def _gives_several(seen: Sequence[Seen]) -> bool:
     rows = [list(answer.scores.values()) for _, answer, _ in seen if answer.scores]
     are_probabilities = all(0 <= score <= 1 for row in rows for score in row)
     return are_probabilities and any(sum(score > 0.51 for score in row) > 1 for row in rows)

@@ -13,7 +13,7 @@ _DEPTH = 4
 
 @contextmanager
 def evaluating(modules: Iterable[Any]) -> Iterator[None]:
-    """Evaluation mode. Afterwards each layer is back in its own mode, frozen ones included."""
+    """Switch to evaluation mode, and afterwards put each layer back in its own mode."""
     training = [one for one in modules if any(layer.training for layer in one.modules())]
     modes = {layer: layer.training for one in training for layer in one.modules()}
     try:
@@ -28,7 +28,7 @@ def evaluating(modules: Iterable[Any]) -> Iterator[None]:
 
 
 def modules_used_by(model: object) -> list[Any]:
-    """The torch modules that a callable is, holds, or names among its variables."""
+    """Find the torch modules that a callable is, holds, or names among its variables."""
     if "torch" not in sys.modules:
         return []
     module_type = sys.modules["torch"].nn.Module
@@ -64,7 +64,7 @@ def _parts(holder: Any) -> list[Any]:
 
 
 def _names(code: Any) -> Iterator[str]:
-    """Comprehensions and lambdas have code of their own."""
+    """Give the names that some code uses, with those in its comprehensions and lambdas."""
     yield from code.co_names
     for inner in filter(inspect.iscode, code.co_consts):
         yield from _names(inner)

@@ -23,14 +23,14 @@ _MOST_WORDS, _MOST_WORDS_OF_A_NAME, _LONGEST_NAME = 30, 5, 80
 
 
 def label_in(answer: str, labels: Collection[str]) -> str | None:
-    """The label that an answer such as "the sentiment is **positive**" gives, if it is plain."""
+    """Find the label in an answer such as "the sentiment is **positive**", if it is plain."""
     if answer in labels:
         return answer
     return next((core for core in _cores(answer) if core in labels), None)
 
 
 def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> set[str]:
-    """The classes that a model's answers show it to have. Each answer comes after its text."""
+    """Find the classes that a model's answers show it to have. Each comes after its text."""
     given = Counter(answer for _, answer in answers)
     echoes, found = _echoes(answers, given), set()
     for answer in given:
@@ -57,7 +57,7 @@ def _echoes(answers: Sequence[tuple[str, str]], given: Counter[str]) -> set[str]
 
 
 def _cores(answer: str) -> list[str]:
-    """What is left as the framing words are peeled off either end, longest first."""
+    """Give what is left as the framing words are peeled off either end, longest first."""
     words = answer.split()
     if len(words) > _MOST_WORDS:
         return []
@@ -82,7 +82,7 @@ def is_name(answer: str, known: Collection[str]) -> bool:
 
 
 def _hedges(answer: str, labels: Collection[str]) -> bool:
-    """Whether it offers two of the labels, or denies one whose opposite it could have given."""
+    """Say whether it offers two labels, or denies one whose opposite it could have given."""
     named = {label for label in labels if _mentions(answer, label)}
     if re.search(r"\bnot\b|n[’']t\b", answer):
         return any(named.intersection(pair) and set(pair) <= set(labels) for pair in OPPOSITES)
