@@ -1,15 +1,19 @@
+import multiprocessing
 import os
+import pickle
 import random
 import shutil
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from diskcache.core import MODE_PICKLE, MODE_TEXT
 
-from advsup import cache
+from advsup import cache, cache_file
 from advsup.cache import cached, code_hash
 
 WORDS = [f"word {number}" for number in range(1200)]
@@ -36,11 +40,20 @@ def shout(cache_folder):
 
 @pytest.fixture
 def file(cache_folder):
-    return cache_folder / "advsup-1.sqlite3"
+    return cache_folder / "advsup-2" / "cache.db"
 
 
 def warnings(capsys):
     return capsys.readouterr().err.splitlines()
+
+
+def modes(folder):
+    return {path: path.stat().st_mode & 0o777 for path in (folder, *folder.rglob("*"))}
+
+
+def edit(file, statement, *values):
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute(statement, values)
 
 
 def test_only_new_keys_and_new_settings_are_worked_on(shout, capsys):
@@ -56,11 +69,44 @@ def test_a_functions_own_error_is_not_swallowed(cache_folder):
         cached("", [0], lambda numbers: [1 / one for one in numbers], float, float)
 
 
-def test_it_is_private_and_can_be_deleted_at_any_time(shout, file):
+def test_it_is_private_and_can_be_deleted_at_any_time(shout, file, cache_folder):
     shout(["a"])
-    assert [path.stat().st_mode & 0o777 for path in (file.parent, file)] == [0o700, 0o600]
-    shutil.rmtree(file.parent)
+    assert modes(cache_folder) == {cache_folder: 0o700, file.parent: 0o700, file: 0o600}
+    shutil.rmtree(cache_folder)
     assert (shout(["a"]), shout(["a"])) == (["a"], [])
+
+
+def test_it_is_private_in_a_folder_that_others_can_read(shout, file, cache_folder):
+    cache_folder.mkdir()
+    cache_folder.chmod(0o755)
+    long = random.Random(0).randbytes(100_000).hex()
+    assert (shout([long]), shout([long])) == ([long], [])
+    assert modes(cache_folder) == {cache_folder: 0o755, file.parent: 0o700, file: 0o600}
+
+
+def test_a_pickle_in_the_file_is_never_loaded(shout, file, tmp_path):
+    class MakesAFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "loaded"),)
+
+    shout(["a"])
+    edit(file, "UPDATE Cache SET mode = ?, value = ?", MODE_PICKLE, pickle.dumps(MakesAFolder()))
+    assert (shout(["a"]), shout(["a"])) == (["a"], [])
+    assert not (tmp_path / "loaded").exists()
+
+
+def test_a_file_that_a_row_names_is_left_alone(shout, file, tmp_path):
+    (mine := tmp_path / "mine.txt").write_text("mine")
+    shout(["a"])
+    edit(file, "UPDATE Cache SET mode = ?, value = NULL, filename = ?", MODE_TEXT, str(mine))
+    assert (shout(["a"]), shout(["a"]), mine.read_text()) == (["a"], [], "mine")
+
+
+def test_settings_in_the_file_are_ignored(shout, file, capsys):
+    shout(["a"])
+    for setting in [("size_limit", 0), ("_directory", "elsewhere"), ("sqlite_query_only", 1)]:
+        edit(file, "INSERT INTO Settings VALUES (?, ?)", *setting)
+    assert (shout(["a", "b"]), shout(["a", "b"]), warnings(capsys)) == (["b"], [], [])
 
 
 def test_off_stores_nothing_and_the_default_is_the_users_cache_folder(monkeypatch, tmp_path):
@@ -73,15 +119,14 @@ def test_off_stores_nothing_and_the_default_is_the_users_cache_folder(monkeypatc
     shout(["a"])
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "moved"))
     shout(["a"])
-    folders = {path.parent for path in tmp_path.rglob("*.sqlite3")}
+    folders = {path.parents[1] for path in tmp_path.rglob("cache.db")}
     assert folders == {tmp_path / ".cache" / "advsup", tmp_path / "moved" / "advsup"}
 
 
 def test_the_oldest_results_make_room(shout, file, monkeypatch):
-    monkeypatch.setattr(cache, "_MOST_BYTES", 50_000)
-    monkeypatch.setattr(cache, "_ROWS_AT_ONCE", 20)
+    monkeypatch.setattr(cache_file, "_MOST_BYTES", 80_000)
     shout(WORDS)
-    assert file.stat().st_size < 70_000
+    assert file.stat().st_size < 100_000
     assert (shout(WORDS[-100:]), shout(WORDS[:100])) == ([], WORDS[:100])
 
 
@@ -107,13 +152,12 @@ def test_random_damage_never_changes_a_result(shout, file, capsys, monkeypatch):
 
 def test_a_result_under_another_key_is_not_served(shout, file):
     shout(["a", "b"])
-    with closing(sqlite3.connect(file)) as database, database:
-        database.execute("UPDATE results SET value = (SELECT value FROM results WHERE id = 1)")
+    edit(file, "UPDATE Cache SET value = (SELECT value FROM Cache WHERE rowid = 1)")
     assert (shout(["a", "b"]), shout(["a", "b"])) == (["b"], [])
 
 
 def test_a_locked_cache_is_left_alone_for_a_while(shout, file, capsys, monkeypatch):
-    monkeypatch.setattr(cache, "_SECONDS_FOR_A_LOCK", 0.01)
+    monkeypatch.setattr(cache_file, "_SECONDS_FOR_A_LOCK", 0.01)
     shout(["a"])
     with closing(sqlite3.connect(file, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
@@ -130,11 +174,12 @@ def test_a_locked_cache_is_left_alone_for_a_while(shout, file, capsys, monkeypat
 def test_a_cache_that_cannot_grow_still_serves(shout, file, capsys, monkeypatch, fault):
     shout(["a"])
     if fault == "full":
-        monkeypatch.setattr(cache, "_LEAST_FREE_BYTES", 10**20)
+        monkeypatch.setattr(cache_file, "_LEAST_FREE_BYTES", 10**20)
     else:  # permissions would not stop root, but a write version above 2 does
         file.write_bytes(file.read_bytes()[:18] + b"\3" + file.read_bytes()[19:])
     assert [shout(["a", "b"]) for _ in range(3)] == [["b"]] * 3
-    assert len(warnings(capsys)) == 1
+    [warning] = warnings(capsys)
+    assert {"full": "nearly full", "read-only": "readonly"}[fault] in warning
 
 
 def test_a_folder_that_cannot_be_made_costs_one_warning(shout, cache_folder, capsys):
@@ -159,16 +204,25 @@ def test_processes_share_it(shout):
     assert shout(WORDS[:200]) == []
 
 
-def test_the_code_hash_follows_the_named_packages_only(tmp_path, monkeypatch):
+def test_threads_and_forks_share_it(shout, capsys):
+    shout(["a"])
+    child = multiprocessing.get_context("fork").Process(target=shout, args=[WORDS[:50]])
+    child.start()
+    child.join()
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda at: Shout()(WORDS[at : at + 10]), range(50, 200, 5)))
+    assert (child.exitcode, shout(WORDS[:200]), warnings(capsys)) == (0, [], [])
+
+
+def test_the_code_hash_follows_code_and_word_lists_only(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "__file__", str(tmp_path / "cache.py"))
 
     def after_writing(name):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(str(random.random()))
-        return code_hash.__wrapped__("sup")
+        return code_hash.__wrapped__()
 
     first = after_writing("sup/model.py")
-    assert after_writing("report/page.py") == after_writing("sup/__pycache__/model.pyc") == first
-    assert len({first, after_writing("sup/model.py"), after_writing("sup/lists/words.txt")}) == 3
-    with pytest.raises(FileNotFoundError):
-        code_hash.__wrapped__("spu")
+    assert after_writing("sup/__pycache__/model.pyc") == first
+    changed = map(after_writing, ["sup/model.py", "text/tokens.py", "english/words.txt"])
+    assert len({first, *changed}) == 4

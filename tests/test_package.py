@@ -8,7 +8,8 @@ import advsup
 
 ROOT = Path(advsup.__file__).parent
 # A package imports only from those before it. The shared bases may use `text`, which is first.
-ORDER = """version credentials errors text progress access files isolation memory cache hub neural
+ORDER = """version credentials errors text progress access files isolation memory switches
+cache_file cache hub neural
 data user_code english syntax sup victims paraphrase validity runs attacks checking diagnosis
 training retraining evaluation rating reporting integrations api cli""".split()
 HEAVY = {"torch", "transformers", "datasets", "scipy", "sklearn", "numpy", "textattack", "stanza"}

@@ -4,7 +4,6 @@ Each token has its own scale and the sums are exact, so a token's output does no
 batch. Rounding magnifies float noise, though: what feeds a layer must not depend on it either.
 """
 
-import os
 import platform
 from collections.abc import Callable
 from functools import cache
@@ -13,6 +12,8 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from advsup.switches import is_switched_off
 
 Layer = Callable[[Tensor], Tensor]
 
@@ -36,8 +37,7 @@ _ROWS_AT_A_TIME = 16
 
 
 def is_used_on(device: torch.device) -> bool:
-    is_off = os.environ.get("ADVSUP_INT8", "").strip().lower() in {"off", "0", "false", "no"}
-    return device.type == "cpu" and not is_off and _has_kernel()
+    return device.type == "cpu" and not is_switched_off("ADVSUP_INT8") and _has_kernel()
 
 
 @cache

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 
 import torch
+from cachetools import LRUCache
 
 from advsup.data.batches import batches
+from advsup.memory import remembered
 from advsup.neural import devices, int8
 from advsup.neural.batching import map_by_length
 from advsup.neural.deberta import Deberta
@@ -70,28 +71,24 @@ class FluencyScorer:
     def __init__(self, device: torch.device, in_int8: bool) -> None:
         self._tokenizer = read_tokenizer(FLUENCY_MODEL)
         self._model = Gpt2(Weights(FLUENCY_MODEL, device), in_int8)
-        self._recent: dict[str, Surprisal] = {}
+        self._recent: LRUCache[str, Surprisal | None] = LRUCache(_TEXTS_REMEMBERED)
         if in_int8:
             self._score(int8.SAMPLE)
 
     def __call__(self, texts: Sequence[str]) -> list[Surprisal | None]:
-        found = {text: one for text in texts if (one := self._recent.pop(text, None))}
-        found |= self._score(sorted(set(texts) - found.keys()))
-        self._recent |= found
-        for text in list(islice(self._recent, max(0, len(self._recent) - _TEXTS_REMEMBERED))):
-            del self._recent[text]
-        return [found.get(text) for text in texts]
+        return remembered(self._recent, texts, self._score)
 
-    def _score(self, texts: Sequence[str]) -> dict[str, Surprisal]:
-        """In alphabetical order, texts that begin alike fall in one batch."""
-        pieces = dict(zip(texts, self._tokenizer.encode_batch(list(texts)), strict=True))
+    def _score(self, texts: Sequence[str]) -> list[Surprisal | None]:
+        # In alphabetical order, texts that begin alike fall in one batch.
+        ordered = sorted(texts)
+        pieces = dict(zip(ordered, self._tokenizer.encode_batch(ordered), strict=True))
         lengths = {text: len(one) for text, one in pieces.items() if 0 < len(one) < _MOST_PIECES}
         scores = {}
         for batch in batches(lengths, lengths.__getitem__, _PIECES_PER_BATCH):
             rows = [[_START_OF_TEXT, *pieces[text].ids] for text in batch]
             for text, nats in zip(batch, self._model(rows), strict=True):
                 scores[text] = Surprisal(nats, [end - 1 for _, end in pieces[text].offsets])
-        return scores
+        return [scores.get(text) for text in texts]
 
 
 @cache

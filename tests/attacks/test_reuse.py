@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from advsup.attacks.search.moves import Mover
 
 import advsup
 from advsup.attacks.templates import training_templates
@@ -43,8 +42,9 @@ def work(monkeypatch):
     return done
 
 
-def moves():
-    return Mover(load_paraphrasers("sup,rules,lexical"), shipped_templates(20)).from_sources(TEXTS)
+def every_paraphrase():
+    paraphrasers = load_paraphrasers("sup,rules,lexical")
+    return [one.every_paraphrase(TEXTS, shipped_templates(20)) for one in paraphrasers]
 
 
 def paraphrases():
@@ -59,7 +59,7 @@ def trees():
     return CachedParser(load_parser()).parse([["(", "-LRB-", "a\\/b", "&amp;"], ["Go"]])
 
 
-@pytest.mark.parametrize("job", [moves, paraphrases, templates, trees])
+@pytest.mark.parametrize("job", [every_paraphrase, paraphrases, templates, trees])
 def test_warm_cold_and_no_cache_agree_and_a_warm_one_runs_no_model(job, work, request):
     without = job()
     request.getfixturevalue("cache_folder")

@@ -43,8 +43,7 @@ def test_surprisal_is_that_of_transformers():
 
 
 def test_a_score_does_not_depend_on_its_batch(monkeypatch):
-    monkeypatch.setattr(scorers, "_TEXTS_REMEMBERED", 0)
-    surprisal(["Forget the rest."])
+    monkeypatch.setattr(scorers, "remembered", lambda memory, texts, score: score(texts))
     alone = [surprisal([text])[0].total for text in TEXTS]
     assert [one.total for one in surprisal(TEXTS)] == pytest.approx(alone, abs=1e-3)
     assert entailment(PAIRS) == pytest.approx([entailment([pair])[0] for pair in PAIRS], rel=1e-4)
