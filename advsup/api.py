@@ -6,7 +6,6 @@ from typing import Any
 
 from advsup.attacks.data import AttackData
 from advsup.attacks.judging import judge_run
-from advsup.attacks.replay import require_whole_runs
 from advsup.attacks.results import checked_share, describe, summarise
 from advsup.attacks.running import attack_examples, choose_attack
 from advsup.attacks.settings import AttackSettings, taking
@@ -51,9 +50,8 @@ def attack(
         executor = _executor(settings)
         with using(settings.local_device):
             # examples -> Paraphraser -> Classifier -> Goal -> Check
-            require_whole_runs(settings.paraphraser)
+            data = AttackData.load(settings)
             paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
-            data = AttackData.load(settings, paraphrasers)
             victim = data.victim(load_classifier(model))
             method = choose_attack(data, paraphrasers, load_check(settings.check))
             judge = data.judge(victim.classifier.name)
@@ -88,9 +86,8 @@ def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -
     started, settings = time.monotonic(), AugmentSettings(model, dataset, **options)
     executor = _executor(settings)
     with using(settings.local_device):
-        require_whole_runs(settings.paraphraser)
+        data = AttackData.load(settings)
         paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
-        data = AttackData.load(settings, paraphrasers)
         return retraining.augment(settings, data, paraphrasers, executor, started)
 
 

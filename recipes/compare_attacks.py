@@ -123,7 +123,7 @@ def main() -> None:
     names, out = options.pop("attacks"), options.pop("out")
     settings, check = AttackSettings(**options), ValidityCheck()
     paraphrasers = load_paraphrasers(settings.paraphraser)
-    data = AttackData.load(settings, paraphrasers)
+    data = AttackData.load(settings)
     victim, search = (
         data.victim(load_classifier(settings.model)),
         choose_attack(data, paraphrasers, check),

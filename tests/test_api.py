@@ -2,19 +2,20 @@ import inspect
 import sys
 
 import pytest
+import typer
 
 import advsup
-from advsup.attacks.attack import attack
-from advsup.retraining.command import augment
+from advsup.cli.main import app
 
 
-@pytest.mark.parametrize("experiment", [attack, augment])
-def test_a_call_has_its_experiments_parameters_and_ray(experiment):
-    public = dict(inspect.signature(getattr(advsup, experiment.__name__)).parameters)
-    assert public.pop("ray").default is False
-    inner = dict(inspect.signature(experiment).parameters)
-    del inner["executor"]
-    assert list(public.values()) == list(inner.values())
+@pytest.mark.parametrize("name", ["attack", "augment"])
+def test_each_option_is_an_argument_with_the_same_default(name):
+    options = typer.main.get_command(app).commands[name].params
+    arguments = inspect.signature(getattr(advsup, name)).parameters
+    assert {one.name: one.default for one in options} == {
+        one.name: one.default for one in arguments.values()
+    }
+    assert {"model", "check", "encoding", "ray"} <= set(arguments)
 
 
 def test_a_wrong_ray_is_refused():

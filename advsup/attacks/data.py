@@ -16,7 +16,6 @@ from advsup.data.location import access_to
 from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.paraphrase.loading import named_files
-from advsup.paraphrase.protocol import Paraphraser
 from advsup.progress import notify
 from advsup.validity.judge import Judge, choose_judge
 from advsup.victims.protocol import Classifier
@@ -33,8 +32,8 @@ class AttackData:
     split: Split
 
     @classmethod
-    def load(cls, settings: AttackSettings, paraphrasers: Sequence[Paraphraser]) -> AttackData:
-        replay = Replay.among(paraphrasers)
+    def load(cls, settings: AttackSettings) -> AttackData:
+        replay = Replay.named_by(settings.paraphraser)
         if settings.dataset is None and replay.files:
             return cls(settings, replay, None, replay.split())
         dataset = "demo" if settings.dataset is None else settings.dataset

@@ -7,13 +7,13 @@ from typing import ClassVar
 
 from advsup.attacks.confirming import confirm_flips
 from advsup.attacks.questions import Questions
-from advsup.attacks.replay import Replay
 from advsup.attacks.settings import AttackSettings
 from advsup.attacks.trial import Trial, classify
 from advsup.data.examples import Example
 from advsup.data.limits import LONGEST_TEXT
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.paraphrase.protocol import Paraphraser
+from advsup.paraphrase.saved_failures import SavedFailures
 from advsup.runs.records import Outcome
 from advsup.syntax.template import Template
 from advsup.validity.protocol import Check
@@ -61,8 +61,9 @@ class Attack(ABC):
         return list(map(str, self.pipeline.templates)) if follows else []
 
     def why_skipped(self, example: Example) -> str | None:
-        if Replay.among(self.paraphrasers).saved_for(example.text):
-            return None
+        replays = (one for one in self.paraphrasers if isinstance(one, SavedFailures))
+        if any(one.saved_for(example.text) for one in replays):
+            return None  # every saved failure is tried
         if self.needs_labels and not example.label:
             return "the row has no label (it is empty, NA or -1)"
         if (length := len(example.text)) > LONGEST_TEXT:

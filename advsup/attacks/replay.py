@@ -9,25 +9,10 @@ from itertools import chain
 from advsup.data.examples import Example, Split
 from advsup.data.spool import spooled
 from advsup.paraphrase.from_file import source_key
-from advsup.paraphrase.loading import ParaphraserChoice, load_file, named_files
-from advsup.paraphrase.protocol import Paraphraser
+from advsup.paraphrase.loading import ParaphraserChoice, each_choice, load_file, named_files
 from advsup.paraphrase.saved_failures import SavedFailure, SavedFailures
 from advsup.runs.folder import EXAMPLES_FILE, SUMMARY_FILE, Run
 from advsup.runs.records import Outcome
-
-
-def names_a_replay(paraphraser: ParaphraserChoice) -> bool:
-    """Say whether `--paraphraser` names the failures of a run. It loads no model."""
-    require_whole_runs(paraphraser)
-    return any(isinstance(load_file(path), SavedFailures) for path in named_files(paraphraser))
-
-
-def require_whole_runs(paraphraser: ParaphraserChoice) -> None:
-    """Refuse to replay a run whose outcomes were cut short."""
-    for path in named_files(paraphraser):
-        folder = path.parent if path.name == EXAMPLES_FILE else path
-        if (folder / SUMMARY_FILE).exists():
-            Run.read(folder)
 
 
 @dataclass(frozen=True)
@@ -39,9 +24,14 @@ class Replay:
     is_alone: bool
 
     @classmethod
-    def among(cls, paraphrasers: Sequence[Paraphraser]) -> Replay:
-        files = [one for one in paraphrasers if isinstance(one, SavedFailures)]
-        return cls(files, len(files) == len(paraphrasers))
+    def named_by(cls, paraphraser: ParaphraserChoice) -> Replay:
+        """Read the runs that `--paraphraser` names, and refuse one that was cut short."""
+        paths = named_files(paraphraser)
+        for folder in (path.parent if path.name == EXAMPLES_FILE else path for path in paths):
+            if (folder / SUMMARY_FILE).exists():
+                Run.read(folder)
+        files = [one for one in map(load_file, paths) if isinstance(one, SavedFailures)]
+        return cls(files, len(files) == len(each_choice(paraphraser)))
 
     @property
     def labels(self) -> set[str]:

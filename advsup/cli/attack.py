@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from advsup.api import attack as run_attack
-from advsup.attacks.replay import names_a_replay
+from advsup.attacks.replay import Replay
 from advsup.cli.options import ATTACK_OPTIONS, DATASETS, CommandWithRay, for_call, option
 from advsup.errors import AdvsupError
 from advsup.progress import notify
@@ -44,7 +44,7 @@ class AttackCommand(CommandWithRay):
 @for_call(run_attack, _OPTIONS)
 def attack(**options: Any) -> None:
     """Attack a model with paraphrases, and report how often it fails."""
-    if options["dataset"] is None and not names_a_replay(options["paraphraser"]):
+    if options["dataset"] is None and not Replay.named_by(options["paraphraser"]).files:
         raise AdvsupError("Give --dataset: your file, or `advsup attack --dataset demo` to try it.")
     run = run_attack(**options)
     print_run(run)

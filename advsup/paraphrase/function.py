@@ -27,8 +27,8 @@ class FunctionParaphraser(Paraphraser):
 
     def _candidates(self, source: str, group: Any) -> list[Candidate]:
         if not is_list(group):
-            raise self._function.refusal(f"a {type(group).__name__} for one text", _WANTED)
+            raise self._function.refusal(f"a bare {type(group).__name__} for one text", _WANTED)
         texts, title = list(group), self.name.partition("@")[0]
         for odd in (one for one in texts if not isinstance(one, str)):
-            raise self._function.refusal(f"a {type(odd).__name__} as a paraphrase", _WANTED)
+            raise self._function.refusal(f"a paraphrase of type {type(odd).__name__}", _WANTED)
         return [Candidate.of(str(text), [aligned_step(title, source, text)]) for text in texts]

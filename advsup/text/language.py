@@ -1,7 +1,7 @@
 """Whether a text is in a language other than English."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from advsup.text.layout import single_spaced
@@ -22,7 +22,6 @@ _CHARACTERS_READ = 1000
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-@lru_cache(maxsize=4096)
 def why_not_english(text: str) -> str | None:
     """The reason for leaving a text alone, if it is clearly in another language."""
     prose = text[:_CHARACTERS_READ]

@@ -37,7 +37,7 @@ class UserFunction:
     def load(cls, given: Any, role: str) -> UserFunction:
         if not isinstance(given, str | Path):
             if isinstance(given, type) or not callable(given):
-                raise AdvsupError(f"The {role} is a {type(given).__name__}. Give a function.")
+                raise AdvsupError(f"The {role} is of type {type(given).__name__}. Give a function.")
             return cls(given, str(getattr(given, "__name__", type(given).__name__)), role)
         file, _, attribute = str(given).rpartition(":")
         if not file.endswith(".py"):
@@ -63,7 +63,7 @@ class UserFunction:
                 raise found
             raise AdvsupError(f"On every input tried, {found}. Put that right, and run again.")
         if not isinstance(found, list):
-            raise self.refusal(f"a {type(found).__name__}", wanted)
+            raise self.refusal(f"an object of type {type(found).__name__}", wanted)
         if len(found) != len(items):
             raise self.refusal(f"{len(found)} results for {len(items)} inputs", wanted)
         return found

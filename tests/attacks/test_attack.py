@@ -138,7 +138,7 @@ def test_awkward_text_is_accounted_for_and_comes_back_unchanged(cases):
             assert text.isupper() == outcome.text.isupper()
     assert "English" in run.examples[12].reason
     assert any(
-        text.startswith("The first hour is slow. ") and text.endswith(" I left smiling!")
+        text.startswith("The first hour is slow. ") and text.endswith("\nI left smiling!")
         for text in texts_tried(run.examples[9])
     )
 
@@ -230,7 +230,7 @@ def test_outcomes_do_not_depend_on_order_or_batch_size(monkeypatch):
     ]
     assert [one.status for one in forward[1:]] == ["skipped", "misclassified", "failed"]
 
-    monkeypatch.setattr("advsup.attacks.attack._EXAMPLES_PER_CHUNK", 1)
+    monkeypatch.setattr("advsup.attacks.protocol.Attack.rows_at_once", 1)
     backward = attack(by_opening, write(rows[::-1])).examples[::-1]
     assert [vars(one) | {"id": 0} for one in backward] == [vars(one) | {"id": 0} for one in forward]
 

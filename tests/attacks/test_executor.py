@@ -2,14 +2,14 @@ import pickle
 import sys
 import threading
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
-from advsup.attacks.attack import attack
 
+import advsup
 from advsup import AdvsupError
-from advsup.attacks import chunks
 from advsup.data.examples import Example
-from advsup.retraining.command import augment
+from advsup.runs import loop as chunks
 from advsup.syntax.parsers import load_parser
 
 ROWS = [(f"We waited {n} hours despite our booking.", "negative") for n in range(2, 8)]
@@ -23,12 +23,23 @@ class Elsewhere:
     def __init__(self, before_loading=lambda: None):
         self.before_loading, self.chunks = before_loading, 0
 
-    def map(self, make_worker, chunks):
-        self.pickled = pickle.dumps(make_worker)
+    def map(self, work, chunks):
+        self.pickled = pickle.dumps(work)
         self.before_loading()
-        results = [pickle.loads(self.pickled)()(chunk) for chunk in list(chunks)[::-1]]
+        results = [pickle.loads(self.pickled)(chunk) for chunk in list(chunks)[::-1]]
         self.chunks += len(results)
         yield from results[::-1]
+
+
+def with_executor(call):
+    def run(*arguments, executor=None, **options):
+        with patch("advsup.api._executor", lambda settings: executor):
+            return call(*arguments, **options)
+
+    return run
+
+
+attack, augment = with_executor(advsup.attack), with_executor(advsup.augment)
 
 
 def numbered(texts):

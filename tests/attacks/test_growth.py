@@ -3,17 +3,17 @@
 import gc
 import sys
 import tracemalloc
-from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import advsup
-from advsup.attacks import chunks, judging, setup
+from advsup.attacks import judging, results
 from advsup.data import arrow, spool, writing
-from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.loading import load_paraphrasers
 from advsup.reporting import failures
+from advsup.runs import loop as chunks
 from advsup.runs.metrics import attack_metrics
 from advsup.validity.check import ValidityCheck, Verdict
 
@@ -28,14 +28,13 @@ def judge(texts):
 
 @pytest.fixture(autouse=True)
 def _stand_ins(monkeypatch):
-    def paraphrase(texts, templates):
-        return [[Candidate(f"Late {text}", None, "file")] for text in texts]
+    def paraphrase(texts):
+        return [[f"Late {text}"] for text in texts]
 
     def check(self, pairs):
         return [Verdict("7" not in source) for source, _ in pairs]
 
-    paraphraser = SimpleNamespace(name="stand-in", paraphrase=paraphrase)
-    monkeypatch.setattr(setup, "load_paraphrasers", lambda *names: [paraphraser])
+    monkeypatch.setattr("advsup.api.load_paraphrasers", lambda *_: load_paraphrasers(paraphrase))
     monkeypatch.setattr(ValidityCheck, "check", check)
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("model.py").write_text(MODEL)
@@ -45,14 +44,13 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(writing, "_ROWS_PER_GROUP", 10)
     monkeypatch.setattr(arrow, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(judging, "MOST_JUDGED", 10)
-    monkeypatch.setattr(import_module("advsup.attacks.attack"), "_EXAMPLES_CHECKED", 10)
+    monkeypatch.setattr(results, "_EXAMPLES_CHECKED", 10)
     monkeypatch.setattr(failures, "_OUTCOMES_HELD", 10)
     monkeypatch.setattr("advsup.data.tables._LINES_SNIFFED", 10)
     monkeypatch.setattr("advsup.data.delimited.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.separators.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.header.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.cells._ROWS_EXAMINED", 10)
-    monkeypatch.setattr("advsup.attacks.setup.default_templates", lambda *data: [])
 
 
 def write(name, size, padding=""):

@@ -1,13 +1,14 @@
 from advsup.attacks.judging import MOST_JUDGED, judge_failures
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.metrics import attack_metrics
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.validity.judge import choose_judge
 
 
 def failure(number, source, paraphrase, verified=True):
     attempts = [
-        Attempt(f"{paraphrase} {number}", None, 0.6, "negative", verified),
-        Attempt("harmless", None, 0.6, "positive"),
+        Candidate(f"{paraphrase} {number}", flipped=True, verified=verified),
+        Candidate("harmless"),
     ]
     return Outcome(number, f"{source} {number}", "positive", "positive", "failed", attempts)
 

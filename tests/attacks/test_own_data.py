@@ -95,7 +95,10 @@ def test_parsing_grows_linearly_and_the_training_sample_is_bounded(monkeypatch):
         lambda _, sentences: [parsed.append(one) or tree for one in sentences],
     )
     monkeypatch.setattr(templates, "MOST_PARSED", 20)
-    splits = {"train": [f"{KETTLE} {KETTLE}"] * 50, "dev": [" ".join([KETTLE] * 200)]}
+    splits = {
+        "train": [f"{KETTLE} {KETTLE}"] * 50,
+        "dev": [" ".join(KETTLE.replace("lid", f"lid{at}") for at in range(200))],
+    }
     attack(lambda texts: ["negative"] * len(texts), splits)
     assert (len(parsed), max(map(len, parsed))) == (20 + 200, 11)
 

@@ -1,17 +1,15 @@
 import json
 import math
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from advsup.attacks.search.moves import MOST_REWRITES_OFFERED, Mover, Moves
-from advsup.attacks.search.scores import margin
-from advsup.retraining.training_rows import searched_rows
 
 import advsup
+from advsup.attacks.goal import AnotherLabel
 from advsup.attacks.judging import judge_failures
 from advsup.attacks.search.attack import Search
 from advsup.attacks.search.plans import move_edit
+from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import sentence_bleu
@@ -19,9 +17,12 @@ from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.inner_clauses import inner_clauses
 from advsup.paraphrase.lexical import Edit, apply_edits
 from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
+from advsup.paraphrase.steps import Step, changed_span, follow_steps
+from advsup.retraining.added_rows import paraphrase_rows
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_metrics
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.syntax.rules import every_rewrite
 from advsup.syntax.tree import read_tree
 from advsup.validity.protocol import Verdict
@@ -31,25 +32,42 @@ from advsup.victims.querying import Answer, Victim
 SOURCE = " ".join(f"w{at}" for at in range(16))
 
 
-class Toy:
-    """Each word wN may become aN or bN; a rewrite moves the first word to the end."""
+class Turning(Paraphraser):
+    """A rewrite moves the first word to the end."""
 
-    def rewrites(self, texts):
-        turned = (" ".join([*text.split()[1:], text.split()[0]]) for text in texts)
-        return [[Candidate(text, None, "rules")] for text in turned]
+    name, follows_templates = "turning", True
 
-    def from_sources(self, texts):
+    def paraphrase(self, texts, templates):
+        return [[self.turned(text)] for text in texts]
+
+    def turned(self, text):
+        new = " ".join([*text.split()[1:], text.split()[0]])
+        return Candidate.of(new, [Step("rules", "turn", (changed_span(text, new),), "sentence")])
+
+
+class Swapping(Paraphraser):
+    """Each word wN may become aN or bN."""
+
+    name = "swapping"
+
+    def paraphrase(self, texts, templates):
         return [
-            Moves(found, self.edits(text), [])
-            for text, found in zip(texts, self.rewrites(texts), strict=True)
+            [self.swapped(text, word, letter) for letter in "ab" for word in text.split()]
+            for text in texts
         ]
 
-    def edits(self, text):
-        return [
-            Edit(at := f"{text} ".index(f"{word} "), at + len(word), letter + word[1:], "toy")
-            for letter in "ab"
-            for word in text.split()
-        ]
+    def swapped(self, text, word, letter):
+        edit = Edit(at := f"{text} ".index(f"{word} "), at + len(word), letter + word[1:], "toy")
+        return Candidate.of(apply_edits(text, [edit]), [Step("lexical", word, (edit,))])
+
+
+def toy_search(budget, check, threshold=0.0):
+    settings = AttackSettings(budget=budget, threshold=threshold)
+    return Search(settings, [Turning(), Swapping()], SimpleNamespace(check=check), [], True)
+
+
+def offered_by_rules(text):
+    return load_paraphrasers("rules")[0].every_paraphrase([text], [])[0]
 
 
 def search(pull, budget=200, texts=(SOURCE,), scores=True, banned=(), threshold=0.0):
@@ -69,7 +87,7 @@ def search(pull, budget=200, texts=(SOURCE,), scores=True, banned=(), threshold=
 
     victim = Victim(load_classifier(model), ["good", "bad"])
     examples = [Example(at, text, "good") for at, text in enumerate(texts)]
-    outcomes = Search(Toy(), budget, threshold, 0).attack(examples, victim, check)
+    outcomes = toy_search(budget, check, threshold).run(examples, victim)
     return SimpleNamespace(outcomes=outcomes, first=outcomes[0], asked=asked, checked=checked)
 
 
@@ -87,6 +105,8 @@ def test_edits_go_on_top_of_a_rewrite_of_a_rewrite():
     flip = search({"^w1": 0.1, "^w2": 0.6, "a7": 0.6}).first.verified_flips[0]
     assert flip.text.startswith("w2 ") and new_words(flip) == {"a7"}
     assert flip.paraphraser == "rules+lexical"
+    assert [step.name for step in flip.steps] == ["turn", "turn", "w7"]
+    assert follow_steps(SOURCE, flip.steps) == flip.text
 
 
 def test_labels_alone_find_a_failure_and_shrink_it():
@@ -154,7 +174,7 @@ def test_the_curve_follows_the_query_that_found_the_failure():
     assert [row["kind"] for row in found["kinds"] if row["failure"]["count"]] == ["lexical"]
 
 
-def test_training_rows_are_the_nearest_misses_that_pass_the_check():
+def test_training_rows_are_the_nearest_misses_that_pass_the_check(tmp_path):
     def model(texts):
         pulls = (0.1 * ("a1" in text) + 0.2 * ("a2" in text) for text in texts)
         return [{"good": 0.9 - pull, "bad": 0.1 + pull} for pull in pulls]
@@ -163,7 +183,9 @@ def test_training_rows_are_the_nearest_misses_that_pass_the_check():
         victim = Victim(load_classifier(model), ["good", "bad"])
         check = lambda pairs: [Verdict(accepted)] * len(pairs)  # noqa: E731
         examples = [Example(0, "w1 w2 w3 w4", "good")]
-        return searched_rows(examples, Search(Toy(), 60, 0, 0), victim, check, True)
+        (folder := tmp_path / str(accepted)).mkdir()
+        [row] = paraphrase_rows(toy_search(60, check), victim, examples, True, folder, None)
+        return row.paraphrases
 
     assert [{"a1", "a2"} <= set(one.text.split()) for one in rows(True)] == [True, True]
     assert rows(False) == []
@@ -175,7 +197,7 @@ def test_training_rows_are_the_nearest_misses_that_pass_the_check():
      ({"a": 3.0, "b": -1.0, "c": 1.0}, 2), (None, 0)],
 )  # fmt: skip
 def test_margins_of_any_kind_of_score(scores, expected):
-    assert margin(Answer("a", scores), "a") == expected
+    assert AnotherLabel("a").margin(Answer("a", scores)) == expected
 
 
 @pytest.mark.parametrize(
@@ -203,8 +225,7 @@ def test_a_clause_with_a_gap_is_left_alone():
 
 
 def test_an_inner_clause_is_rewritten_in_place():
-    mover = Mover(load_paraphrasers("rules"), [])
-    [found] = mover.rewrites(["Critics say that we left because it was late."])
+    found = offered_by_rules("Critics say that we left because it was late.")
     assert "Critics say that because it was late, we left." in [o.text for o in found]
 
 
@@ -240,11 +261,11 @@ def test_a_bad_budget_is_refused(budget):
 
 
 def test_an_interrupted_search_resumes_to_the_same_result(monkeypatch):
-    monkeypatch.setattr(import_module("advsup.attacks.attack"), "EXAMPLES_AT_ONCE", 1)
+    monkeypatch.setattr(Search, "rows_at_once", 1)
     rows, stops = [("We left because it was dull.", "good"), *ROWS], [True]
 
     def model(texts):
-        if ROWS[0][0] in texts and stops and stops.pop():
+        if any(text.startswith("If it") for text in texts) and stops and stops.pop():
             raise KeyboardInterrupt
         return [max(one, key=one.get) for one in position_model(texts)]
 
@@ -266,7 +287,7 @@ def test_saved_failures_go_first_and_pass_no_filter():
 
 
 def test_the_judge_sees_verified_flips_beyond_the_sample_without_biasing_valid():
-    flips = [Attempt(f"text {at}", None, 0.5, "bad", at < 50 or None) for at in range(1500)]
+    flips = [Candidate(f"text {at}", flipped=True, verified=at < 50 or None) for at in range(1500)]
     outcome = Outcome(0, "source", "good", "good", "failed", flips, queries=1500)
     judge = SimpleNamespace(name="judge", label=lambda texts: ["good"] * len(texts))
     judge_failures([outcome], judge, 0)
@@ -275,15 +296,15 @@ def test_the_judge_sees_verified_flips_beyond_the_sample_without_biasing_valid()
 
 
 def test_a_long_text_offers_a_bounded_number_of_rewrites():
-    text = "We left because it rained. " * (MOST_REWRITES_OFFERED + 50)
-    (rewrites,) = Mover(load_paraphrasers("rules"), []).rewrites([text])
-    assert len(rewrites) == MOST_REWRITES_OFFERED
-    assert rewrites[0].text.count("Because it rained, we left.") == MOST_REWRITES_OFFERED + 50
+    text = "We left because it rained. " * (MOST_OFFERED + 50)
+    rewrites = offered_by_rules(text)
+    assert len(rewrites) == MOST_OFFERED
+    assert rewrites[0].text.count("Because it rained, we left.") == MOST_OFFERED + 50
 
 
 def test_the_search_offers_no_cleft():
     text, (rules,) = "Marlowe carries the play.", load_paraphrasers("rules")
     (tree,) = rules.parser.parse([text.replace(".", " .").split()])
     assert any(one.tree.words()[0].lower() == "it" for one in every_rewrite(tree))
-    (rewrites,) = Mover([rules], []).rewrites([text])
+    rewrites = offered_by_rules(text)
     assert not [one.text for one in rewrites if one.text.startswith("It ")]

@@ -248,7 +248,7 @@ def test_a_damaged_unfinished_run_resumes_from_its_last_good_row(damage):
 @pytest.mark.parametrize("changed", [wrong_if(lambda _: True), steady])
 def test_a_run_does_not_resume_with_another_model(changed):
     before = interrupted(ROWS * 25).read_text()
-    with pytest.raises(AdvsupError, match="answers to its saved rows have changed"):
+    with pytest.raises(AdvsupError, match="answers to the saved rows .* have changed"):
         attack(named(changed), ROWS * 25, out="run")
     assert Path("run/examples.jsonl").read_text() == before
 

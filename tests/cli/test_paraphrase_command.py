@@ -15,7 +15,10 @@ RULES = ("paraphrase", "--paraphraser", "rules")
 def test_json_has_the_documented_form(command, template):
     status, out, err = command(*RULES, WAITED, "--template", template, "--json")
     found = {"text": FRONTED, "template": "(ROOT (S (PP) (,) (NP) (VP) (.)))", "bleu": 0.6198}
-    assert (status, json.loads(out), err) == (0, {"text": WAITED, "paraphrases": [found]}, "")
+    [step] = json.loads(out)["paraphrases"][0]["steps"]
+    assert step["paraphraser"] == "rules" and step["spans"][0]["replacement"] == FRONTED
+    expected = {"text": WAITED, "paraphrases": [found | {"steps": [step]}]}
+    assert (status, json.loads(out), err) == (0, expected, "")
 
 
 def test_each_line_of_standard_input_gets_a_line_of_json(command):

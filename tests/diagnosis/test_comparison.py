@@ -1,16 +1,16 @@
 import pytest
 
 from advsup.diagnosis.comparison import mean_rate, paired_change
-from advsup.runs.memo import Memo
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.metrics import attack_metrics, rate
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 
 STATUSES = {"F": "failed", "s": "survived", "x": "misclassified"}
 
 
 def outcomes(letters):
     def attempts(letter):
-        return [] if letter == "x" else [Attempt("", None, 1, "no" if letter == "F" else "yes")]
+        return [] if letter == "x" else [Candidate("", flipped=letter == "F")]
 
     return [
         Outcome(at, "", "yes", "no" if letter == "x" else "yes", STATUSES[letter], attempts(letter))
@@ -48,17 +48,3 @@ def test_with_nothing_right_the_change_is_undefined():
 def test_the_mean_over_seeds_leaves_out_undefined_rates():
     mean = mean_rate([rate([1, 0]), rate([1, 1]), rate([])])
     assert (mean["value"], mean["spread"], mean["total"]) == (75, 35.36, 4)
-
-
-def test_a_memo_asks_once_and_survives_half_a_line(tmp_path):
-    asked = []
-
-    def lengths(texts):
-        asked.extend(texts)
-        return list(map(len, texts))
-
-    path = tmp_path / "memo.jsonl"
-    assert Memo(path, "", lengths, str, int)(["a", "b\nb", "a"]) == [1, 3, 1]
-    path.write_bytes(path.read_bytes()[:-4])
-    assert Memo(path, "", lengths, str, int)(["a", "b\nb", "cc"]) == [1, 3, 2]
-    assert asked == ["a", "b\nb", "b\nb", "cc"]

@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 
 from advsup import AdvsupError
 from advsup.diagnosis.gate import apply_gate
+from advsup.paraphrase.candidate import Candidate
 from advsup.reporting.junit import JUnitFile
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.runs.tally import Share
 
 CHECKED = Share(1, 1)
+
+
+def flip(text, answer, verified):
+    return Candidate(text, prediction=answer, flipped=True, verified=verified)
 
 
 def outcomes(**counts):
@@ -20,9 +25,9 @@ def outcomes(**counts):
     for kind in (kind for kind, count in counts.items() for _ in range(count)):
         right, wrong = ("a", "b") if len(made) % 2 else ("b", "a")
         prediction, status, tried = {
-            "verified": (right, "failed", [Attempt("Flipped.", None, 1, wrong, True)]),
-            "rejected": (right, "failed", [Attempt("Changed.", None, 1, wrong, False)]),
-            "survived": (right, "survived", [Attempt("Kept.", None, 1, right)]),
+            "verified": (right, "failed", [flip("Flipped.", wrong, True)]),
+            "rejected": (right, "failed", [flip("Changed.", wrong, False)]),
+            "survived": (right, "survived", [Candidate("Kept.", prediction=right)]),
             "bare": (right, "no_paraphrase", []),
             "wrong": (wrong, "misclassified", []),
             "skipped": (None, "skipped", []),
@@ -63,7 +68,7 @@ def test_the_check_must_accept_enough_of_the_sample(accepted, passed):
 
 @pytest.mark.parametrize(("labels", "passed"), [("ab", False), ([None] * 2, False), ("aa", True)])
 def test_a_single_class_passes_only_if_it_is_every_label(labels, passed):
-    kept = [Attempt("Kept.", None, 1, "a")]
+    kept = [Candidate("Kept.", prediction="a")]
     rows = [
         Outcome(0, "", label, "a", *(("misclassified", []) if label == "b" else ("survived", kept)))
         for label in labels
@@ -86,7 +91,7 @@ def test_junit_agrees_with_the_gate(limit, failures, errors):
 @given(st.text(st.characters() | st.sampled_from('\0\x1b\ud83d\uffff<&]>"')))
 def test_junit_is_well_formed_whatever_the_text(text):
     rows = [
-        Outcome(0, text, text, text, "failed", [Attempt(text, None, 1, f"not {text}", True)]),
+        Outcome(0, text, text, text, "failed", [flip(text, f"not {text}", True)]),
         Outcome(1, text, "a", None, "error", reason=text),
         Outcome(2, text, "a", None, "skipped", reason=text),
     ]

@@ -9,7 +9,7 @@ FRONTED = "Despite our booking, we waited an hour."
 
 
 def kept(texts, threshold):
-    candidates = [Candidate(text, None, "file") for text in texts]
+    candidates = [Candidate(text) for text in texts]
     return [one.text for one in bleu_filter(SOURCE, candidates, threshold)]
 
 

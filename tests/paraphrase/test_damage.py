@@ -1,18 +1,15 @@
 """Whatever the paraphraser, what is not prose comes back as it was."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
-from advsup.attacks.search.moves import Mover
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from advsup.attacks.search.plans import Base, Plan
 from advsup.paraphrase.candidate import Candidate
-from advsup.paraphrase.from_file import FileParaphraser
 from advsup.paraphrase.lexical import apply_edits
-from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.loading import load_file, load_paraphrasers
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.paraphrase.rules import RuleParaphraser
 from advsup.syntax.frequent import shipped_templates
@@ -31,13 +28,13 @@ def pipeline():
 @pytest.fixture(scope="module")
 def everything(pipeline):
     """The plain attack's paraphrases of a text, and each rewrite of a search with each edit."""
-    mover = Mover(pipeline.paraphrasers, pipeline.templates)
 
     def made(text):
-        [moves], source = mover.from_sources([text]), Base(text)
-        bases = [source, *(Base(one.text, source, None, one.paraphraser) for one in moves.rewrites)]
-        spelled = (Plan(base).adding(edit).spell() for base in bases for edit in moves.edits)
-        return {one.text for one in pipeline([text])[0] + moves.rewrites} | set(spelled) - {None}
+        [offered], source = pipeline.every([text]), Base(Candidate(text))
+        bases = [Base(one, source) for one in offered if one.steps[0].scope == "sentence"]
+        steps = [one.steps[0] for one in offered if one.steps[0].scope != "sentence"]
+        combined = (Plan(base).adding(step).candidate() for base in bases for step in steps)
+        return {one.text for one in (*pipeline([text])[0], *offered, *combined) if one}
 
     return made
 
@@ -120,8 +117,7 @@ def test_a_text_may_break_off_after_any_word(pipeline):
 
 def test_a_new_paraphraser_is_covered_too():
     written = ["Play {the movie}. Now.", "Put on {the film}. Now."]
-    careless = SimpleNamespace(paraphrase=lambda *_: [[Candidate(x, None, "") for x in written]])
-    [found] = Pipeline([careless], [], 0)(["Play {the film}.\nNow."])
+    [found] = Pipeline(load_paraphrasers(lambda _: [written]), [], 0)(["Play {the film}.\nNow."])
     assert [one.text for one in found] == ["Put on {the film}.\nNow."]
 
 
@@ -142,7 +138,7 @@ def test_only_english_paraphrasers_skip_a_foreign_text(pipeline, tmp_path):
     assert pipeline.why_unusable(FRENCH) == "the text is not in English"
     assert pipeline([FRENCH]) == [[]]
     (file := tmp_path / "own.tsv").write_text(f"source\tparaphrase\n{FRENCH}\tLe film est nul.\n")
-    for paraphrasers in [FileParaphraser(file)], [FileParaphraser(file), *pipeline.paraphrasers]:
+    for paraphrasers in [load_file(file)], [load_file(file), *pipeline.paraphrasers]:
         [found] = Pipeline(paraphrasers, pipeline.templates, 0)([FRENCH])
         assert [one.text for one in found] == ["Le film est nul."]
 

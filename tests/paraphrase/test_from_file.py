@@ -4,7 +4,7 @@ import pytest
 
 from advsup import AdvsupError
 from advsup.data.sst import load_sst
-from advsup.paraphrase.from_file import FileParaphraser
+from advsup.paraphrase.loading import load_file
 
 TOKENS = ("`` up '' is n't long -lrb- 90 min -rrb- .", "it 's not long , is it ?")
 
@@ -12,7 +12,7 @@ TOKENS = ("`` up '' is n't long -lrb- 90 min -rrb- .", "it 's not long , is it ?
 def paraphraser(*rows):
     lines = ["source\tparaphrase", *map("\t".join, rows)]
     Path("made.tsv").write_text("\n".join(lines), encoding="utf-8")
-    return FileParaphraser(Path("made.tsv"))
+    return load_file(Path("made.tsv"))
 
 
 def found(paraphraser, *texts):
@@ -46,12 +46,12 @@ def test_the_name_tells_files_with_other_rows_apart():
 
 def test_a_missing_file_or_column_is_named(cases):
     with pytest.raises(AdvsupError, match="Cannot read nowhere.tsv"):
-        FileParaphraser(Path("nowhere.tsv"))
+        load_file(Path("nowhere.tsv"))
     with pytest.raises(AdvsupError, match="no column named 'source'"):
-        FileParaphraser(cases / "reviews.csv")
+        load_file(cases / "reviews.csv")
 
 
 @pytest.mark.parametrize(("name", "split"), [("scpn", "test"), ("strap_bible", "dev")])
 def test_published_paraphrases_match_sst(data_dir, name, split):
-    made = FileParaphraser(data_dir / "peers" / f"{name}.sst2_{split}.tsv")
+    made = load_file(data_dir / "peers" / f"{name}.sst2_{split}.tsv")
     assert made.unmatched_rows(one.text for one in load_sst(split, data_dir).examples) == 0

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from advsup.data.references import load_pairs
 from advsup.runs.evaluation import ScoredPair, corpus_bleu, evaluation_metrics, scoring_tokens
-from advsup.runs.recent import Recent
 from advsup.text.detokenise import detokenise
 
 PIECES = ["he", "do n't", "it 's", "gon na", "got ta", "mr . lee", "( so )", "$ 5", "a , b", "3.5"]
@@ -37,16 +36,3 @@ def test_metrics_match_values_worked_out_by_hand():
     expected = {"esm": 50, "copies": 100, "declined": 50, "bleu_ori": 100, "s_bert": 0.75}
     expected |= {"bleu_ref": bleu_ref, "i_bleu": bleu_ref - 30}
     assert found == pytest.approx(expected, abs=0.005)
-
-
-def test_recent_answers_are_kept_for_each_model_and_the_oldest_go():
-    asked, recent = [], Recent(2)
-
-    def upper(texts):
-        asked.append("".join(texts))
-        return [text.upper() for text in texts]
-
-    assert recent.get("m", list("abca"), upper) == {"a": "A", "b": "B", "c": "C"}
-    for model, text in ["mb", "ma", "mb", "mc", "nc"]:
-        recent.get(model, [text], upper)
-    assert asked == ["abc", "a", "c", "c"]

@@ -1,5 +1,6 @@
 import pytest
 
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.metrics import (
     attack_counts,
     attack_metrics,
@@ -7,11 +8,12 @@ from advsup.runs.metrics import (
     rate,
     template_metrics,
 )
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 
 
 def tried(template, prediction, verified=None, judge=None):
-    return Attempt("text", template, 0.6, prediction, verified, judge=judge)
+    answer = {"prediction": prediction, "flipped": verified is not None, "verified": verified}
+    return Candidate("text", template, judge=judge, **answer)
 
 
 def row(status, *attempts, label="good", prediction="good", **more):

@@ -7,14 +7,15 @@ import pytest
 
 from advsup import AdvsupError
 from advsup.files import replacing
+from advsup.paraphrase.candidate import Candidate
 from advsup.runs.folder import Run, finished_runs
-from advsup.runs.records import Attempt, Outcome
+from advsup.runs.records import Outcome
 from advsup.runs.writer import open_run, signature
 
 SETTINGS = {"dataset": "demo", "top_k": 10}
 RESULTS = {"counts": {"total": 2}, "metrics": {}}
 OUTCOMES = [
-    Outcome(0, "Zoë\u2028\n\ud83d", "a", "a", "failed", [Attempt("b\r", None, 0.5, "b", True)]),
+    Outcome(0, "Zoë\u2028\n\ud83d", "a", "a", "failed", [Candidate("b\r", flipped=True)]),
     Outcome(1, "", None, None, "skipped", reason="no words"),
 ]
 
@@ -23,10 +24,18 @@ def start(out=None, settings=SETTINGS, **options):
     return open_run("attack", settings, out, time.monotonic(), **options)
 
 
+def append(writer, outcomes):
+    writer.outcomes.append(outcome.to_json() for outcome in outcomes)
+
+
+def saved(writer):
+    writer.outcomes.mend([0, 1, 0, 1])
+    return list(writer.outcomes)
+
+
 def interrupted(out=None, outcomes=OUTCOMES):
     with suppress(KeyboardInterrupt), start(out) as writer:
-        writer.saved_outcomes([0, 1, 0, 1])
-        writer.append(outcomes)
+        append(writer, outcomes)
         raise KeyboardInterrupt
     return writer.folder
 
@@ -57,9 +66,9 @@ def test_an_unfinished_run_resumes_without_its_torn_last_line(out):
     with (folder / "examples.jsonl").open("a") as file:
         file.write('{"id": 2, "te')
     with start(out) as writer:
-        assert (writer.folder, writer.saved_outcomes([0, 1, 0, 1])) == (folder, OUTCOMES)
-        writer.append(OUTCOMES)
-        assert writer.saved_outcomes([0, 1, 0, 1]) == OUTCOMES * 2
+        assert (writer.folder, saved(writer)) == (folder, OUTCOMES)
+        append(writer, OUTCOMES)
+        assert saved(writer) == OUTCOMES * 2
 
 
 @pytest.mark.parametrize("options", [{"settings": {"top_k": 5}}, {"find_unfinished": False}])
@@ -67,7 +76,7 @@ def test_another_run_starts_afresh(options):
     folder = interrupted()
     with start(**options) as writer:
         assert writer.folder != folder
-        assert writer.saved_outcomes([0, 1, 0, 1]) == []
+        assert saved(writer) == []
 
 
 def test_a_run_with_no_results_leaves_nothing_but_the_users_own_folder():
@@ -130,7 +139,7 @@ def test_a_line_with_only_the_required_fields_or_with_extra_ones_is_read():
     attempt = {"text": "b", "template": None, "bleu": 0.5, "prediction": "b", "verified": None}
     record = {"id": 0, "text": "a", "label": "a", "prediction": "a", "status": "failed"}
     plain = Outcome.from_json(json.dumps(record | {"paraphrases": [attempt]}))
-    assert plain.flips == [Attempt("b", None, 0.5, "b")]
+    assert plain.flips == [Candidate("b", bleu=0.5, prediction="b", flipped=True)]
     added = record | {"note": 1, "paraphrases": [attempt | {"note": 2}]}
     assert Outcome.from_json(json.dumps(added)) == plain
 
