@@ -2,7 +2,7 @@
 
 python recipes/benchmark.py > reports/benchmark.md
 
-It needs the textattack extra and an idle machine; see docs/speed.md.
+It needs the textattack extra and an idle machine; see reports/README.md.
 """
 
 import argparse

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parents[1]
-PATTERNS = ["README.md", "docs/*.md", "reports/*.md", "advsup/weights/*/README.md"]
+PATTERNS = ["*.md", "docs/*.md", "reports/*.md", "advsup/weights/*/README.md"]
 PAGES = [page for pattern in PATTERNS for page in sorted(ROOT.glob(pattern))]
 
 

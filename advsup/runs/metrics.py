@@ -1,4 +1,4 @@
-"""Rates, computed from outcomes alone. docs/metrics.md defines them."""
+"""Rates, computed from outcomes alone. docs/reference.md defines them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
