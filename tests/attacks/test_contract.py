@@ -42,11 +42,11 @@ def attack(pulls, budget, paraphraser=swaps):
 
 
 def test_a_users_function_is_attacked_with_and_its_steps_are_stored(budget):
-    first, second, third = Run.read(attack({"since": 2}, budget).folder).examples
+    first, second, third = Run.read(attack({"since": 3}, budget).folder).examples
     assert [one.status for one in (first, second, third)] == ["failed", "survived", "misclassified"]
     flip = first.verified_flips[0]
     assert [(it.paraphraser, it.name) for it in flip.steps] == [("swaps", "because -> since")]
-    assert (first.confidence, flip.confidence) == (0.7311, 0.7311)
+    assert (first.confidence, flip.confidence) == (0.7311, 0.8808)
     assert [one.flipped for one in second.paraphrases] == [False]
 
 
