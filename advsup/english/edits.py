@@ -20,7 +20,7 @@ class Edit:
 
 
 def compatible(a: Edit, b: Edit) -> bool:
-    """False if they overlap, bring in one word ("dull and dull") or two discourse words."""
+    """Edits clash if they overlap, add one wording ("dull and dull") or two discourse words."""
     apart = a.end <= b.start or b.end <= a.start
     return apart and _wording(a) != _wording(b) and not a.rule == b.rule == DISCOURSE
 
@@ -30,7 +30,7 @@ def _wording(edit: Edit) -> list[str]:
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The text after the edits, with its own white space. Raises ValueError if two overlap."""
+    """Make the edits, keeping the text's own white space. Raise ValueError if two overlap."""
     changes, done, length = [], 0, len(single_spaced(text))
     for edit in sorted(edits, key=lambda edit: edit.start):
         if not done <= edit.start <= edit.end <= length:

@@ -73,14 +73,12 @@ Rows = tuple[tuple[str, ...], ...]
 
 @dataclass(frozen=True)
 class WordChanges:
-    """The words that may be lost and gained."""
-
     lost: Counter[str]
     gained: Counter[str]
 
 
 def changes_of_frame(before: Sequence[str], after: Sequence[str], question: bool) -> WordChanges:
-    """What the frames account for, where one of them gave way to another of its row."""
+    """Count the words lost and gained where one frame gave way to an equivalent one."""
     changes = WordChanges(Counter(), Counter())
     for old, new in _swaps(before, after, _rows(question) + _MARKING_ROLES):
         lost, gained = Counter(before[at] for at in old), Counter(after[at] for at in new)
@@ -94,13 +92,13 @@ def changes_of_frame(before: Sequence[str], after: Sequence[str], question: bool
 def swapped_frames(
     before: Sequence[str], after: Sequence[str], question: bool
 ) -> tuple[set[int], set[int]]:
-    """The positions, on each side, of the frames that replaced each other."""
+    """Return the positions, on each side, of the frames that replaced each other."""
     swaps = list(_swaps(before, after, _rows(question)))
     return {at for old, _ in swaps for at in old}, {at for _, new in swaps for at in new}
 
 
 def frame_positions(words: Sequence[str], question: bool) -> set[int]:
-    """The positions of the words that could leave with a frame."""
+    """Return the positions of the words that could leave with a frame."""
     spaced = _spaced(words)
     frames = {frame for row in _rows(question) + _MARKING_ROLES for frame in row} - {_ABSENT}
     matches = (match for frame in frames for match in _compiled(frame).finditer(spaced))
@@ -149,7 +147,7 @@ def _positions(match: re.Match[str]) -> list[int]:
 
 
 def _only_in(frame: str, holder: str, other: str) -> list[int] | None:
-    """The positions of the frame's words, if `holder` has the frame more often than `other`."""
+    """Locate the frame's words in `holder`, if it has the frame more often than `other` does."""
     if frame == _ABSENT:
         return []
     matches = list(_compiled(frame).finditer(holder))

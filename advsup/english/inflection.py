@@ -41,7 +41,7 @@ def lemma(word: str, tag: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def inflect(phrase: str, tag: str) -> str | None:
-    """A verb phrase bends at its first word, a noun phrase at its last. None if it cannot."""
+    """Inflect a verb phrase's first word or a noun phrase's last, or return None if it cannot."""
     if tag not in _INFLECTED or not phrase:  # past the end of a sentence, a word is empty
         return phrase
     if tag in {"JJR", "JJS"}:
@@ -63,7 +63,7 @@ def inflect(phrase: str, tag: str) -> str | None:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """A key that the inflections of a plain word share."""
+    """Return a key that the inflections of a plain word share."""
     word = IRREGULAR_VERBS.get(word, NUMBERS.get(word, word))
     if not word.isalpha() or word in FUNCTION_WORDS:
         return word
@@ -73,13 +73,13 @@ def stem(word: str) -> str:
 
 
 def is_long(adjective: str) -> bool:
-    """Whether it is compared with "more" rather than "-er"."""
+    """Tell whether an adjective is compared with "more" rather than "-er"."""
     syllables = len(re.findall(r"[aeiouy]+", adjective.removesuffix("e")))
     return " " not in adjective and syllables > 1 + adjective.endswith("y")
 
 
 def is_known(word: str) -> bool:
-    """Whether the inflection dictionary has the word."""
+    """Tell whether the inflection dictionary has the word."""
     from lemminflect import getAllLemmas
 
     return bool(getAllLemmas(word))

@@ -7,7 +7,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _classes(*groups: str) -> dict[str, str]:
-    """Each entry of a group, mapped to the group's first."""
+    """Map each entry of a group to the group's first."""
     return {entry: group.split()[0] for group in groups for entry in _words(group)}
 
 

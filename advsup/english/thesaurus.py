@@ -22,7 +22,7 @@ class Entry:
 
 @cache
 def entries() -> Mapping[str, list[Entry]]:
-    """Every entry, under the first word of its head."""
+    """Return every entry, under the first word of its head."""
     found = defaultdict(list)
     for word_class in _WORD_CLASSES:
         for line in _lines(f"{word_class}s"):
@@ -38,7 +38,7 @@ def entries() -> Mapping[str, list[Entry]]:
 
 @cache
 def fixed_expressions() -> Mapping[str, list[list[str]]]:
-    """The words of each expression, under the first."""
+    """Return the words of each expression, under the first."""
     found = defaultdict(list)
     for line in _lines("fixed"):
         for words in map(str.split, _spaced(line)):

@@ -27,7 +27,7 @@ _STRUCTURAL = frozenset(FUNCTION_WORDS) | frozenset(
 
 
 def kind_of(source: str, paraphrase: str) -> str:
-    """One of `KINDS`.
+    """Say which of `KINDS` the change from `source` to `paraphrase` is.
 
     Syntactic: words moved, or function words came or went. Lexical: words were replaced where
     they stood. Discourse: a word such as "in fact" came or went, and nothing else changed.
@@ -72,7 +72,7 @@ def _in_order(words: list[str], kept: set[str]) -> list[str]:
 
 
 def _between(words: list[str], kept: set[str]) -> list[list[str]]:
-    """The stretches before, between and after the content words that both texts have."""
+    """Return the stretches before, between and after the content words that both texts have."""
     stretches: list[list[str]] = [[]]
     for word in words:
         if word not in _STRUCTURAL and _key(word) in kept:
@@ -83,7 +83,7 @@ def _between(words: list[str], kept: set[str]) -> list[list[str]]:
 
 
 def _is_rebuilt(old: list[str], new: list[str]) -> bool:
-    """Whether function words came or went, other than the few inside a reworded phrase."""
+    """Tell whether function words came or went, other than the few inside a reworded phrase."""
     before, after = Counter(old), Counter(new)
     changed = (before - after) + (after - before)
     if changed.keys() <= _STRUCTURAL:

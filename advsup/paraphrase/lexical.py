@@ -29,7 +29,7 @@ class LexicalParaphraser(Paraphraser):
         self.name = f"lexical@{thesaurus.fingerprint()}"
 
     def edits(self, texts: Sequence[str]) -> list[list[Edit]]:
-        """Every single edit of each text: each place's first choice, then its second, and so on."""
+        """List every edit of each text: each place's first choice, then its second, and so on."""
         split = [usable_sentences(text) for text in texts]
         trees = iter(self.parser.parse([one.words for sentences in split for one in sentences]))
         results = []
@@ -50,7 +50,7 @@ class LexicalParaphraser(Paraphraser):
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        """A few candidates a text, each with one edit. Templates play no part.
+        """Offer a few candidates for each text, each with one edit. Templates play no part.
 
         A discourse word fits nearly every sentence, so it would make coverage say nothing.
         """

@@ -63,7 +63,7 @@ def no_constraints() -> Constraints:
 
 
 def required_words(leaves: Sequence[Tree]) -> list[bool]:
-    """The words that every output must copy: all but a few function words and those of frames."""
+    """Mark the words that every output must copy: all but a few function words and frames."""
     places = [at for at, leaf in enumerate(leaves) if is_word(leaf.word)]
     framed = {places[at] for at in frame_positions(_words(leaves), _is_question(leaves))}
     return [
@@ -73,7 +73,7 @@ def required_words(leaves: Sequence[Tree]) -> list[bool]:
 
 
 def is_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
-    """Not a copy, no function word gained or lost that matters, and no phrase broken."""
+    """An output must be no copy, gain or lose no word that matters, and break no phrase."""
     before, after, question = _words(source), _words(output), _is_question(source)
     if before == after or not after or not is_cohesive(source, output):
         return False
@@ -136,7 +136,7 @@ def _is_loosely_acceptable(source: Sequence[Tree], output: Sequence[Tree]) -> bo
 
 
 def _can_host(left: str, right: str) -> bool:
-    """Whether English writes the two as a contraction, if the second is a verb's short form."""
+    """A verb's short form may follow only a word that English contracts it with."""
     if right == "'s":
         return left in _HOSTS_OF_IS
     return right not in FULL_FORMS or left in lexicon.SUBJECT_PRONOUNS

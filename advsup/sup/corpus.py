@@ -24,7 +24,7 @@ _MOST_COUNTED = 200_000
 
 @dataclass
 class Census:
-    """What one pass over the trees finds. Past a limit, the rarest words and templates go."""
+    """A census counts labels, words and templates. Past a limit, the rarest are dropped."""
 
     labels: set[str] = field(default_factory=set)
     words: Counter[str] = field(default_factory=Counter)
@@ -58,7 +58,7 @@ def _prune(counts: Counter[Any]) -> None:
 
 @dataclass(frozen=True)
 class Corpus:
-    """The trees of at most `longest` words. `sizes` counts them in each shard."""
+    """A corpus holds the trees of at most `longest` words. `sizes` counts them in each shard."""
 
     shards: Sequence[Path]
     sizes: Sequence[int]
@@ -93,7 +93,7 @@ class Corpus:
         return Corpus.of(sample(self.shards, shards, seed), self.longest)
 
     def split(self) -> tuple["Corpus", list[Tree]]:
-        """The rest, and the trees of a few evenly spaced shards: none if the corpus is small."""
+        """Hold out trees from a few evenly spaced shards, or none if the corpus is small."""
         count = len(self.shards)
         held = range(count // 8, count, count // 4) if count >= _SHARDS_AT_ONCE else range(0)
         kept = [at for at in range(count) if at not in held]
@@ -120,7 +120,7 @@ def _uncollected() -> Iterator[None]:
 
 
 class Batches:
-    """The batch for any step. Each epoch shuffles the shards, and each group of them is mixed."""
+    """Any step's batch can be read. Each epoch shuffles the shards, and mixes them in groups."""
 
     def __init__(self, corpus: Corpus, epochs: float, size: int, seed: int) -> None:
         self.corpus, self._size, self._seed = corpus, size, seed

@@ -16,7 +16,7 @@ from advsup.syntax.tree import Tree
 
 @dataclass(frozen=True)
 class Draft:
-    """Sentences that are being written, one a row."""
+    """A draft holds the sentences that are being written, one a row."""
 
     states: Tensor  # (rows, source, width)
     syntax: Tensor  # (rows, syntax width)
@@ -35,7 +35,7 @@ class Decoder(nn.Module, ABC):
 
     @abstractmethod
     def actions(self, source: Tree, target: Tree) -> list[int] | None:
-        """What it must do to write `target`; None if that needs a word that it lacks."""
+        """List the actions that write `target`, or return None if a word cannot be written."""
 
     @abstractmethod
     def start(self, encoded: Encoded, rows: Tensor, syntax: Tensor, latent: Tensor) -> Draft:
@@ -43,11 +43,11 @@ class Decoder(nn.Module, ABC):
 
     @abstractmethod
     def follow(self, draft: Draft, previous: Tensor) -> Tensor:
-        """Log-probabilities, (rows, steps, actions), given the action before each step."""
+        """Give log-probabilities, (rows, steps, actions), from the action before each step."""
 
     @abstractmethod
     def step(self, draft: Draft) -> tuple[Tensor, Draft]:
-        """Log-probabilities of the next action, (rows, actions)."""
+        """Give the log-probabilities of the next action, (rows, actions)."""
 
     @abstractmethod
     def write(self, draft: Draft, action: Tensor, weights: Tensor | None = None) -> Draft:

@@ -60,7 +60,7 @@ Request = tuple[Tree, Sequence[Structure]]
 def decode(
     model: Sup, requests: Sequence[Request], settings: Decoding
 ) -> list[dict[Structure, Output]]:
-    """For each sentence, its likeliest acceptable output under each of its structures."""
+    """Find each sentence's likeliest acceptable output under each of its structures."""
     lengths = [len(tree.leaves()) for tree, _ in requests]
     budget = _WORDS_PER_BATCH
     if settings.insist or not model.architecture.rules:  # every request then fills a beam
@@ -103,7 +103,7 @@ class _Batch:
     def syntax(
         self, wanted: Sequence[tuple[int, Structure]], insist: bool
     ) -> tuple[Tensor, list[int]]:
-        """A vector for each distinct structure, and where each request's is."""
+        """Encode each distinct structure, and say which row each request's is."""
         columns: dict[Structure, int] = {}
         places = [columns.setdefault(structure, len(columns)) for _, structure in wanted]
         return self.model.syntax_vectors(list(columns), insist), places
@@ -158,7 +158,7 @@ class _Batch:
 def _allowed(
     addable: Tensor, required: Tensor, bound: Tensor, draft: Draft, requests: Tensor, last: Tensor
 ) -> Tensor:
-    """The legal next actions, (hypotheses, words + source).
+    """Return the legal next actions, (hypotheses, words + source).
 
     addable: (words,). required, bound: (requests, source). requests, last: (hypotheses,).
     """

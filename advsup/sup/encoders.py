@@ -19,7 +19,7 @@ class Encoded:
     log_variance: Tensor  # (sources, latent)
 
     def sample(self) -> Tensor:
-        """The reparameterisation trick: (sources, latent)."""
+        """Draw (sources, latent) with the reparameterisation trick."""
         return self.mean + (0.5 * self.log_variance).exp() * torch.randn_like(self.mean)
 
 
@@ -30,7 +30,7 @@ def gru(inputs: int, hidden: int) -> nn.GRU:
 def read_both_ways(
     rightward: nn.Module, leftward: nn.Module, inputs: Tensor, padding: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """A state for each position, (batch, positions, 2 * hidden), and the two final states."""
+    """Return each position's state, (batch, positions, 2 * hidden), and the two final states."""
     ahead, _ = rightward(inputs)
     behind, _ = leftward(reverse_padded(inputs, padding))
     rows, last = torch.arange(len(inputs)), (~padding).sum(1) - 1
@@ -41,7 +41,7 @@ def read_both_ways(
 
 
 class PlainEncoder(nn.Module):
-    """One bidirectional GRU over the words."""
+    """One bidirectional GRU reads the words."""
 
     def __init__(self, inputs: int, width: int, latent: int) -> None:
         super().__init__()
@@ -49,13 +49,13 @@ class PlainEncoder(nn.Module):
         self.posterior = nn.Linear(2 * width, 2 * latent)
 
     def forward(self, vectors: Tensor, padding: Tensor, features: Tensor | None = None) -> Encoded:
-        """vectors: (sources, words, inputs). padding: (sources, words). It reads no features."""
+        """Encode `vectors`, (sources, words, inputs), and their `padding`, ignoring `features`."""
         states, sentence = read_both_ways(self.rightward, self.leftward, vectors, padding)
         return Encoded(states, padding, *self.posterior(sentence).float().chunk(2, -1))
 
 
 class FeatureEncoder(nn.Module):
-    """Residual layers of GRUs over the words, their tags and their phrase boundaries."""
+    """Residual layers of GRUs read the words, their tags and their phrase boundaries."""
 
     def __init__(self, inputs: int, feature_values: int, sizes: Sizes) -> None:
         super().__init__()
@@ -71,7 +71,7 @@ class FeatureEncoder(nn.Module):
         self.posterior = nn.Linear(width, 2 * sizes.latent)
 
     def forward(self, vectors: Tensor, padding: Tensor, features: Tensor | None = None) -> Encoded:
-        """vectors: (sources, words, inputs). features: (sources, words, FEATURES); 0 is unknown."""
+        """Encode `vectors` with their `features`, (sources, words, FEATURES); 0 is unknown."""
         if features is None:
             features = torch.zeros(*padding.shape, FEATURES, dtype=torch.long)
         features = features + torch.arange(FEATURES) * self.feature_values

@@ -32,7 +32,7 @@ class Evaluator(nn.Module):
     def forward(
         self, vectors: Tensor, padding: Tensor, templates: Sequence[Template]
     ) -> tuple[Tensor, Tensor]:
-        """-log p(template | sentence), and whether greedy decoding finds it: both (sentences,).
+        """Return -log p(template | sentence) and whether greedy decoding finds it: (sentences,).
 
         vectors: (sentences, words, width), from `word_vectors` or a mixture of them.
         """
@@ -49,5 +49,5 @@ class Evaluator(nn.Module):
         return surprisal.sum(1), ((logits.argmax(-1) == wanted) | (wanted < 0)).all(1)
 
     def on_trees(self, trees: Sequence[Tree]) -> tuple[Tensor, Tensor]:
-        """The same, for real sentences and their own templates."""
+        """Score real sentences against their own templates."""
         return self(*self.word_vectors.padded(plain_leaves(trees)), list(map(Template.of, trees)))

@@ -20,7 +20,7 @@ def plain_leaves(trees: Sequence[Tree]) -> list[list[str]]:
 
 
 def word_features(tree: Tree, vocabulary: Vocabulary) -> list[list[int]]:
-    """FEATURES numbers for each word, every one below the number of labels or `_DEEPEST`.
+    """Describe each word by FEATURES numbers, all below the number of labels or `_DEEPEST`.
 
     They are its tag and its parent; the sentence's top phrase and the child of that which holds
     the word; the largest phrase that it opens, with that one's parent and depth; and the largest
@@ -52,7 +52,7 @@ def feature_values(vocabulary: Vocabulary) -> int:
 
 
 def feature_tensor(trees: Sequence[Tree], vocabulary: Vocabulary, padding: Tensor) -> Tensor:
-    """(sources, words, FEATURES), for `padding` of (sources, words)."""
+    """The result is (sources, words, FEATURES), for `padding` of (sources, words)."""
     features = torch.zeros(*padding.shape, FEATURES, dtype=torch.long)
     rows = [word for tree in trees for word in word_features(tree, vocabulary)]
     features[~padding] = torch.tensor(rows)
@@ -66,6 +66,6 @@ def rooted(structure: Structure, root: str = ROOT) -> Tree:
 
 
 def linearise(node: Tree, vocabulary: Vocabulary) -> list[int]:
-    """The brackets of a tree: a label's id opens a phrase, and the id after the last closes it."""
+    """Spell a tree as ids: a label's id opens a phrase, and the id after the last closes it."""
     inside = (token for child in node.children for token in linearise(child, vocabulary))
     return [vocabulary.label_ids.get(node.label, 0), *inside, len(vocabulary.labels)]

@@ -52,7 +52,7 @@ def make_lesson(
 
 
 def _rough_lesson(tree: Tree, rng: random.Random) -> Lesson | None:
-    """Between a sentence and the end of a short random walk from it, in either direction."""
+    """Pair a sentence with the end of a short random walk from it, in either direction."""
     *body, stop = tree.children
     if tree.label == "S" and stop.word == "." and rng.random() < _AS_QUESTION_SHARE:
         tree = Tree("S", (*body, replace(stop, word="?")))
@@ -81,7 +81,7 @@ def _step(tree: Tree, rng: random.Random) -> Tree | None:
 def shuffle_phrases(
     tree: Tree, droppable: Container[str], drop_rate: float, rng: random.Random
 ) -> Tree:
-    """The top phrases in a random order, with some function words left out."""
+    """Shuffle the top phrases, and leave out some function words."""
     parts = [part for part in tree.children if part.label != "."]
     rng.shuffle(parts)
     shuffled = Tree(tree.label, (*parts, *(part for part in tree.children if part.label == ".")))

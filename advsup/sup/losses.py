@@ -18,7 +18,7 @@ from advsup.syntax.template import Template
 
 
 def total_loss(losses: dict[str, Tensor], weights: LossWeights, step: int) -> Tensor:
-    """Equations 4, 5 and 10: each loss times the weight of its name, with KL annealed."""
+    """Sum the losses, each times the weight of its name, with KL annealed (equations 4, 5, 10)."""
     annealing = 1 / (1 + math.exp(min(50, -weights.kl_slope * (step - weights.kl_midpoint))))
     terms = (
         getattr(weights, name) * (annealing if name == "kl" else 1) * loss
@@ -30,7 +30,7 @@ def total_loss(losses: dict[str, Tensor], weights: LossWeights, step: int) -> Te
 def stage_one_losses(
     model: Sup, lessons: Sequence[Lesson], common: Sequence[Template], noise: Noise
 ) -> dict[str, Tensor]:
-    """Each loss as a mean over the lessons. `common` are the templates to judge fit against."""
+    """Average each loss over the lessons. `common` are the templates to judge fit against."""
     encoded = model.encode([lesson.source for lesson in lessons], noise.drop_features)
     latent = encoded.sample()
     losses = {
@@ -65,14 +65,14 @@ def stage_one_losses(
 
 
 def before_each(steps: Tensor) -> Tensor:
-    """The action before each of `steps`, (rows, steps). The end mark starts a sentence."""
+    """Give the action before each of `steps`, (rows, steps). The end mark starts a sentence."""
     return functional.pad(steps[:, :-1].clamp(min=0), (1, 0))
 
 
 def reconstruction_loss(
     decoder: Decoder, draft: Draft, steps: Tensor, word_dropout: float = 0.0
 ) -> Tensor:
-    """The summed negative log-likelihood of `steps`, (rows, steps), padded with -1."""
+    """Return the summed negative log-likelihood of `steps`, (rows, steps), padded with -1."""
     previous = before_each(steps)
     if word_dropout:
         hidden = (torch.rand(previous.shape) < word_dropout) & (previous > 0)
@@ -82,12 +82,12 @@ def reconstruction_loss(
 
 
 def kl_loss(mean: Tensor, log_variance: Tensor) -> Tensor:
-    """KL(q(z|x) || N(0, I)), from two of (batch, latent), as a mean over the batch."""
+    """Compute KL(q(z|x) || N(0, I)) from two of (batch, latent), as a mean over the batch."""
     return 0.5 * (mean**2 + log_variance.exp() - 1 - log_variance).sum(-1).mean()
 
 
 def bag_of_words_loss(logits: Tensor, counts: Tensor) -> Tensor:
-    """Equation 7 on two of (batch, words), with a softmax.
+    """Compute equation 7 on two of (batch, words), with a softmax.
 
     With the printed sigmoid, predicting every word at once would minimise it.
     """

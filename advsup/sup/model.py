@@ -71,7 +71,7 @@ class Sup(nn.Module):
         return self.sentence_encoder(vectors, padding, features)
 
     def structure_of(self, tree: Tree) -> Structure:
-        """As much of a tree as this model takes as its control."""
+        """Return as much of a tree as this model takes as its control."""
         return tree if self.architecture.control == "tree" else Template.of(tree)
 
     def control(self, structure: Structure, insist: bool = False) -> Tree:
@@ -82,7 +82,7 @@ class Sup(nn.Module):
         return self.tree_encoder(controls)
 
     def syntax_vectors(self, structures: Sequence[Structure], insist: bool) -> Tensor:
-        """For decoding: (structures, syntax width). Templates recur, so theirs are kept."""
+        """Encode structures as (structures, syntax width). Templates recur, so theirs are kept."""
         known = self._known_syntax
         found = {one: known[one, insist] for one in structures if (one, insist) in known}
         if new := [one for one in structures if one not in found]:
@@ -98,7 +98,7 @@ class Sup(nn.Module):
         return super().train(mode)
 
     def fit_logits(self, encoded: Encoded, syntax: Tensor) -> Tensor:
-        """Whether each source can be said in each template: (sources, templates).
+        """Score whether each source can be said in each template: (sources, templates).
 
         syntax: (templates, syntax width), from the tree encoder.
         """

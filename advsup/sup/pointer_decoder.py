@@ -76,7 +76,7 @@ class PointerDecoder(Decoder):
         )
 
     def _vectors(self, draft: Draft, actions: Tensor) -> Tensor:
-        """(rows, steps) to (rows, steps, width)."""
+        """Turn actions, (rows, steps), into vectors, (rows, steps, width)."""
         position = (actions - self.words).clamp(min=0)[..., None]
         return torch.where(
             (actions >= self.words)[..., None],
@@ -101,7 +101,7 @@ class PointerDecoder(Decoder):
 
 
 def _relations(used: Tensor, cursor: Tensor) -> Tensor:
-    """Whether each source word is next, next but one, first unused, or after a used one.
+    """Mark each source word as next, next but one, first unused, or after a used one.
 
     Returns (batch, steps, source, _RELATIONS).
     """
@@ -112,7 +112,7 @@ def _relations(used: Tensor, cursor: Tensor) -> Tensor:
 
 
 def _scores(queries: Tensor, states: Tensor, relations: Tensor, used: Tensor) -> Tensor:
-    """How well each unused source word answers each query: (batch, steps, source)."""
+    """Score how well each unused source word answers each query: (batch, steps, source)."""
     by_content, by_place = queries.split([states.size(-1), _RELATIONS], -1)
     scores = (by_content @ states.transpose(1, 2)).float() * states.size(-1) ** -0.5
     scores = scores + (relations * by_place[:, :, None].float()).sum(-1)

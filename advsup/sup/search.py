@@ -27,7 +27,7 @@ class Finished:
 def search(
     decoder: Decoder, draft: Draft, allowed: Allowed, floor: float, beam: int, longest: Tensor
 ) -> list[Finished]:
-    """Every finished hypothesis, likeliest first. Request r writes up to `longest[r]` words."""
+    """List finished hypotheses, likeliest first. Request r writes up to `longest[r]` words."""
     requests = torch.arange(len(draft.cursor))
     history, scores = torch.zeros(len(requests), 1, dtype=torch.long), torch.zeros(len(requests))
     least = math.log(floor) if floor else -math.inf
@@ -52,7 +52,7 @@ def search(
 
 
 def _best_of_each(requests: Tensor, scores: Tensor, beam: int) -> Tensor:
-    """The positions of each request's `beam` best scores."""
+    """Return the positions of each request's `beam` best scores."""
     order = scores.argsort(descending=True, stable=True)
     order = order[requests[order].argsort(stable=True)]
     grouped = requests[order]

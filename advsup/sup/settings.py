@@ -60,7 +60,7 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Noise:
-    """How often each kind of lesson is drawn, and how much of a sentence is hidden."""
+    """These say how often each kind of lesson is drawn, and how much of a sentence is hidden."""
 
     shuffle: float = 0.08
     # The share of lessons that are rough rewrites.

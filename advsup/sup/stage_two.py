@@ -23,7 +23,7 @@ _LEAST_PROBABILITY = 1e-6
 
 @dataclass(frozen=True)
 class SoftSentences:
-    """GS(y): at each position, a weight for every word that the decoder could write or copy."""
+    """In the paper's GS(y), each position weighs every word that could be written or copied."""
 
     weights: Tensor  # (sentences, positions, actions)
     padding: Tensor  # (sentences, positions)
@@ -31,7 +31,7 @@ class SoftSentences:
     sources: Sequence[Tree]
 
     def vectors(self, word_vectors: WordVectors) -> Tensor:
-        """The weighted sum of word vectors at each position: (sentences, positions, width)."""
+        """Mix the word vectors at each position by their weights: (sentences, positions, width)."""
         written, copied = self.weights.tensor_split([len(self.words)], -1)
         mixed = written @ word_vectors(self.words)
         if copied.size(-1):
@@ -42,7 +42,7 @@ class SoftSentences:
 def generate_softly(
     model: Sup, trees: Sequence[Tree], templates: Sequence[Template], temperature: float
 ) -> SoftSentences:
-    """Each sentence under its template. It ends where the end mark has the most weight."""
+    """Write each sentence under its template, until the end mark has the most weight."""
     encoded = model.encode(trees)
     syntax = model.syntax([model.control(template, insist=True) for template in templates])
     draft = model.decoder.start(encoded, torch.arange(len(trees)), syntax.vectors, encoded.sample())
@@ -65,7 +65,7 @@ def generate_softly(
 def syntax_control_loss(
     evaluator: Evaluator, soft: SoftSentences, templates: Sequence[Template]
 ) -> Tensor:
-    """Equation 8, as a mean over the sentences. The evaluator must be frozen."""
+    """Compute equation 8 as a mean over the sentences. The evaluator must be frozen."""
     return evaluator(soft.vectors(evaluator.word_vectors), soft.padding, templates)[0].mean()
 
 
@@ -75,7 +75,7 @@ def freeze(evaluator: Evaluator) -> Evaluator:
 
 
 def cycle_loss(model: Sup, soft: SoftSentences) -> Tensor:
-    """Equation 9, as a mean: write each source again, from its soft rewrite and own template."""
+    """Compute equation 9: write each source again, from its soft rewrite and own template."""
     trees, decoder = soft.sources, model.decoder
     encoded = model.sentence_encoder(soft.vectors(model.word_vectors), soft.padding)
     syntax = model.syntax([model.control(Template.of(tree), insist=True) for tree in trees])

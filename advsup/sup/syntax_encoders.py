@@ -28,7 +28,7 @@ class Syntax:
 
 
 class TreeEncoder(nn.Module):
-    """Top-down from the root (equation 2), then left to right across the leaves (equation 3)."""
+    """GRUs read down from the root (equation 2), then across the leaves (equation 3)."""
 
     def __init__(self, vocabulary: Vocabulary, width: int) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class TreeEncoder(nn.Module):
 
 
 class SequenceAutoencoder(nn.Module):
-    """SIVAE's: a VAE over a tree's brackets, whose decoder's last state stands for the tree."""
+    """SIVAE reads a tree's brackets with a VAE, whose decoder's last state stands for the tree."""
 
     def __init__(self, vocabulary: Vocabulary, width: int) -> None:
         super().__init__()
@@ -86,7 +86,7 @@ class SequenceAutoencoder(nn.Module):
 
 
 class NoSyntax(nn.Module):
-    """The plain VAE's."""
+    """The plain VAE is told nothing about syntax."""
 
     def forward(self, trees: Sequence[Tree]) -> Syntax:
         return Syntax(torch.zeros(len(trees), 0))

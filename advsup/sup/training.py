@@ -28,7 +28,7 @@ Losses = dict[str, Tensor]
 
 @dataclass
 class History:
-    """What has gone into a model, over all its training runs."""
+    """A history records what has gone into a model, over all its training runs."""
 
     steps: int = 0
     sentences: int = 0
@@ -53,12 +53,12 @@ class Trainer:
     origin: str = ""
 
     def stage_one(self, name: str, corpus: Corpus, phase: Phase) -> None:
-        """Equation 4."""
+        """Train on the paper's equation 4."""
         common = _templates(corpus, _COMMON_TEMPLATES)
         self._train_model(name, corpus, phase, partial(self._lesson_losses, common))
 
     def stage_two(self, corpus: Corpus, cache: Path) -> None:
-        """Equation 10. The evaluator is kept in `cache`, for other runs on the same corpus."""
+        """Train on equation 10. The evaluator is kept in `cache`, for runs on the same corpus."""
         phase, weights = self.settings.stage_two, self.settings.weights
         if not phase.epochs:
             return
@@ -176,7 +176,7 @@ class Trainer:
 
 
 def other_template(tree: Tree, choices: Sequence[Template], rng: random.Random) -> Template:
-    """The paper's s', drawn uniformly."""
+    """Draw a template other than the tree's own, uniformly: the paper's s'."""
     own = Template.of(tree)
     return rng.choice([template for template in choices if template != own] or [own])
 

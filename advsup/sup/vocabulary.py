@@ -68,7 +68,7 @@ class Vocabulary:
         return len(self.known or self.bag_pieces)
 
     def bag_id(self, word: str) -> int:
-        """`bag_size` for a word that is not in the bag."""
+        """A word that is not in the bag gets the id `bag_size`."""
         if self.known:
             return self.known_ids.get(word, self.bag_size)
         return self._piece_ids.get(word_pieces(word)[0], self.bag_size)

@@ -14,7 +14,7 @@ from advsup.syntax.tree import Tree
 
 
 class WordDecoder(Decoder):
-    """Reads the last word beside the syntax vector; predicts from its state beside the latent."""
+    """A GRU reads the last word and the syntax vector, and predicts with the latent vector."""
 
     def __init__(
         self,

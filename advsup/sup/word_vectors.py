@@ -22,7 +22,7 @@ class WordVectors(nn.Module):
     width: int
 
     def padded(self, sentences: Sequence[Sequence[str]]) -> tuple[Tensor, Tensor]:
-        """(sentences, words, width), and the padding, (sentences, words): true past the end."""
+        """Return (sentences, words, width), and (sentences, words) that is true past the end."""
         lengths = [len(words) for words in sentences]
         flat = self([word for words in sentences for word in words])
         padding = torch.arange(max(lengths)) >= torch.tensor(lengths)[:, None]
@@ -30,7 +30,7 @@ class WordVectors(nn.Module):
 
 
 class PieceVectors(WordVectors):
-    """The mean of a word's piece vectors. Any word has one, and nothing is trained."""
+    """A word's vector is the mean of its pieces'. Any word has one, and nothing is trained."""
 
     width = pieces.WIDTH
 
@@ -53,7 +53,7 @@ class WordTable(WordVectors):
 
     @torch.no_grad()
     def start_from_pieces(self) -> None:
-        """A stand-in for GloVe: the leading dimensions of each word's piece vectors."""
+        """Stand in for GloVe with the leading dimensions of each word's piece vectors."""
         vectors = PieceVectors()(list(self.ids))[:, : self.width]
         self.table.weight[:, : vectors.size(1)] = _SPREAD * vectors
 
@@ -70,7 +70,7 @@ class WordTable(WordVectors):
 
 
 def vector_width(path: Path) -> int:
-    """From the first vector of a GloVe text file, or of word2vec's, which has a header line."""
+    """Read the width from the first vector of a GloVe file, or of word2vec's after its header."""
     for fields in map(str.split, read_lines(path)):
         if not _is_header(fields):
             return len(_numbers(fields[1:], path, 1))

@@ -32,7 +32,7 @@ class BuiltinParser:
 
     @classmethod
     def load(cls, folder: Path = saving.SHIPPED / "parser") -> BuiltinParser:
-        """On the current device, and in int8 where that is faster."""
+        """Load the parser on the current device, in int8 where that is faster."""
         config = saving.read_config(folder, "parser")
         model = SpanModel(len(config["tags"]), len(config["labels"]), config["layers"])
         saving.load_weights(model, folder)

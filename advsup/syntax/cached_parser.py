@@ -20,7 +20,7 @@ class CachedParser:
 
     @property
     def settings(self) -> tuple[object, ...]:
-        """All that a tree depends on but its words. What is made from trees includes these."""
+        """A tree depends only on these and its words, so what is made from trees has them too."""
         import torch
 
         device = devices.current().type
@@ -33,7 +33,7 @@ class CachedParser:
 
 
 def _to_json(tree: Tree) -> list[Any]:
-    """Not the bracketed spelling, from which "-LRB-" would come back as a bracket."""
+    """The bracketed spelling would not do, since "-LRB-" would come back as a bracket."""
     if tree.is_leaf:
         return [tree.label, tree.word, tree.index]
     return [tree.label, list(map(_to_json, tree.children))]

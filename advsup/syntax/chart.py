@@ -11,7 +11,7 @@ CHAIN = "+"
 
 
 def span_labels(tree: Tree) -> dict[tuple[int, int], str]:
-    """One label for each span. A chain of only children is one label, such as `S+VP`."""
+    """Label each span. A chain of only children becomes one label, such as `S+VP`."""
     labels: dict[tuple[int, int], str] = {}
     for label, start, end in tree.spans():
         above = labels.get((start, end))
@@ -20,7 +20,7 @@ def span_labels(tree: Tree) -> dict[tuple[int, int], str]:
 
 
 def best_splits(gains: NDArray[np.float32]) -> NDArray[np.int64]:
-    """Where the best binary tree splits each span.
+    """Find where the best binary tree splits each span.
 
     `gains[b, i, j]` is the worth of span i:j of sentence b. Both arrays are
     (batch, words + 1, words + 1).

@@ -17,7 +17,7 @@ _TAKE_A_NAME = {"called", "named", "titled", "considered", "rated", "labelled", 
 
 
 def means_has(leaves: Sequence[Tree], at: int) -> bool:
-    """Whether the word is the "'s" of "it's been" or "it's taken a week", which is not "is"."""
+    """Tell whether the word is an "'s" that means "has", as in "it's taken a week"."""
     if leaves[at].plain != "'s":
         return False
     rest = list(dropwhile(lambda leaf: leaf.label == "RB" or leaf.plain == "all", leaves[at + 1 :]))
@@ -28,14 +28,14 @@ def means_has(leaves: Sequence[Tree], at: int) -> bool:
 
 
 def keeps_has(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
-    """Whether each "'s" that means "has" is still there, or has become "has"."""
+    """Tell whether each "'s" that means "has" is still there, or has become "has"."""
     kept = {leaf.index for leaf in output}
     lost = sum(at not in kept and means_has(source, at) for at in range(len(source)))
     return lost <= sum(leaf.index is None and leaf.plain in {"has", "'s"} for leaf in output)
 
 
 def bound_words(leaves: Sequence[Tree]) -> list[bool]:
-    """The words that must come straight after the source word before them.
+    """Return the words that must come straight after the source word before them.
 
     This keeps quotations, asides, names, amounts, "there is" and "don't" whole. A quotation that
     the sentence does not close runs to its end.
@@ -56,7 +56,7 @@ def bound_words(leaves: Sequence[Tree]) -> list[bool]:
 
 
 def is_cohesive(source: Sequence[Tree], output: Sequence[Tree]) -> bool:
-    """Whether `output` keeps the bound words together, and strands no clitic, article or mark."""
+    """A cohesive output keeps bound words together, and strands no clitic, article or mark."""
     bound = bound_words(source)
     if is_clitic(output[0].word) or output[0].word in {",", ";", "."}:
         return False

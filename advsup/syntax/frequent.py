@@ -19,12 +19,12 @@ def check_top_k(top_k: int) -> None:
 
 
 def shipped_templates(top_k: int) -> list[Template]:
-    """The most frequent in SST's training sentences, by the built-in parser."""
+    """Read the templates that the built-in parser finds most often in SST's training set."""
     return stored_templates(_SHIPPED, top_k)
 
 
 def stored_templates(folder: Path, top_k: int) -> list[Template]:
-    """The most frequent in the text that the SUP model in `folder` was last trained on."""
+    """Read the most frequent templates of the text that a SUP model was last trained on."""
     check_top_k(top_k)
     try:
         spellings = list(json.loads((folder / FILE).read_text(encoding="utf-8")))

@@ -13,10 +13,10 @@ from advsup.syntax.tree import Tree
 class Parser(Protocol):
     @property
     def name(self) -> str:
-        """Says which parser this is in a run's settings."""
+        """The name identifies the parser in a run's settings."""
 
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
-        """One tree for each list of words, whose numbered leaves are exactly those words."""
+        """Parse each list of words into a tree whose numbered leaves are exactly those words."""
 
 
 def load_parser(name: str | Path = "builtin") -> Parser:
@@ -34,7 +34,7 @@ def load_parser(name: str | Path = "builtin") -> Parser:
 
 @cache
 def _named_parser(name: str, device: object) -> Parser:
-    """Each loads itself on the current device, which is named here to keep them apart."""
+    """A parser loads itself on the current device; `device` only keys the cache."""
     if name == "stanza":
         from advsup.syntax.stanza_parser import StanzaParser
 

@@ -66,7 +66,7 @@ def _can_enclose(opener: str | None, folded: list[Tree]) -> bool:
 
 
 def _close(node: Tree, opener: str, closer: Tree) -> Tree | None:
-    """`node` with `closer` beside the unclosed `opener` on its right edge, if it has one."""
+    """Put `closer` beside an unclosed `opener` on the node's right edge, if there is one."""
     if node.is_leaf:
         return None
     if closed := _close(node.children[-1], opener, closer):

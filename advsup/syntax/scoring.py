@@ -10,7 +10,7 @@ from advsup.syntax.tree import PUNCTUATION_TAGS, Tree
 
 
 def score_parses(gold: Sequence[Tree], parsed: Sequence[Tree]) -> dict[str, float]:
-    """Labelled bracket F1 and the share of exact templates, as percentages.
+    """Return labelled bracket F1 and the share of exact templates, as percentages.
 
     As in EVALB, the root and punctuation are not counted, and PRT equals ADVP.
     """

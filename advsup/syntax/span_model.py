@@ -29,7 +29,7 @@ _MINILM_LAYER_NAMES = {
 
 @dataclass(frozen=True)
 class WordBatch:
-    """Sentences as pieces. `first` and `last` count the start and end markers as words."""
+    """Sentences are held as pieces. `first` and `last` count the two end markers as words."""
 
     ids: Tensor  # (batch, pieces)
     shapes: Tensor  # (batch, pieces): letter case, and whether the piece opens a word
@@ -46,7 +46,7 @@ class WordBatch:
         return cls(ids, shapes, first, last, lengths)
 
     def spans(self) -> tuple[Tensor, Tensor, Tensor]:
-        """Sentence, start and (exclusive) end of every span: three of (spans,)."""
+        """List the sentence, start and (exclusive) end of every span, as three of (spans,)."""
         posts = torch.arange(self.first.size(1) - 1, device=self.ids.device)
         inside = (posts[:, None] < posts) & (posts <= self.lengths[:, None, None])
         sentence, start, end = inside.nonzero(as_tuple=True)
@@ -110,7 +110,7 @@ class SpanModel(nn.Module):
     def forward(
         self, batch: WordBatch, encode: Callable[[Tensor, Tensor], Tensor] | None = None
     ) -> tuple[Tensor, Tensor]:
-        """Logits of tags, (batch, words, tags), and of `batch.spans()`, (spans, labels).
+        """Return logits of tags, (batch, words, tags), and of `batch.spans()`, (spans, labels).
 
         `encode` takes the place of the model's own.
         """

@@ -30,7 +30,7 @@ class StanzaParser:
 
     @classmethod
     def load(cls, folder: Path | None = None) -> StanzaParser:
-        """The English models in `folder`, by default stanza's own. Nothing is downloaded."""
+        """Load the English models in `folder`, by default stanza's own. Nothing is downloaded."""
         stanza = import_extra("stanza", "stanza")
         folder = folder or Path(stanza.resources.common.DEFAULT_MODEL_DIR)
         try:
@@ -62,7 +62,7 @@ class StanzaParser:
 
 
 def convert(parsed: StanzaTree, words: Sequence[str]) -> Tree:
-    """Stanza's tree in the built-in parser's conventions, over exactly `words`."""
+    """Convert Stanza's tree to the built-in parser's conventions, over exactly `words`."""
     if len(parsed.leaf_labels()) == len(words):
         tagged = tidy_punctuation(_copy(parsed, iter(words)))
         # normalise rewrites words such as "&amp;", so it sees stand-ins.

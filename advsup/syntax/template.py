@@ -25,7 +25,7 @@ class Template:
 
     @classmethod
     def read(cls, text: str) -> Template:
-        """Any of the three spellings. The one without brackets stands for a clause, S.
+        """Read any of the three spellings. The one without brackets stands for a clause, S.
 
         Labels with small letters, as some treebanks have, need the spelling with ROOT.
         """
@@ -57,7 +57,7 @@ class Template:
         return f"(ROOT ({self.top} {' '.join(f'({label})' for label in self.children)}))"
 
     def short(self) -> str:
-        """The shortest spelling that reads back as this template."""
+        """Return the shortest spelling that reads back as this template."""
         if not all(map(_LABEL.fullmatch, (self.top, *self.children))):
             return str(self)
         if self.top == "S":
@@ -70,5 +70,5 @@ def top_templates(trees: Iterable[Tree], k: int) -> list[tuple[Template, int]]:
 
 
 def most_frequent(counts: Counter[Template], k: int) -> list[tuple[Template, int]]:
-    """The k most frequent templates with their counts. Ties do not depend on the trees' order."""
+    """Rank the top k templates with their counts. Ties do not depend on the trees' order."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:k]

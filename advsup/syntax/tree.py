@@ -15,7 +15,7 @@ _BRACKET_TOKEN = re.compile(r"[()]|[^\s()]+")
 
 @dataclass(frozen=True, slots=True)
 class Tree:
-    """A phrase with children, or a leaf: a word under its part-of-speech tag.
+    """A tree is a phrase with children, or a leaf: a word under its part-of-speech tag.
 
     A sentence's tree starts at its top phrase; ROOT is implied. A leaf's `index` is its
     position in the source sentence, or None for a word that a rewrite added.
@@ -32,7 +32,7 @@ class Tree:
 
     @property
     def plain(self) -> str:
-        """A leaf's word in lower case, with straight apostrophes."""
+        """Return a leaf's word in lower case, with straight apostrophes."""
         # A slot may hold spaces, but patterns over joined words count each word as one.
         return self.word.lower().replace("’", "'").replace(" ", "_")
 
@@ -65,7 +65,7 @@ class Tree:
         return any(word in words for word in self.lower_words())
 
     def holds(self, labels: Collection[str]) -> bool:
-        """Whether a phrase or tag with one of these labels lies below this node."""
+        """Tell whether a phrase or tag with one of these labels lies below this node."""
         return any(child.label in labels or child.holds(labels) for child in self.children)
 
     def paths(self, above: tuple[Tree, ...] = ()) -> Iterator[tuple[Tree, ...]]:
@@ -81,7 +81,7 @@ class Tree:
         return Tree(self.label, tuple(child.map_leaves(change) for child in self.children))
 
     def spans(self, start: int = 0) -> Iterator[tuple[str, int, int]]:
-        """(label, start, end) of every phrase, parents before their children."""
+        """Yield (label, start, end) of every phrase, parents before their children."""
         if self.children:
             yield self.label, start, start + len(self.leaves())
             for child in self.children:
@@ -89,7 +89,7 @@ class Tree:
                 start += len(child.leaves())
 
     def numbered(self) -> Tree:
-        """The same tree with its leaves indexed from left to right."""
+        """Return the same tree with its leaves indexed from left to right."""
         positions = iter(range(len(self.leaves())))
 
         return self.map_leaves(lambda leaf: Tree(leaf.label, (), leaf.word, next(positions)))
@@ -100,7 +100,7 @@ class Tree:
 
 
 def read_tree(text: str) -> Tree:
-    """One bracketed tree, with its leaves numbered. Raises ValueError if it is malformed."""
+    """Read one bracketed tree and number its leaves. Raise ValueError if it is malformed."""
     tokens = _BRACKET_TOKEN.findall(text)
     labels: list[list[str]] = []
     children: list[list[Tree]] = [[]]

@@ -14,7 +14,7 @@ _GROUPINGS = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1))
 
 
 def changed_passages(source: str, candidate: str) -> list[tuple[Words, Words]]:
-    """The sentences that differ, in pairs. A side holds several where they were split or merged."""
+    """Pair the sentences that differ. A side holds several where they were split or merged."""
     before, after = _sentences(source), _sentences(candidate)
     if not before or not after:
         return [(_joined(before), _joined(after))] if before or after else []

@@ -1,4 +1,4 @@
-"""The word changes of a candidate that `lexical` lists for their context."""
+"""The word changes of a candidate that the thesaurus or a construction lists for their place."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class _Found:
 
 
 def with_listed_changes(source: Tree, candidate: Words) -> Words:
-    """The source after those changes, and no others.
+    """Make in the source those of the candidate's word changes that are listed, and no others.
 
     It splits a candidate into two steps, word changes and the rest, which are judged apart.
     """
@@ -68,7 +68,7 @@ def _find(edit: Edit, text: str, wanted: list[str]) -> _Found | None:
 
 
 def _shared(one: list[str], other: list[str]) -> int:
-    """How many of the first few words agree. The edge of a sentence counts as a word."""
+    """Count how many of the first few words agree. The edge of a sentence counts as a word."""
     pairs = zip([*one, ""][:_NEIGHBOURS], [*other, ""], strict=False)
     return sum(word == rival for word, rival in pairs)
 

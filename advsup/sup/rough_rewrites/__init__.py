@@ -28,7 +28,7 @@ _STEPS_FOR_QUESTIONS = _STEPS | {clauses.invert: 20.0, clauses.add_tag: 4.0}
 
 
 def rough_rewrite(tree: Tree, rng: random.Random) -> Tree | None:
-    """One step, drawn from those that apply. Leaves keep their indices."""
+    """Take one step, drawn from those that apply. Leaves keep their indices."""
     *body, stop = tree.children
     stops: tuple[Tree, ...] = (stop,)
     if stop.label != ".":

@@ -110,7 +110,7 @@ class Rewrite:
 
 
 def rewrite(tree: Tree) -> dict[Template, Rewrite]:
-    """The preferred rewrite of a sentence for each template that the rules can reach."""
+    """Return the preferred rewrite of a sentence for each template that the rules can reach."""
     found: dict[Template, Rewrite] = {}
     for result in every_rewrite(tree):
         found.setdefault(Template.of(result.tree), result)
@@ -118,7 +118,7 @@ def rewrite(tree: Tree) -> dict[Template, Rewrite]:
 
 
 def every_rewrite(tree: Tree) -> Iterator[Rewrite]:
-    """All the rules' rewrites of a sentence, in order of preference."""
+    """Yield all the rules' rewrites of a sentence, in order of preference."""
     body = list(tree.children)
     stops: list[Tree] = []
     while body and body[-1].label == ".":

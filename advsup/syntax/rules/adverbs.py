@@ -8,7 +8,7 @@ from advsup.syntax.tree import Tree
 
 
 def move_adverb(node: Tree) -> Iterator[Tree]:
-    """Between the front, the place before the verb and the place after an auxiliary."""
+    """Move an adverb between the front, before the verb and after an auxiliary."""
     clause = Clause.of(node)
     if not clause or clause.back:
         return
@@ -43,7 +43,7 @@ def move_adverb(node: Tree) -> Iterator[Tree]:
 
 
 def _take_adverb(clause: Clause, auxiliary: bool) -> tuple[Tree | None, Clause | None]:
-    """The clause's one movable adverb, and the clause without it."""
+    """Return the clause's one movable adverb, and the clause without it."""
     verb, *rest = clause.predicate.children
     if labels(without_commas(clause.front)) == "ADVP" and not clause.middle:
         return clause.front[0], Clause.of(clause.tree(front=()))

@@ -24,7 +24,7 @@ def build(pattern: str, *fillers: Tree | Sequence[Tree]) -> Tree:
 
 
 def full_form(verb: Tree) -> Tree:
-    """A form of "be" that can stand after any word."""
+    """Return a form of "be" that can stand after any word."""
     word = FULL_FORMS_OF_BE.get(verb.plain)
     return Tree(verb.label, word=word) if word else verb
 
@@ -36,7 +36,7 @@ def copula(*, plural: bool = False, past: bool = False) -> Tree:
 
 
 def reuse_dropped(source: Tree, output: Tree) -> Tree:
-    """`output`, copying a source word wherever it would drop that word and add it again."""
+    """Copy a source word wherever `output` would drop that word and add it again."""
     kept = {leaf.index for leaf in output.leaves()}
     dropped = {leaf.plain: leaf for leaf in reversed(source.leaves()) if leaf.index not in kept}
 

@@ -39,7 +39,7 @@ def without_commas(nodes: Iterable[Tree]) -> tuple[Tree, ...]:
 
 
 def trimmed(nodes: Sequence[Tree]) -> tuple[Tree, ...]:
-    """Without a comma at the end."""
+    """Drop a final comma."""
     return tuple(nodes[:-1] if nodes and nodes[-1].label == "," else nodes)
 
 
@@ -49,7 +49,7 @@ def is_finite(predicate: Tree) -> bool:
 
 
 def head_noun(node: Tree) -> Tree:
-    """The noun that a noun phrase is about."""
+    """Return the noun that a noun phrase is about."""
     while node.children:
         first = node.children[0]
         if first.label == "NP" and first.children[-1].label != "POS":
@@ -62,7 +62,7 @@ def head_noun(node: Tree) -> Tree:
 
 @dataclass(frozen=True)
 class Clause:
-    """A finite clause: front, subject, middle, predicate and back, in that order."""
+    """A finite clause has a front, subject, middle, predicate and back, in that order."""
 
     front: tuple[Tree, ...]
     subject: Tree
@@ -91,7 +91,7 @@ class Clause:
 
     @property
     def is_bare(self) -> bool:
-        """Nothing but a subject, perhaps an adverb, and a predicate."""
+        """A bare clause has only a subject, perhaps an adverb, and a predicate."""
         return not self.front and not self.back and labels(self.middle) in {"", "ADVP"}
 
     @property
@@ -112,7 +112,7 @@ class Clause:
 
     @property
     def has_empty_subject(self) -> bool:
-        """As in "there is" and "it is hard to tell", where the subject refers to nothing."""
+        """An empty subject refers to nothing, as in "there is" and "it is hard to tell"."""
         if self.subject.text != "it":
             return self.subject.text == "there"
         if self.verb.text in lexicon.EMPTY_IT_VERBS:
@@ -132,7 +132,7 @@ class Clause:
         return first.plain in lexicon.DEFINITE or first.label in {"NNP", "NNPS", "``"}
 
     def pronoun(self) -> str | None:
-        """The pronoun that can stand for the subject, where the sentence settles that."""
+        """Return the pronoun that can stand for the subject, where the sentence settles that."""
         words, head = self.subject.lower_words(), head_noun(self.subject)
         if self.has_pronoun_subject:
             return words[0] if words[0] in lexicon.SUBJECT_PRONOUNS else None
@@ -167,17 +167,17 @@ class Clause:
 
 
 def inner_clause(subordinate: Tree) -> Clause | None:
-    """The finite clause under an SBAR."""
+    """Return the finite clause under an SBAR."""
     return Clause.of(subordinate.children[-1]) if subordinate.label == "SBAR" else None
 
 
 def opening_words(subordinate: Tree) -> str:
-    """The words of an SBAR that come before its clause, such as "even though"."""
+    """Return the words of an SBAR that come before its clause, such as "even though"."""
     return " ".join(part.text for part in subordinate.children[:-1])
 
 
 def rewrite_first(node: Tree, change: Callable[[Tree, Tree], Tree | None]) -> Tree | None:
-    """`node`, with the first phrase below it for which `change(phrase, parent)` gives a new one."""
+    """Replace the first phrase below `node` for which `change(phrase, parent)` gives a new one."""
     for at, child in enumerate(node.children):
         if child.children and (new := change(child, node) or rewrite_first(child, change)):
             return phrase(node.label, *node.children[:at], new, *node.children[at + 1 :])

@@ -8,7 +8,7 @@ from advsup.syntax.tree import Tree
 
 
 def two_conjuncts(node: Tree) -> tuple[Tree, Tree, Tree] | None:
-    """A phrase read as `X and Y`. Of `A, B and C`, X is `A and B`."""
+    """Split a phrase into `X`, its link and `Y`. In `A, B and C`, X is `A and B`."""
     parts = tuple(part for part in node.children if part.label not in {",", ":"})
     if labels(parts) == "S S" and parts[1].children[0].text == "so":
         so, *rest = parts[1].children  # the treebanks put it inside the second clause
@@ -42,7 +42,7 @@ def swap_and_with_semicolon(node: Tree) -> Iterator[Tree]:
 
 
 def swap_clauses(node: Tree) -> Iterator[Tree]:
-    """The story is simple and the music soars: two standing facts hold in either order."""
+    """Swap two standing facts, which hold in either order: "it is short and it soars"."""
     if not (found := two_clauses(node)):
         return
     first, link, second = found

@@ -8,7 +8,7 @@ _LONGEST = 9
 
 
 def split_dateline(node: Tree) -> tuple[tuple[Tree, ...], Tree] | None:
-    """The dateline with its dash, and the story. Parsers attach a dateline in many ways."""
+    """Split a dateline and its dash from the story, however the parser attached them."""
     leaves = node.leaves()
     marks = [at for at, leaf in enumerate(leaves[:_LONGEST]) if leaf.word in _DASHES]
     if not marks or marks[0] == 0 or marks[-1] + 3 > len(leaves):

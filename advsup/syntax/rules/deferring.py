@@ -16,7 +16,7 @@ from advsup.syntax.tree import Tree
 
 
 def _fronted(clause: Clause | None) -> Tree | None:
-    """The one phrase before the subject."""
+    """Return the one phrase before the subject."""
     if not clause or clause.back or labels(clause.middle) not in {"", "ADVP"}:
         return None
     front = trimmed(clause.front)
@@ -58,7 +58,7 @@ def _points_back(clause: Clause) -> bool:
 
 
 def _may_point_into(clause: Clause, inner: Clause) -> bool:
-    """Whether a pronoun later in the clause may stand for the adjunct's subject."""
+    """Tell whether a pronoun later in the clause may stand for the adjunct's subject."""
     if inner.has_pronoun_subject or clause.has_empty_subject or _points_back(clause):
         return False
     return clause.tree(front=()).mentions(lexicon.THIRD_PERSON)
@@ -88,7 +88,7 @@ def _can_defer(adjunct: Tree, clause: Clause) -> bool:
 
 
 def _append(predicate: Tree, nodes: tuple[Tree, ...]) -> Tree:
-    """Attach under the main verb, below any auxiliaries, as the treebanks do."""
+    """Attach the nodes under the main verb, below any auxiliaries, as the treebanks do."""
     *before, last = predicate.children
     if last.label == "VP" and not any(node.label in {"CC", "VP"} for node in before):
         return phrase("VP", *before, _append(last, nodes))

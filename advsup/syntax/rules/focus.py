@@ -56,7 +56,7 @@ def subject_as_topic(node: Tree) -> Iterator[Tree]:
 
 
 def _is_defined_by_clause(clause: Clause) -> bool:
-    """As in "the idea is to shock"."""
+    """A clause after "is" may define the subject, as in "the idea is to shock"."""
     complement = labels(clause.predicate.children[1:2])
     return clause.verb.plain in lexicon.FINITE_BE and complement in {"SBAR", "S"}
 

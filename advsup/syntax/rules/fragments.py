@@ -39,7 +39,7 @@ def complete_fragment(node: Tree) -> Iterator[Tree]:
 
 
 def _lacks_article(noun_phrase: Tree) -> bool:
-    """As in "Cold, pretentious study of greed"."""
+    """A review may leave out its first article: "Cold, pretentious study of greed"."""
     first, head = noun_phrase.leaves()[0], head_noun(noun_phrase)
     # The spelling of these does not tell "a" from "an".
     unclear = first.plain.startswith(("uni", "use", "eu", "one", "hon", "hour"))
@@ -62,7 +62,7 @@ def _is_inverted(predicate: Tree) -> bool:
 
 
 def _describes(parts: tuple[Tree, ...]) -> bool:
-    """Whether the phrases could follow "it is"."""
+    """Tell whether the phrases could follow "it is"."""
     has_predicate = any(
         Clause.of(part) or (part.label == "VP" and is_finite(part)) for part in parts
     )

@@ -38,7 +38,7 @@ def front_adjunct(node: Tree) -> Iterator[Tree]:
 
 
 def _final_phrases(predicate: Tree) -> Iterator[tuple[Tree, Tree, tuple[Tree, ...]]]:
-    """The predicate without its last phrase, that phrase, and its left sisters."""
+    """Yield the predicate without its last phrase, that phrase, and its left sisters."""
     *before, last = predicate.children
     if not before:
         return
@@ -95,7 +95,7 @@ def _can_front(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
 
 
 def _is_circumstance(adjunct: Tree, before: tuple[Tree, ...], clause: Clause) -> bool:
-    """Whether a prepositional phrase says when, where or how, rather than completing its verb."""
+    """A circumstance says when, where or how, rather than completing its verb."""
     verb, preposition = before[0].plain, adjunct.lower_words()[0]
     if preposition == "as" and verb in lexicon.JUDGED_AS:
         return all(node.label == "ADVP" for node in before[1:])

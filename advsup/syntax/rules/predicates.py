@@ -44,7 +44,7 @@ def _two_verbs(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
 
 
 def _two_qualities(clause: Clause) -> tuple[Tree, Tree, Tree] | None:
-    """ "is smart but dull" as "is smart" and "is dull"."""
+    """Split "is smart but dull" into "is smart", "but" and "is dull"."""
     verb, *rest = clause.predicate.children
     parts = two_conjuncts(rest[0]) if verb.plain in lexicon.FINITE_BE and len(rest) == 1 else None
     if not parts or clause.middle:

@@ -16,7 +16,7 @@ from advsup.syntax.tree import Tree
 
 
 def _subject_relative(node: Tree) -> tuple[Tree, ...]:
-    """The predicate of "that works" or "who also works", with its adverb; else nothing."""
+    """Return the predicate of "that works" or "who also works", with its adverb, or nothing."""
     if labels(node.children) != "WHNP S" or node.children[0].text not in lexicon.RELATIVE_PRONOUNS:
         return ()
     said = node.children[1].children

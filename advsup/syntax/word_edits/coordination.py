@@ -63,7 +63,7 @@ def _and(passage: Passage, at: int) -> Iterator[Edit]:
 
 
 def _adds_a_claim(passage: Passage, pair: Tree, at: int) -> bool:
-    """Two qualities after a linking verb, or two present-tense predicates of one subject."""
+    """ "And" adds a claim between two qualities after a linking verb, or two present verbs."""
     start, stop = span_of(pair)
     around = passage.words[: min(stop, at + 3)]
     if not start or not _SCOPING.isdisjoint(around) or "?" in passage.words:
@@ -84,7 +84,7 @@ def _adds_a_claim(passage: Passage, pair: Tree, at: int) -> bool:
 
 
 def _is_between_adjectives(passage: Passage, at: int) -> bool:
-    """As in "a smart and funny film" or "a smart, funny film". A plural may be of two sorts."""
+    """Match "a smart and funny film" or "a smart, funny film". A plural may be of two sorts."""
     return (
         passage.word(at - 2) in {"a", "an", "this"}
         and [passage.tag(at + step) for step in (-1, 1, 2)] == ["JJ", "JJ", "NN"]

@@ -35,7 +35,7 @@ def demonstratives(passage: Passage) -> Iterator[Edit]:
 
 
 def _is_noun_phrase(passage: Passage) -> bool:
-    """One noun phrase and no main verb, as in "A smart film that never drags"."""
+    """Match one noun phrase with no main verb, as in "A smart film that never drags"."""
     tags = [leaf.label for leaf in passage.leaves]
     for tag, following in pairwise(takewhile(lambda tag: tag not in {"IN", "WDT"}, tags)):
         if tag.startswith("NN") and following in {",", "CC"}:

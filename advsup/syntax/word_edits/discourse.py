@@ -34,7 +34,7 @@ def discourse(passage: Passage) -> Iterator[Edit]:
 
 
 def _without_capital(passage: Passage) -> str | None:
-    """The first word as it is written inside a sentence, or None if it may be part of a name."""
+    """Spell the first word as inside a sentence, or return None if it may be part of a name."""
     leaf = passage.leaves[0]
     if leaf.word == "I" or leaf.label.startswith("NNP"):
         return leaf.word

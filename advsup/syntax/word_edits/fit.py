@@ -24,7 +24,7 @@ def fits(site: Site, entry: Entry) -> bool:
 
 
 def inflection_at(site: Site, entry: Entry) -> str:
-    """The tag to inflect a substitute for, or "" where it stands as listed."""
+    """Return the tag to inflect a substitute for, or "" where it stands as listed."""
     if entry.word_class == "verb":
         earlier = site.passage.word(site.passage.before_adverbs(site.start))
         participle = site.tag == "VBD" and lemma(earlier, "VBZ") in {"have", "be"}
@@ -79,7 +79,7 @@ def _is_particle(words: list[str]) -> bool:
 
 
 def _is_transitive(site: Site) -> bool:
-    """With one object, or passive, and with nothing else that the verb may have chosen."""
+    """The verb must have one object or be passive, and have chosen no other complement."""
     if not site.object and not (site.is_passive and site.next != "in"):
         return False
     rest = site.following[bool(site.object) :][:1]
@@ -97,7 +97,7 @@ def _is_alone(site: Site) -> bool:
 
 
 def _partner(site: Site, entry: Entry) -> str | None:
-    """What an adjective describes, a verb's object, or else the next word."""
+    """Return what an adjective describes, a verb's object, or else the next word."""
     if entry.word_class == "adjective":
         return site.modified_noun or head_of(site.subject)
     if entry.word_class == "verb":

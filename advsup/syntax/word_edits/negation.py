@@ -75,12 +75,12 @@ def _with_be(passage: Passage, at: int) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_plain(passage: Passage, at: int) -> bool:
-    """Whether nothing after this word, up to the sentence's end, reacts to a moved negation."""
+    """Tell whether no later word of the sentence reacts to a moved negation."""
     return passage.word(at + 1) not in _IDIOMATIC and _SENSITIVE.isdisjoint(passage.words[at + 1 :])
 
 
 def _stands_alone(passage: Passage, at: int) -> bool:
-    """Neither joined to another verb, which would keep its inflection, nor under an adverb."""
+    """The verb must not be under an adverb, or joined to another that keeps its inflection."""
     joined = any(leaf.label in _DO for leaf in passage.parent(at).leaves()[1:])
     near = passage.words[at + 1 : at + 3]
     qualified = passage.tag(at - 1) == "RB" and passage.word(at - 1) != "never"

@@ -27,13 +27,13 @@ class Passage:
         return self.paths[at][-1] if 0 <= at < len(self.paths) and self.paths[at] else self.tree
 
     def later_sisters(self, at: int) -> list[Tree]:
-        """What follows the word inside its own phrase."""
+        """Return what follows the word inside its own phrase."""
         parts = self.parent(at).children
         place = next((n for n, part in enumerate(parts) if part is self.leaves[at]), len(parts))
         return list(parts[place + 1 :])
 
     def before_adverbs(self, at: int) -> int:
-        """The position of the nearest earlier word that is no adverb, or -1."""
+        """Return the position of the nearest earlier word that is no adverb, or -1."""
         at -= 1
         while self.tag(at) == "RB":
             at -= 1
@@ -47,7 +47,7 @@ class Passage:
         return self.protected.isdisjoint(range(start, stop))
 
     def replace(self, start: int, stop: int, wording: str, rule: str) -> Edit:
-        """The edit that puts `wording` for these words, in their capitals and with its article."""
+        """Make the edit that puts `wording` for these words, fixing capitals and the article."""
         tokens, old = self.sentence.tokens, self.written(start, stop)
         shouted = old.isupper() and (len(old) > 1 or self.sentence.text.isupper())
         if shouted:

@@ -57,7 +57,7 @@ def _fixed(leaves: Sequence[Tree]) -> Iterator[int]:
 
 
 def _joined(sentence: Sentence) -> Iterator[int]:
-    """The parts of a compound that was written with spaces: "well - made"."""
+    """Find the parts of a compound that was written with spaces: "well - made"."""
     words = sentence.words
     for at, word in enumerate(words[1:-1], 1):
         if word in {"-", "_", "\\"} and is_word(words[at - 1]) and is_word(words[at + 1]):

@@ -34,7 +34,7 @@ class Site:
 
     @property
     def following(self) -> list[Tree]:
-        """The parts of its phrase that come after it."""
+        """Return the parts of the same phrase that come after these words."""
         return self.passage.later_sisters(self.stop - 1)
 
     @property
@@ -44,7 +44,7 @@ class Site:
 
     @property
     def object(self) -> Tree | None:
-        """The noun phrase straight after a verb."""
+        """Return the noun phrase straight after a verb."""
         first = next(iter(self.following), None)
         if first and first.label == "NP" and head_of(first) not in _NOT_VERBS_OBJECT:
             return first
@@ -52,7 +52,7 @@ class Site:
 
     @property
     def subject(self) -> Tree | None:
-        """The subject of the nearest clause that has one before it."""
+        """Return the subject of the nearest clause that has one before it."""
         for node in reversed(self.passage.paths[self.start]):
             if node.label in {"S", "SQ"}:
                 earlier = (one for one in node.children if span_of(one)[1] <= self.start)
@@ -62,7 +62,7 @@ class Site:
 
     @property
     def modified_noun(self) -> str | None:
-        """The noun that an adjective stands before, past any others in a list."""
+        """Return the noun that an adjective stands before, past any others in a list."""
         passage, at = self.passage, self.stop
         phrase = next((n for n in reversed(passage.paths[self.start]) if n.label != "ADJP"), None)
         if not self.next_tag.startswith("NN") and (not phrase or phrase.label != "NP"):
@@ -77,7 +77,7 @@ class Site:
 
     @property
     def determiner(self) -> str | None:
-        """The article, possessive or number that a noun has."""
+        """Return the article, possessive or number that a noun has."""
         at = self.start - 1
         while self.passage.tag(at).startswith(("JJ", "NN", "RB", "VBG", "VBN")) or (
             self.passage.tag(at) in {",", "CC"} and self.passage.tag(at - 1) in {"JJ", "VBG", ","}
@@ -93,7 +93,7 @@ def span_of(node: Tree) -> tuple[int, int]:
 
 
 def head_leaf(phrase: Tree) -> Tree:
-    """The main noun of a noun phrase."""
+    """Return the main noun of a noun phrase."""
     while not phrase.is_leaf:
         nouns = [one for one in phrase.children if one.label.startswith(("NN", "PRP"))]
         inner = [one for one in phrase.children if one.label == "NP"]

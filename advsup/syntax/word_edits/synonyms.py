@@ -14,7 +14,7 @@ _LIGHT_VERBS = {"make", "take", "have", "give", "pay", "reach", "put"}
 
 
 def synonyms(passage: Passage) -> Iterator[tuple[int, Edit]]:
-    """Each edit with its rank among the substitutes for its word."""
+    """Yield each edit with its rank among the substitutes for its word."""
     for site, entry in _matches(passage):
         tag = inflection_at(site, entry)
         wordings = (inflect(one, tag) for one in entry.substitutes if _can_stand(one, site, entry))

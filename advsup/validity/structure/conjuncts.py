@@ -18,7 +18,7 @@ _COMPLETE_AN_ADJECTIVE = frozenset({"to", "of", "enough", "with", "about", "for"
 
 @dataclass(frozen=True)
 class _Swap:
-    """Two neighbours in one of the source's lists, which the candidate has in the other order."""
+    """Two neighbours in one of the source's lists stand in the other order in the candidate."""
 
     first: list[Word]
     second: list[Word]
@@ -49,7 +49,7 @@ def _swaps(source: Reading) -> Iterator[_Swap]:
 
 
 def _item(edge: Word, step: int, source: Reading) -> list[Word]:
-    """The words that moved together with `edge`, going outwards from the link."""
+    """Return the words that moved together with `edge`, going outwards from the link."""
     words = [edge]
     while 0 <= (at := words[-1].at + step) < len(source.words):
         last, word = words[-1], source.words[at]
@@ -61,7 +61,7 @@ def _item(edge: Word, step: int, source: Reading) -> list[Word]:
 
 
 def _is_ordered(swap: _Swap) -> bool:
-    """A set pair, a sequence, a climax, or a second item that leans on the first."""
+    """Order matters in a set pair, a sequence or a climax, or if one item leans on the other."""
     first, second = swap.first[-1].stem, swap.second[-1].stem
     if any(first in row and second in row[row.index(first) + 1 :] for row in _SERIES):
         return True
@@ -129,7 +129,7 @@ def broken_correlative(pair: Comparison) -> str | None:
 
 
 def _is_completed(reading: Reading) -> bool:
-    """Whether a "but" follows the "not only", if there is one."""
+    """Tell whether a "but" follows the "not only", if there is one."""
     text = " ".join(word.text for word in reading.words)
     _, found, rest = text.partition("not only ")
     return not found or "but" in rest.split()

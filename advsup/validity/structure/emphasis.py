@@ -47,7 +47,7 @@ def _added(reading: Reading) -> Iterator[_Emphasis]:
 
 
 def _opens_main_verb(word: Word, reading: Reading) -> bool:
-    """Whether it is new, and stands before a verb that had no relative pronoun."""
+    """Tell whether the word is new, and stands before a verb that had no relative pronoun."""
     verb = reading.next_past_adverbs(word)
     if word.twin or not verb or not verb.twin or not verb.twin.is_verb and verb.twin.tag != "MD":
         return False
@@ -55,7 +55,7 @@ def _opens_main_verb(word: Word, reading: Reading) -> bool:
 
 
 def _holds_break(focus: list[Word], source: Reading) -> bool:
-    """Whether a dash or a colon follows a verbless start of it in the source, as in a dateline."""
+    """Tell whether a dash or a colon follows a verbless start of the focus, as in a dateline."""
     if not focus or not focus[0].twin or focus[0].twin.at:
         return False
     for leaf in source.tree.leaves()[1 : 2 * len(focus) + 3]:
@@ -67,7 +67,7 @@ def _holds_break(focus: list[Word], source: Reading) -> bool:
 
 
 def _is_whole(one: _Emphasis, pair: Comparison) -> bool:
-    """Whether the focus is all of the subject, and what is left is a predicate for it."""
+    """Tell whether the focus is all of the subject, and what is left is a predicate for it."""
     last = one.focus[-1].twin if one.focus else None
     following = pair.source.after(last) if last else None
     if not following:

@@ -43,7 +43,7 @@ def fronted_phrase(pair: Comparison) -> str | None:
 
 
 def _is_pied_piped(here: Reading, there: Reading) -> bool:
-    """Whether `here` is "In which city do you live?" for "Which city do you live in?"."""
+    """Tell whether `here` is "In which city do you live?" for "Which city do you live in?"."""
     first, *rest = here.words
     if not rest or not asks(here.tree) or first.twin is not there.words[-1]:
         return False

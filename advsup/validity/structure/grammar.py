@@ -58,7 +58,7 @@ def _fits(pronoun: Word, verb: Word, subject: Tree, source: Reading) -> bool:
 
 
 def _needs_no_subject(verb: Word, reading: Reading) -> bool:
-    """An imperative, or the auxiliary of "Never does the film drag"."""
+    """An imperative needs no subject, nor does the auxiliary of "Never does the film drag"."""
     earlier, following = reading.words[: verb.at], reading.after(verb)
     if any(word.tag not in {"RB", "UH"} for word in earlier):
         return False
@@ -132,7 +132,7 @@ def stranded_copula(pair: Comparison) -> str | None:
 
 
 def slips(pair: Comparison) -> str | None:
-    """Sequences that English does not allow, unless the source has them too."""
+    """A candidate may not gain a sequence of words that English does not allow."""
     return next(iter(sorted(_slips(pair.candidate) - _slips(pair.source))), None)
 
 
@@ -163,7 +163,7 @@ def _slips(reading: Reading) -> set[str]:
 
 
 def inflections(pair: Comparison) -> str | None:
-    """A tense or a number that changed although nothing before the word did."""
+    """A tense or a number may not change unless something before the word did."""
     for word in pair.source.words:
         if not word.twin or _form(word) == _form(word.twin) or "'" in word.text + word.twin.text:
             continue
@@ -178,7 +178,7 @@ def _form(word: Word) -> str:
 
 
 def _is_in_step(one: Word, other: Word) -> bool:
-    """Whether the two words are as far apart as they were, and the first is as it was."""
+    """Tell whether the two words are as far apart as they were, and the first is as it was."""
     if not one.twin or not other.twin or one.text != one.twin.text:
         return False
     return one.twin.at - other.twin.at == one.at - other.at

@@ -48,7 +48,7 @@ def _links(reading: Reading) -> Iterator[_Link]:
 
 
 def _joins(word: Word, reading: Reading) -> bool:
-    """Whether "yet" or "so" is a conjunction, and not the adverb of "not yet" and "so dull"."""
+    """Tell "yet" and "so" as conjunctions from the adverbs of "not yet" and "so dull"."""
     previous, following = reading.before(word), reading.after(word)
     if not previous or not following:
         return False
@@ -61,7 +61,7 @@ def _joins(word: Word, reading: Reading) -> bool:
 
 
 def _up_to_mark(words: list[Word]) -> list[Word]:
-    """The content words from here to the end of the phrase that the first one is in."""
+    """Return the content words from here to the end of the phrase that the first one is in."""
     top = next((node for node in reversed(words[0].path) if node.label in {"SBAR", "PP"}), None)
     part: list[Word] = []
     for word in words:
@@ -85,6 +85,6 @@ def _mark_the_same(old: _Link, new: _Link) -> bool:
 
 
 def _states_result(reading: Reading) -> bool:
-    """Whether it gives a cause with no word for it, as in "so dull that we left"."""
+    """A sentence may give a cause with no word for it, as in "so dull that we left"."""
     texts = [word.text for word in reading.words]
     return any(text in {"so", "such"} and "that" in texts[at:] for at, text in enumerate(texts))

@@ -53,7 +53,7 @@ def _parted(left: Word, right: Word, here: Reading, there: Reading) -> bool:
 
 
 def _takes(verb: Word, following: Word) -> bool:
-    """Whether the word opens the verb's object, or an infinitive that completes it."""
+    """Tell whether the word opens the verb's object, or an infinitive that completes it."""
     depth = len(verb.path)
     if not verb.is_content or len(following.path) <= depth or not following.is_under(verb.path[-1]):
         return False
@@ -80,7 +80,7 @@ def _lowest_shared(left: Word, right: Word) -> Tree:
 
 
 def _is_list_reordered(left: Word, right: Word, here: Reading, there: Reading) -> bool:
-    """As in "a warm and funny film" for "a funny and warm film", at either end of the list."""
+    """Words part at either end of a reordered list, as in "a warm and funny film"."""
     assert left.twin and right.twin
     same = there.before(right.twin)
     repeated = not left.is_content and same is not None and same.text == left.text

@@ -11,7 +11,7 @@ _STOPS = frozenset(".!?")
 
 
 def stray_marks(pair: Comparison) -> str | None:
-    """Marks that English does not allow where they are, unless the source has them too."""
+    """A candidate may not gain a mark in a place where English does not allow it."""
     return min(_strays(pair.candidate) - _strays(pair.source), default=None)
 
 

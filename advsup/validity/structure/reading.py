@@ -49,7 +49,7 @@ class Word:
 
     @property
     def is_subject(self) -> bool:
-        """Whether it lies in the subject of the top clause."""
+        """Tell whether the word lies in the subject of the top clause."""
         parts = [one for top in self.path[:1] for one in top.children if one.label != "ADVP"]
         return any(
             one.label == "NP" and next_one.label == "VP" and self.is_under(one)
@@ -79,7 +79,7 @@ class Reading:
 
     @property
     def length(self) -> int:
-        """The number of words, with those that were left out."""
+        """Count the words, including those that were left out."""
         return len(_plain_words(self.tree))
 
     def before(self, word: Word) -> Word | None:
@@ -98,7 +98,7 @@ class Reading:
         return [word for word in self.words if word.is_under(node)]
 
     def find(self, entries: Mapping[str, str]) -> Iterator[tuple[str, list[Word]]]:
-        """The class and the words of each entry that occurs, longer entries first."""
+        """Yield the class and the words of each entry that occurs, longer entries first."""
         at = 0
         while at < len(self.words):
             for length in (3, 2, 1):
@@ -136,7 +136,7 @@ class Comparison:
 
     @cached_property
     def spelt_alike(self) -> tuple[str, str]:
-        """Both sides with the same spacing, capitals and ending, so that these sway no model."""
+        """Give both sides the same spacing, capitals and ending, so that these sway no model."""
         names = {"i", *(word.text for word in self.source.words if word.tag.startswith("NNP"))}
         return _spelt(self.source.tree, names), _spelt(self.candidate.tree, names)
 

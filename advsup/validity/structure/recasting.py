@@ -10,7 +10,7 @@ _PARTICLES = lexicon.PARTICLES | {"on"}
 
 
 def recast_phrases(here: Reading, there: Reading) -> Iterator[Word]:
-    """The words, on both sides, of each noun phrase that `there` builds another way."""
+    """Yield the words, on both sides, of each noun phrase that `there` builds another way."""
     for left, right in pairwise(here.words):
         if _is_genitive(left, right, there):
             whole = here.under(right.path[-2])
@@ -36,7 +36,7 @@ def _is_compound(first: Word, head: Word, there: Reading) -> bool:
 
 
 def compound_links(here: Reading, there: Reading) -> Iterator[Word]:
-    """The words of each "the quality of the" in `there` that opens up a compound of `here`."""
+    """Yield each "the quality of the" in `there` that opens up a compound of `here`."""
     for first, head in pairwise(here.words):
         if first.twin and head.twin and _is_compound(first, head, there):
             yield from there.words[max(0, head.twin.at - 1) : first.twin.at]
@@ -52,7 +52,7 @@ def _is_postponed(adjective: Word, noun: Word, here: Reading, there: Reading) ->
 
 
 def moves_object(verb: Word, following: Word, here: Reading, there: Reading) -> bool:
-    """Whether the word after a verb left it and kept its role."""
+    """Tell whether the word after a verb left it and kept its role."""
     assert verb.twin and following.twin
     if following.text in lexicon.DAYS or _texts(here.words[following.at :][:3]) == "all the same":
         return True  # never an object, though parsed as one
@@ -68,7 +68,7 @@ def moves_object(verb: Word, following: Word, here: Reading, there: Reading) -> 
 
 
 def is_object_topic(first: Word, here: Reading, there: Reading) -> bool:
-    """Whether the word of `there` opens the topic of "as for the case, I like it"."""
+    """Tell whether the word of `there` opens the topic of "as for the case, I like it"."""
     verb = here.before(first.twin) if first.twin else None
     if not verb or not verb.twin or not verb.is_verb or not first.twin:
         return False
@@ -76,7 +76,7 @@ def is_object_topic(first: Word, here: Reading, there: Reading) -> bool:
 
 
 def leaves_wh_in_place(pair: Comparison) -> bool:
-    """Whether "What is X?" became "X is what?", where X is one noun phrase."""
+    """Tell whether "What is X?" became "X is what?", where X is one noun phrase."""
     before, after = ([word.stem for word in side.words] for side in (pair.source, pair.candidate))
     if not asks(pair.source.tree) or before[:2] not in (["what", "be"], ["who", "be"]):
         return False

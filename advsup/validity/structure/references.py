@@ -92,7 +92,7 @@ def _can_stand_for(kind: str, noun: Word) -> bool:
 
 
 def _is_topic(noun: Word) -> bool:
-    """Whether a pronoun is likely to pick it up: not "fan" in "if you are a fan, see it"."""
+    """A pronoun is likely to pick up a topic, but not "fan" in "if you are a fan, see it"."""
     above = [node.label for node in noun.path]
     clause = max((at for at, label in enumerate(above) if label == "S"), default=0)
     if not above or "PP" in above[: clause + 2]:
@@ -112,7 +112,7 @@ def _is_subordinate(word: Word, noun: Word) -> bool:
 
 
 def is_empty_it(word: Word, reading: Reading) -> bool:
-    """As in "it is hard to say" and "it annoys me that", where the real subject comes later."""
+    """The real subject may come later, as in "it is hard to say" and "it annoys me that"."""
     verb = reading.next_past_adverbs(word)
     if word.text != "it" or not verb or not verb.is_finite:
         return False

@@ -42,6 +42,6 @@ def is_passive(reading: Reading, verb: Word) -> bool:
 
 
 def _has_agent(pair: Comparison) -> bool:
-    """Whether a "by" came or went, which tells a change of voice from a slip of the tagger."""
+    """A "by" that came or went tells a change of voice from a slip of the tagger."""
     by = [sum(word.text == "by" for word in side.words) for side in (pair.source, pair.candidate)]
     return by[0] != by[1]

@@ -42,7 +42,7 @@ def dropped_words(pair: Comparison) -> str | None:
 
 
 def surplus(here: Reading, there: Reading) -> Iterator[Word]:
-    """The function words of which `here` has more, other than those in a reworded stretch."""
+    """Yield the function words of which `here` has more, outside any reworded stretch."""
     stems = Counter(word.stem for word in here.words) - Counter(word.stem for word in there.words)
     # The tagger may take the same "'s" for "is" on one side and for a genitive on the other.
     texts = Counter(word.text for word in here.words) - Counter(word.text for word in there.words)
@@ -69,7 +69,7 @@ def _texts(here: Reading, there: Reading) -> set[str]:
 
 
 def _has_other_determiner(other: Reading) -> bool:
-    """Whether `other` has another determiner instead, or a genitive."""
+    """Tell whether `other` has another determiner instead, or a genitive."""
     return any(
         word.text in _DETERMINERS - lexicon.ARTICLES or word.tag == "POS" or word.is_content
         for word in other.words
@@ -78,7 +78,7 @@ def _has_other_determiner(other: Reading) -> bool:
 
 
 def _is_said_another_way(word: Word, other: Reading, one: Reading) -> bool:
-    """Whether `other` says it another way: by its word order, a genitive or another word."""
+    """A preposition may give way to word order, a genitive or another word in `other`."""
     return (
         word.text in {"by", "to"}
         or any(
@@ -155,7 +155,7 @@ def _preposition_fits(word: Word, pair: Comparison) -> bool:
 
 
 def _splits_objects(word: Word, reading: Reading) -> bool:
-    """As in "sent me to a charger" for "sent me a charger"."""
+    """A "to" may not come between two objects: "sent me to a charger"."""
     previous, following = reading.before(word), reading.after(word)
     if not (previous and following and previous.twin and following.twin):
         return False
@@ -164,7 +164,7 @@ def _splits_objects(word: Word, reading: Reading) -> bool:
 
 
 def _and_fits(word: Word, pair: Comparison) -> bool:
-    """It must join two clauses or predicates, or stand for the comma between two adjectives."""
+    """A new "and" joins clauses or predicates, or replaces the comma between two adjectives."""
     previous, following = pair.candidate.before(word), pair.candidate.next_past_adverbs(word)
     if not previous or not following:
         return False
@@ -179,7 +179,7 @@ def _and_fits(word: Word, pair: Comparison) -> bool:
 
 
 def _be_fits(word: Word, pair: Comparison) -> bool:
-    """As an auxiliary, in a cleft, or before what described something without a verb."""
+    """A new "is" must be an auxiliary, be in a cleft, or precede a verbless description."""
     previous, following = pair.candidate.before(word), pair.candidate.after(word)
     verb = pair.candidate.next_past_adverbs(word)
     if previous and following and _misleads(word, previous, following, pair.candidate):
@@ -201,7 +201,7 @@ def _be_fits(word: Word, pair: Comparison) -> bool:
 
 
 def _misleads(copula: Word, previous: Word, following: Word, reading: Reading) -> bool:
-    """Whether it disagrees with its noun, or makes a description of what was none."""
+    """A new "is" misleads if it disagrees with its noun, or makes a description of none."""
     was = following.twin
     if not was:
         return False
@@ -233,7 +233,7 @@ def _is_clause(reading: Reading) -> bool:
 
 
 def _lacks_article(first: Word) -> bool:
-    """Whether the word opens a singular noun phrase that needs one: "it's dull film"."""
+    """Tell whether the word opens a singular noun phrase that needs one: "it's dull film"."""
     phrase = next((node for node in reversed(first.path) if node.label == "NP"), None)
     if (
         not phrase
@@ -247,7 +247,7 @@ def _lacks_article(first: Word) -> bool:
 
 
 def _relative_fits(word: Word, pair: Comparison) -> bool:
-    """Put before the main verb, it needs a cleft; otherwise no main clause is left."""
+    """A new "that" before the main verb needs a cleft, or no main clause is left."""
     verb = pair.candidate.next_past_adverbs(word)
     if not verb or not verb.twin or not verb.twin.is_finite:
         return True

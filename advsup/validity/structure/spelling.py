@@ -9,7 +9,7 @@ _LEAST_LIKENESS = 0.6
 
 
 def misspellings(pair: Comparison) -> str | None:
-    """A new word that no dictionary has, and that looks like a word that went."""
+    """A new word is a misspelling if no dictionary has it and it looks like a word that went."""
     gone = [word for word in pair.source.words if not word.twin]
     kept = {word.text for word in pair.source.words}
     for word in pair.added:

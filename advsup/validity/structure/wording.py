@@ -48,7 +48,7 @@ def _negations(reading: Reading) -> list[Word]:
 
 
 def _negated(reading: Reading, negator: Word) -> Word | None:
-    """The first content word in the negation's scope, other than an adverb."""
+    """Return the first content word in the negation's scope, other than an adverb."""
     for word in reading.words[negator.at + 1 :]:
         if word.after_mark:
             break

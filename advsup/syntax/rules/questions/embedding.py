@@ -87,7 +87,7 @@ def ask_for_reason(question: Question) -> Iterator[Tree]:
 
 
 def _is_about_a_fact(question: Question) -> bool:
-    """Unlike "why would anyone lie", which doubts that anyone does."""
+    """ "Why would anyone lie" is not about a fact: it doubts that anyone does."""
     doubting = question.verb.plain in {"would", "could", "might", "may"}
     return not doubting and not question.body.mentions({"anyone", "anybody", "ever"})
 

@@ -12,7 +12,7 @@ _WHAT = "(SBARQ (WHNP (WP what)) (SQ (# 0) (# 1) (# 2)))"
 
 
 def _after(question: Question, opening: str) -> Tree | None:
-    """The noun phrase that ends "what is <opening> ..."."""
+    """Return the noun phrase that ends "what is <opening> ..."."""
     node = question.described
     if question.asks != "what" or not node or not node.text.startswith(f"{opening} "):
         return None

@@ -17,7 +17,7 @@ _A_WAY = re.compile(r"(?:the|a|some|some of the)(?P<best> best)? ways? to ")
 
 
 def method_asked(question: Question) -> Tree | None:
-    """The "learn Greek" of "how do I learn Greek", where anyone's way would be an answer."""
+    """Find the "learn Greek" of "how do I learn Greek", if anyone's way would be an answer."""
     action, subject = question.action, question.subject
     if not action or not subject or subject.text not in _ANYONE:
         return None
@@ -28,7 +28,7 @@ def method_asked(question: Question) -> Tree | None:
 
 
 def infinitive_in(node: Tree, words_before: int) -> Tree | None:
-    """The verb phrase after "to", if "to" follows so many words and the phrase ends `node`."""
+    """Find the verb phrase that ends `node`, after a "to" that follows so many words."""
     length = len(node.leaves()) - words_before
     while node.children:
         if labels(node.children) == "TO VP" and len(node.leaves()) == length:
@@ -38,7 +38,7 @@ def infinitive_in(node: Tree, words_before: int) -> Tree | None:
 
 
 def _doer(action: Tree) -> Tree | None:
-    """Who an infinitive is about, going by the pronouns in it."""
+    """Guess who an infinitive is about from the pronouns in it."""
     for pronoun, clues in (
         ("i", {"i", "my", "me", "myself"}),
         ("you", {"you", "your", "yourself"}),

@@ -68,7 +68,7 @@ class Question:
 
     @property
     def action(self) -> Tree | None:
-        """The "learn Greek" of "how can I learn Greek"."""
+        """In "how can I learn Greek", the action is "learn Greek"."""
         if self.subject and labels(self.rest) == "VP":
             verbs = (leaf for leaf in self.rest[0].leaves() if leaf.label != "RB")
             negated = self.rest[0].lower_words()[0] in lexicon.NEGATIONS
@@ -78,7 +78,7 @@ class Question:
 
     @property
     def described(self) -> Tree | None:
-        """The "the capital of Peru" of "what is the capital of Peru"."""
+        """In "what is the capital of Peru", "the capital of Peru" is described."""
         if not self.wh or not self.subject or self.verb.plain not in lexicon.FINITE_BE:
             return None
         if labels(self.rest) not in {"", "PP"} or self.subject.text in {"it", "there"}:
@@ -90,7 +90,7 @@ class Question:
         return None if whole.mentions({"called", "like"}) else whole
 
     def statement(self) -> Tree | None:
-        """The words after `wh` in the order of a statement, if that needs no other verb form."""
+        """Order the words after `wh` as a statement, if that needs no other verb form."""
         verb = full_form(self.verb)
         if not self.subject:
             return phrase("S", phrase("VP", verb, *self.rest))
