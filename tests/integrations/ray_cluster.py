@@ -18,9 +18,11 @@ import pytest
 import ray
 from ray.cluster_utils import Cluster
 
+import advsup
 from advsup import AdvsupError
-from advsup.attacks import chunks
 from advsup.integrations.ray import RayExecutor
+from advsup.runs import loop
+from advsup.runs.folder import Run
 
 ROWS, KILLED_AT = 48, 24
 MODEL = f"""
@@ -53,9 +55,18 @@ def predict(texts):
                 time.sleep(0.1)
             Path("killed").write_text(json.dumps([os.getpid(), saved()]))
             os.kill(os.getpid(), signal.SIGKILL)
-    return ["positive" if "3" in text else "negative" for text in texts]
+        while any(" {KILLED_AT} " in text for text in texts) and len(events("loaded")) < 3:
+            time.sleep(0.1)  # or the run would end before the killed worker's successor had loaded
+    return ["positive" if "3" in text or "then" in text else "negative" for text in texts]
 
 log("loaded")
+"""
+PARTS = """
+def reword(texts):
+    return [[text.replace("We waited", "We then waited")] for text in texts]
+
+def accept(pairs):
+    return ["2" in source for source, _ in pairs]
 """
 
 
@@ -93,7 +104,7 @@ def wait_until(condition):
 
 
 def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
-    monkeypatch.setattr(chunks, "MOST_CHARACTERS", 160)
+    monkeypatch.setattr(loop, "MOST_CHARACTERS", 160)
     monkeypatch.setenv("ADVSUP_TEST_PID", str(os.getpid()))
     table = {
         f"We waited {n} hours despite our booking.": f"Despite our booking, we waited {n} hours."
@@ -102,8 +113,9 @@ def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
     Path("rows.tsv").write_text("text\tlabel\n" + "".join(f"{text}\tnegative\n" for text in table))
     Path("made.tsv").write_text("source\tparaphrase\n" + "\n".join(map("\t".join, table.items())))
     Path("model.py").write_text(MODEL)
-    attack = "attack --dataset rows.tsv --model model.py:predict --paraphraser file:made.tsv"
-    attack += " --threshold 0 --device cpu"
+    Path("parts.py").write_text(PARTS)
+    attack = "attack --dataset rows.tsv --model model.py:predict --threshold 0 --device cpu"
+    attack += " --paraphraser file:made.tsv,parts.py:reword --check parts.py:accept"
     handler = signal.getsignal(signal.SIGTERM)
 
     here = command(*attack.split(), "--out", "here")
@@ -113,7 +125,8 @@ def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
     outcomes = Path("there/examples.jsonl").read_text()
     assert outcomes == Path("here/examples.jsonl").read_text()
     statuses = Counter(json.loads(line)["status"] for line in outcomes.splitlines())
-    assert statuses == {"survived": 34, "misclassified": 14}
+    assert statuses == {"failed": 34, "misclassified": 14}
+    assert sum(bool(one.verified_flips) for one in Run.read(Path("there")).examples) == 12
     events = list(map(json.loads, Path("events.jsonl").read_text().splitlines()))
     assert len({node for event, node, _ in events if event == "asked"}) == 2
     killed, saved = json.loads(Path("killed").read_text())
@@ -126,36 +139,36 @@ def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
     assert not ray.is_initialized() and signal.getsignal(signal.SIGTERM) == handler
 
 
-def test_a_secret_reaches_the_workers_and_no_record_of_ray(own_session, monkeypatch):
+def test_functions_and_a_secret_reach_the_workers_and_no_record_of_ray(own_session, monkeypatch):
     monkeypatch.setenv("ADVSUP_HTTP_HEADER", "X-Key: T0pS3cretKey")
-    arguments, map_batches = [], ray.data.Dataset.map_batches
+    address, here = "http://127.0.0.1/?key=T0pS3cretUrl", os.getpid()
 
-    def recorded(*given, **options):
-        arguments.extend(options["fn_constructor_args"])
-        return map_batches(*given, **options)
+    def predict(texts):
+        print(address, os.environ["ADVSUP_HTTP_HEADER"])
+        return ["good" if text.startswith("Now") else "bad" for text in texts]
 
-    def make_worker():
-        return lambda name: os.environ[name][::-1]
+    def reword(texts):
+        has_secret = os.environ["ADVSUP_HTTP_HEADER"] == "X-Key: T0pS3cretKey"
+        return [["Now it rains."] * (has_secret and os.getpid() != here) for _ in texts]
 
-    monkeypatch.setattr(ray.data.Dataset, "map_batches", recorded)
-    [header] = RayExecutor(device="cpu").map(make_worker, ["ADVSUP_HTTP_HEADER"])
-    assert header[::-1] == "X-Key: T0pS3cretKey"
+    options = {"paraphraser": reword, "check": lambda pairs: [True] * len(pairs), "threshold": 0}
+    run = advsup.attack(predict, [("It rains now.", "bad")], judge="none", ray=True, **options)
+    assert [flip.text for flip in run.examples[0].verified_flips] == ["Now it rains."]
     logs = Path(ray._private.worker._global_node.get_logs_dir_path())
     records = [path.read_bytes() for path in logs.rglob("*") if path.is_file()]
-    assert arguments and records
-    assert not any(b"T0pS3cretKey" in one for one in [*records, ray.cloudpickle.dumps(arguments)])
+    tables = ray._private.state.state._connect_and_get_accessor()
+    actors = tables.get_actor_table(None, None)
+    assert records and actors
+    assert not any(b"T0pS3cret" in one for one in [*records, *actors, *tables.get_task_events()])
 
 
 def test_a_worker_gets_the_gpu_and_its_error_comes_back(own_session):
-    def make_worker():
-        def work(number):
-            if number == 2:
-                raise AdvsupError("Row 2 is bad. Mend it.")
-            return ray.get_gpu_ids()
+    def work(number):
+        if number == 2:
+            raise AdvsupError("Row 2 is bad. Mend it.")
+        return ray.get_gpu_ids()
 
-        return work
-
-    results = RayExecutor().map(make_worker, range(100))
+    results = RayExecutor().map(work, range(100))
     assert [len(next(results)), len(next(results))] == [1, 1]
     with pytest.raises(AdvsupError, match=r"^Row 2 is bad\. Mend it\."):
         next(results)
@@ -163,20 +176,42 @@ def test_a_worker_gets_the_gpu_and_its_error_comes_back(own_session):
     wait_until(lambda: ray.available_resources().get("CPU") == 2)
 
 
+def test_a_worker_that_keeps_dying_stops_the_run(own_session, monkeypatch, tmp_path):
+    monkeypatch.setenv("ADVSUP_RAY_WORKERS", "2")  # the one without a GPU must hold nothing up
+
+    def work(number):
+        if number == 1:
+            (tmp_path / f"died-{os.getpid()}").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number
+
+    results = RayExecutor().map(work, range(3))
+    assert next(results) == 0
+    with pytest.raises(AdvsupError, match="died 3 times on the same rows.*resume"):
+        next(results)
+    assert len(list(tmp_path.glob("died-*"))) == 3
+
+
+def test_a_node_that_cannot_load_stops_the_run(own_session):
+    class Work:
+        def __reduce__(self):
+            return open, ("absent.bin",)
+
+    with pytest.raises(AdvsupError, match="node .* cannot work.*absent.bin"):
+        list(RayExecutor().map(Work(), range(3)))
+
+
 def test_a_lost_nodes_chunks_are_sent_again(cluster, own_session, tmp_path, capsys):
     (doomed,) = cluster.worker_nodes
     doomed_id, holding, read = doomed.node_id, tmp_path / "holding", []
 
-    def make_worker():
-        def work(number):
-            if ray.get_runtime_context().get_node_id() == doomed_id:
-                holding.touch()
-                time.sleep(600)
-            while not holding.exists():
-                time.sleep(0.1)
-            return -number
-
-        return work
+    def work(number):
+        if ray.get_runtime_context().get_node_id() == doomed_id:
+            holding.touch()
+            time.sleep(600)
+        while not holding.exists():
+            time.sleep(0.1)
+        return -number
 
     def numbers():
         for number in range(60):
@@ -189,7 +224,7 @@ def test_a_lost_nodes_chunks_are_sent_again(cluster, own_session, tmp_path, caps
 
     threading.Thread(target=lose_the_node, daemon=True).start()
     results = []
-    for result in RayExecutor(device="cpu").map(make_worker, numbers()):
+    for result in RayExecutor(device="cpu").map(work, numbers()):
         assert len(read) - len(results) <= 16
         results.append(result)
     assert results == [-number for number in range(60)]

@@ -3,15 +3,12 @@
 So nothing here starts it, except inside a network namespace that has only loopback.
 """
 
-import asyncio
 import os
-import pickle
 import shutil
 import socket
 import subprocess
 import sys
 import threading
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,13 +16,13 @@ import pytest
 
 import advsup
 from advsup import AdvsupError
+from advsup.victims.loading import load_classifier
 
 ray = pytest.importorskip("ray", reason="needs the ray extra")
 
-from advsup.integrations.ray import RayExecutor, executor  # noqa: E402
-from advsup.integrations.ray.feed import Feed  # noqa: E402
-from advsup.integrations.ray.pool import Pool, plan_pool  # noqa: E402
-from advsup.integrations.ray.worker import Worker  # noqa: E402
+from advsup.integrations.ray import RayExecutor  # noqa: E402
+from advsup.integrations.ray.sizing import PoolSize, pool_size  # noqa: E402
+from advsup.integrations.ray.worker import Assignment, Worker  # noqa: E402
 
 GB = 2**30
 SMALL, WITH_GPUS = {"CPU": 2, "memory": 8 * GB}, {"CPU": 16, "GPU": 2, "memory": 64 * GB}
@@ -55,25 +52,25 @@ def test_on_a_cluster_of_two_nodes(request):
 @pytest.mark.parametrize(
     ("nodes", "device", "expected"),
     [
-        ([SMALL, SMALL, {"memory": GB}], "auto", Pool(4, 1, 0, "cpu")),
-        ([{"CPU": 16, "memory": 6 * GB}], "auto", Pool(4, 4, 0, "cpu")),
-        ([{"CPU": 2, "memory": GB}], "auto", Pool(1, 2, 0, "cpu")),
-        ([SMALL, WITH_GPUS], "auto", Pool(2, 4, 1, "auto")),
-        ([SMALL, WITH_GPUS], "cuda", Pool(2, 4, 1, "cuda")),
-        ([SMALL, WITH_GPUS], "cpu", Pool(18, 1, 0, "cpu")),
-        ([{"CPU": 2, "GPU": 4}], "auto", Pool(2, 1, 1, "auto")),
-        ([{"memory": GB}], "auto", Pool(1, 1, 0, "cpu")),
+        ([SMALL, SMALL, {"memory": GB}], "auto", PoolSize(4, 1, 0, "cpu")),
+        ([{"CPU": 16, "memory": 6 * GB}], "auto", PoolSize(4, 4, 0, "cpu")),
+        ([{"CPU": 2, "memory": GB}], "auto", PoolSize(1, 2, 0, "cpu")),
+        ([SMALL, WITH_GPUS], "auto", PoolSize(2, 4, 1, "auto")),
+        ([SMALL, WITH_GPUS], "cuda", PoolSize(2, 4, 1, "cuda")),
+        ([SMALL, WITH_GPUS], "cpu", PoolSize(18, 1, 0, "cpu")),
+        ([{"CPU": 2, "GPU": 4}], "auto", PoolSize(2, 1, 1, "auto")),
+        ([{"memory": GB}], "auto", PoolSize(1, 1, 0, "cpu")),
     ],
 )
 def test_the_pool_fits_the_cluster(nodes, device, expected):
-    assert plan_pool(nodes, device) == expected
+    assert pool_size(nodes, device) == expected
 
 
 def test_cuda_needs_a_gpu_unless_the_cluster_is_to_grow(monkeypatch):
     with pytest.raises(AdvsupError, match="the Ray cluster has none"):
-        plan_pool([SMALL], "cuda")
+        pool_size([SMALL], "cuda")
     monkeypatch.setenv("ADVSUP_RAY_WORKERS", "6")
-    assert plan_pool([SMALL], "cuda") == Pool(6, 1, 1, "cuda")
+    assert pool_size([SMALL], "cuda") == PoolSize(6, 1, 1, "cuda")
 
 
 @pytest.mark.parametrize(
@@ -99,7 +96,7 @@ def test_bad_input_is_refused_at_once(command, monkeypatch, arguments, workers, 
 
 
 def test_no_chunks_need_no_cluster():
-    assert list(RayExecutor().map(lambda: abs, [])) == []
+    assert list(RayExecutor().map(abs, [])) == []
 
 
 def test_a_model_that_cannot_be_pickled_is_refused():
@@ -113,35 +110,34 @@ def test_a_model_that_cannot_be_pickled_is_refused():
         )
 
 
-def work_here(make_worker, deaths=0, **changes):
-    """What the command gets from a worker for the chunk -3."""
-    assignment = replace(executor._assignment(make_worker), **changes)
-    threads = sys.modules["torch"].get_num_threads() if "torch" in sys.modules else 1
-    reply = Worker(assignment, "cpu", threads, deaths).reply(0, pickle.dumps(-3))
-    return executor._unpack(reply)
+def work_here(work, **changes):
+    """Give what the command gets from a worker for the chunk -3."""
+    worker = Worker()
+    if refusal := worker.load(replace(Assignment.of(work), **changes), "auto", 1):
+        raise AdvsupError(refusal)
+    return worker.reply(0, -3)[1].open()
 
 
 def test_a_worker_gets_the_commands_variables():
-    def make_worker():
-        return lambda chunk: (chunk, os.environ["ADVSUP_CACHE"])
+    def work(chunk):
+        return chunk, os.environ["ADVSUP_CACHE"]
 
-    assert work_here(make_worker) == (-3, "off")
-    assert work_here(make_worker, variables={"ADVSUP_CACHE": "there"}) == (-3, "there")
+    assert work_here(work) == (-3, "off")
+    assert work_here(work, variables={"ADVSUP_CACHE": "there"}) == (-3, "there")
 
 
 def test_a_node_with_another_advsup_is_named():
     with pytest.raises(AdvsupError, match=f"node {socket.gethostname()} .*runs advsup 0.0.1"):
-        work_here(lambda: abs, advsup="advsup 0.0.1")
+        work_here(abs, advsup="advsup 0.0.1")
 
 
 def test_a_file_that_a_node_lacks_is_named():
-    def make_worker():
-        from advsup.victims.loading import load_classifier
-
-        return load_classifier("model.py:predict")
+    class Work:
+        def __reduce__(self):
+            return load_classifier, ("model.py:predict",)
 
     with pytest.raises(AdvsupError, match="node .*model.py does not exist.*same paths"):
-        work_here(make_worker)
+        work_here(Work())
 
 
 def test_an_error_that_cannot_be_pickled_keeps_its_words():
@@ -149,35 +145,4 @@ def test_an_error_that_cannot_be_pickled_keeps_its_words():
         raise ValueError("no good", threading.Lock())
 
     with pytest.raises(RuntimeError, match="ValueError.*no good"):
-        work_here(lambda: work)
-
-
-def test_a_worker_that_keeps_dying_stops_the_run():
-    feed = Feed()
-
-    def start():
-        return asyncio.run(feed.enrol_worker("one", None))
-
-    assert [work_here(lambda: abs, start()) for _ in range(3)] == [3, 3, 3]
-    asyncio.run(feed.worked("one"))
-    assert [start(), start()] == [1, 2]
-    with pytest.raises(AdvsupError, match="died 3 times in a row"):
-        work_here(lambda: abs, start())
-
-
-def test_a_pipeline_that_keeps_breaking_stops_the_run(monkeypatch):
-    class Dying:
-        def __init__(self, *_):
-            pass
-
-        def receive(self):
-            raise executor.Broken("a process died")
-
-        send = close = __init__
-
-    monkeypatch.setattr(executor, "Stream", Dying)
-    monkeypatch.setattr(executor, "live_nodes", lambda: {"head": SMALL})
-    monkeypatch.setattr(executor, "session", lambda _: nullcontext())
-    monkeypatch.setattr(ray, "available_resources", lambda: SMALL)
-    with pytest.raises(AdvsupError, match=r"keeps stopping \(a process died\).*resume"):
-        list(RayExecutor().map(lambda: abs, range(5)))
+        work_here(work)

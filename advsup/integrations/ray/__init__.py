@@ -1,8 +1,8 @@
-"""Works on an experiment's chunks with Ray Data."""
+"""Works on a run's chunks with a pool of Ray actors."""
 
 from advsup.errors import import_extra
 
-import_extra("ray.data", "ray")
+import_extra("ray", "ray")
 
 from advsup.integrations.ray.executor import RayExecutor  # noqa: E402
 

@@ -1,33 +1,35 @@
-"""The `Executor` that keeps a bounded window of chunks on a cluster, and restores their order."""
+"""The `Executor` that hands chunks to an `ActorPool`, and sends again those that a fault loses.
 
-import os
-import pickle
-import sys
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import replace
+Ray's `max_restarts` is not used: it keeps a lost node's chunks until another node has room for its
+workers. Nor is the pool's `map`, which reads every chunk at once, or its `get_next`, which leaves
+workers idle behind a slow one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from itertools import islice
 from typing import Any
 
 import ray
-from ray import cloudpickle
+from ray.exceptions import RayError
+from ray.util import ActorPool
 
 from advsup.errors import AdvsupError
-from advsup.integrations.ray.pool import Pool, plan_pool, wanted_workers
 from advsup.integrations.ray.session import LOCAL, check_address, session
-from advsup.integrations.ray.stream import Broken, Stream, live_nodes
-from advsup.integrations.ray.worker import Assignment, Unfit, installed_advsup
+from advsup.integrations.ray.sizing import PoolSize, pool_size, wanted_workers
+from advsup.integrations.ray.worker import Assignment, Reply, Worker
 from advsup.neural.devices import DEVICES
 from advsup.progress import notify
 from advsup.runs.loop import Chunk, Result
 
-# Enough for the others to keep busy while one worker is slow, or is loading its models again.
+# Enough for the others to keep busy while one worker is slow.
 _CHUNKS_PER_WORKER = 8
-_MOST_FRUITLESS_STREAMS = 3
+_MOST_TRIES = 3
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 class RayExecutor:
-    """`address` is `local`, `auto` or HOST:PORT. `device` is the workers'."""
+    """Works on the cluster at `address`, which is `local`, `auto` or HOST:PORT."""
 
     def __init__(self, address: str = LOCAL, device: str = "auto") -> None:
         if device not in DEVICES:
@@ -43,109 +45,123 @@ class RayExecutor:
         window = _Window(chunks)
         if not window.fill(1):
             return
-        assignment = _assignment(work)
-        with session(self._address), closing(self._replies(assignment, window)) as replies:
-            for reply in replies:
-                yield _unpack(reply)
-
-    def _replies(
-        self, assignment: Assignment, window: "_Window"
-    ) -> Generator[dict[str, Any], None, None]:
-        """In order. After a fault that Ray does not mend, a new stream gets what is left."""
-        fruitless = 0
-        while True:
-            pool = plan_pool(list(live_nodes().values()), self._device)
-            size = pool.workers * _CHUNKS_PER_WORKER
-            window.fill(size)
-            pool = replace(pool, workers=min(pool.workers, len(window.unanswered)))
-            _announce(pool, is_first=not fruitless)
-            with closing(Stream(assignment, pool)) as stream:
-                try:
-                    for number, chunk in window.unanswered.items():
-                        stream.send(number, chunk)
-                    while window.unanswered:
-                        window.answer(stream.receive())
-                        fruitless = 0
-                        yield from window.take_ready()
-                        for number in window.fill(size):
-                            stream.send(number, window.unanswered[number])
+        assignment, losses = Assignment.of(work), []
+        with session(self._address), closing(_Workers(assignment, self._device)) as workers:
+            while True:
+                yield from workers.work_on(window)
+                if not window.unanswered:
                     return
-                except Broken as fault:
-                    fruitless += 1
-                    if fruitless == _MOST_FRUITLESS_STREAMS:
-                        raise AdvsupError(
-                            f"The work on Ray keeps stopping ({fault}). Repeat the command to "
-                            "resume. ADVSUP_DEBUG=1 shows Ray's log."
-                        ) from fault
-                    notify(f"Ray: {fault}. The unfinished rows are sent again.")
+                losses.append(min(window.unanswered))
+                if losses.count(losses[-1]) == _MOST_TRIES:
+                    raise AdvsupError(
+                        f"A Ray worker died {_MOST_TRIES} times on the same rows. Either the model "
+                        "crashes it, or memory is short: then set ADVSUP_RAY_WORKERS lower. "
+                        "Repeat the command to resume. ADVSUP_DEBUG=1 shows Ray's log."
+                    )
+                notify("Ray: a worker died or a node was lost. The unfinished rows are sent again.")
 
 
 class _Window:
-    """The chunks that have been read, but whose results have not been taken."""
+    """Holds the chunks that have been read until their results can be given in order."""
 
     def __init__(self, chunks: Iterable[Any]) -> None:
-        self.unanswered: dict[int, bytes] = {}
+        self.unanswered: dict[int, Any] = {}
+        self._early: dict[int, Reply] = {}
         self._unread, self._next = enumerate(chunks), 0
-        self._early: dict[int, dict[str, Any]] = {}
 
-    def fill(self, size: int) -> list[int]:
-        """The numbers of the chunks that were added."""
-        room = max(size - len(self.unanswered) - len(self._early), 0)
-        added = {number: cloudpickle.dumps(chunk) for number, chunk in islice(self._unread, room)}
+    def __len__(self) -> int:
+        return len(self.unanswered) + len(self._early)
+
+    def fill(self, size: int) -> dict[int, Any]:
+        """Read chunks until the window holds `size`, and give the new ones by their numbers."""
+        added = dict(islice(self._unread, max(size - len(self), 0)))
         self.unanswered |= added
-        return list(added)
+        return added
 
-    def answer(self, reply: dict[str, Any]) -> None:
-        if self.unanswered.pop(reply["number"], None) is not None:
-            self._early[reply["number"]] = reply
-
-    def take_ready(self) -> Iterator[dict[str, Any]]:
+    def answer(self, number: int, reply: Reply) -> Iterator[Any]:
+        """Give the results that waited for this reply, and show what their workers printed."""
+        del self.unanswered[number]
+        self._early[number] = reply
         while self._next in self._early:
             self._next += 1
-            yield self._early.pop(self._next - 1)
+            yield self._early.pop(self._next - 1).open()
 
 
-def _assignment(work: Callable[..., Any]) -> Assignment:
-    try:
-        pickled = cloudpickle.dumps(work)
-    except Exception as error:
-        raise AdvsupError(
-            f"The model cannot be sent to Ray's workers ({error}). "
-            "Build it in a Python file, and give file.py:name."
-        ) from error
-    libraries = (sys.prefix, sys.base_prefix)
-    return Assignment(
-        work=pickled,
-        advsup=installed_advsup(),
-        import_paths=[os.path.abspath(p) for p in sys.path if not p.startswith(libraries)],
-        variables={k: v for k, v in os.environ.items() if k.startswith("ADVSUP_")},
-    )
+class _Workers:
+    """Owns the actors. Those that outlive a fault keep their models."""
+
+    def __init__(self, assignment: Assignment, device: str) -> None:
+        self._assignment, self._device = ray.put(assignment), device
+        self._loaded: list[Any] = []
+        self._loading: dict[Any, Any] = {}
+
+    def work_on(self, window: _Window) -> Iterator[Any]:
+        """Give results in order until none is left, or until the next one's chunk has been lost."""
+        nodes = _live_nodes()
+        size = pool_size(list(nodes.values()), self._device)
+        window.fill(most_chunks := size.workers * _CHUNKS_PER_WORKER)
+        self._stop(self._loading.values())
+        self._loaded, self._loading = list(filter(_is_alive, self._loaded)), {}
+        self._start(min(size.workers, len(window)) - len(self._loaded), size)
+
+        pool = ActorPool(self._loaded)
+        _submit(pool, window.unanswered)
+        while self._loading and not self._loaded and nodes.keys() <= _live_nodes().keys():
+            self._admit(pool, _SECONDS_BETWEEN_LOOKS)
+        while pool.has_next():
+            self._admit(pool, 0)
+            try:
+                number, reply = pool.get_next_unordered(_SECONDS_BETWEEN_LOOKS)
+            except (TimeoutError, RayError):
+                continue
+            yield from window.answer(number, reply)
+            _submit(pool, window.fill(most_chunks))
+
+    def close(self) -> None:
+        self._stop([*self._loaded, *self._loading.values()])
+
+    def _start(self, count: int, size: PoolSize) -> None:
+        if count < 1:
+            return
+        free, kind = ray.available_resources(), "GPU" if size.gpus else size.device.upper()
+        is_full = free.get("CPU", 0) < size.cpus or free.get("GPU", 0) < size.gpus
+        waiting = " The cluster has no room for more yet." * is_full
+        notify(f"Ray: starting {count} {kind} worker{'s' * (count != 1)}.{waiting}")
+        actor: Any = ray.remote(num_cpus=size.cpus, num_gpus=size.gpus)(Worker)
+        for worker in (actor.remote() for _ in range(count)):
+            # Ray records a constructor's arguments, and the assignment holds credentials.
+            self._loading[worker.load.remote(self._assignment, size.device, size.cpus)] = worker
+
+    def _admit(self, pool: ActorPool, seconds: float) -> None:
+        """Add the workers that have loaded. One that waits for room must hold no chunk."""
+        loads = list(self._loading)
+        for loaded in ray.wait(loads, num_returns=len(loads) or 1, timeout=seconds)[0]:
+            try:
+                if refusal := ray.get(loaded):
+                    raise AdvsupError(refusal)
+            except RayError as error:
+                notify(f"Ray: a worker died while it was loading ({type(error).__name__}).")
+            else:
+                self._loaded.append(self._loading[loaded])
+                pool.push(self._loading[loaded])
+            del self._loading[loaded]
+
+    @staticmethod
+    def _stop(workers: Iterable[Any]) -> None:
+        for worker in workers:
+            ray.kill(worker)
 
 
-def _announce(pool: Pool, is_first: bool) -> None:
-    device = "GPU" if pool.gpus else pool.device.upper()
-    workers = f"{pool.workers} {device} worker{'s' * (pool.workers != 1)}"
-    free = ray.available_resources()
-    is_full = is_first and (free.get("CPU", 0) < pool.cpus or free.get("GPU", 0) < pool.gpus)
-    notify(f"Ray: starting {workers}." + " They wait until the cluster has room." * is_full)
+def _submit(pool: ActorPool, chunks: dict[int, Any]) -> None:
+    for numbered in chunks.items():
+        pool.submit(lambda worker, job: worker.reply.remote(*job), numbered)
 
 
-def _unpack(reply: dict[str, Any]) -> Any:
-    for line in reply["printed"].decode().splitlines():
-        notify(line)
-    value = pickle.loads(reply["value"])
-    if reply["status"] == "done":
-        return value
-    if reply["status"] == "failed":
-        raise value
-    raise AdvsupError(f"The Ray node {reply['node']} cannot work. {_explain(value)}") from value
+def _live_nodes() -> dict[str, dict[str, float]]:
+    return {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
 
 
-def _explain(error: BaseException) -> str:
-    if isinstance(error, Unfit):
-        return str(error)
-    cause = str(error) if isinstance(error, AdvsupError) else f"{type(error).__name__}: {error}."
-    return (
-        f"{cause} Nothing is copied to the nodes: each needs the same libraries, and the same "
-        f"files at the same paths, with relative ones under {os.getcwd()}."
-    )
+def _is_alive(worker: Any) -> bool:
+    with suppress(RayError):
+        return ray.get(worker.__ray_ready__.remote())
+    return False

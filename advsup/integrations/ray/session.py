@@ -1,4 +1,4 @@
-"""Starting a Ray cluster, joining one, or using the caller's session."""
+"""Starts a Ray cluster, joins one, or uses the caller's session."""
 
 import logging
 import os
@@ -9,6 +9,7 @@ import textwrap
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from functools import partial
 from urllib.parse import urlsplit
 
 import ray
@@ -23,16 +24,14 @@ _HOW_TO_JOIN = (
 )
 # Ray would try twenty times to reach an address that is open but is not a cluster.
 _JOINING = {"RAY_gcs_server_port_wait_time_s": "1", "RAY_py_gcs_connect_timeout_s": "5"}
-# Ray's core prints a harmless error for every actor pool of Ray Data.
-_QUIET = {"RAY_BACKEND_LOG_LEVEL": "fatal"}
 
 
 def check_address(address: str) -> None:
-    """Fails in seconds, and before any model is loaded."""
+    """Refuse an address that cannot be joined, within seconds and before any model is loaded."""
     if ray.is_initialized():
         _check_open_session(address)
     elif "://" in address:
-        raise AdvsupError(f"Ray Data cannot run through {address}. {_HOW_TO_JOIN}")
+        raise AdvsupError(f"advsup cannot run through {address}. {_HOW_TO_JOIN}")
     elif address not in (LOCAL, AUTO):
         try:
             parts = urlsplit(f"//{address}")
@@ -54,30 +53,26 @@ def _check_open_session(address: str) -> None:
 
 @contextmanager
 def session(address: str) -> Iterator[None]:
-    """A session that is open already is used, and left open."""
+    """Connect to Ray for the block. A session that is open already is used, and left open."""
     with ExitStack() as stack:
-        stack.enter_context(_logs_only_in_files())
         if not ray.is_initialized():
             stack.enter_context(_hooks_restored())
             stack.enter_context(redirect_stdout(sys.stderr))  # where Ray reports a dead worker
             stack.callback(ray.shutdown)
-            with _variables({} if _is_debugging() else _unless_set(_QUIET)):
-                if address == LOCAL:
-                    _start()
-                else:
-                    _join(address)
+            _connect(address)
         yield
 
 
-def _start() -> None:
-    with _variables({"RAY_USAGE_STATS_ENABLED": "0"}):
-        ray.init(LOCAL, include_dashboard=False, configure_logging=False, log_to_driver=False)
-
-
-def _join(address: str) -> None:
+def _connect(address: str) -> None:
+    level = logging.INFO if os.environ.get("ADVSUP_DEBUG") else logging.ERROR
+    init = partial(ray.init, address, logging_level=level, log_to_driver=False)
+    if address == LOCAL:
+        with _variables({"RAY_USAGE_STATS_ENABLED": "0"}):
+            init(include_dashboard=False)
+        return
     try:
-        with _variables(_unless_set(_JOINING)):
-            ray.init(address, configure_logging=False, log_to_driver=False)
+        with _variables({name: it for name, it in _JOINING.items() if name not in os.environ}):
+            init()
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
         raise _unreachable(address, error) from error
 
@@ -85,14 +80,6 @@ def _join(address: str) -> None:
 def _unreachable(address: str, error: Exception) -> AdvsupError:
     cause = textwrap.shorten(str(error), 300).rstrip(".")
     return AdvsupError(f"Cannot join a Ray cluster at {address!r} ({cause}). {_HOW_TO_JOIN}")
-
-
-def _is_debugging() -> bool:
-    return bool(os.environ.get("ADVSUP_DEBUG"))
-
-
-def _unless_set(values: dict[str, str]) -> dict[str, str]:
-    return {name: value for name, value in values.items() if name not in os.environ}
 
 
 @contextmanager
@@ -109,7 +96,7 @@ def _variables(values: dict[str, str]) -> Iterator[None]:
 
 @contextmanager
 def _hooks_restored() -> Iterator[None]:
-    """ray.init replaces them, and ray.shutdown does not put them back."""
+    """Put back the exception hook and SIGTERM handler, which ray.shutdown leaves as Ray's."""
     on_error, on_terminate = sys.excepthook, signal.getsignal(signal.SIGTERM)
     try:
         yield
@@ -117,21 +104,3 @@ def _hooks_restored() -> Iterator[None]:
         sys.excepthook = on_error
         if on_terminate is not None and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_terminate)
-
-
-@contextmanager
-def _logs_only_in_files() -> Iterator[None]:
-    """Ray logs a traceback for each fault that is then retried, or reported in one line."""
-    handlers = [*logging.getLogger("ray").handlers, *logging.getLogger("ray.data").handlers]
-    consoles = [one for one in handlers if type(one).__name__ == "PlainRayHandler"]
-
-    def is_wanted(_: logging.LogRecord) -> bool:
-        return _is_debugging()
-
-    for console in consoles:
-        console.addFilter(is_wanted)
-    try:
-        yield
-    finally:
-        for console in consoles:
-            console.removeFilter(is_wanted)

@@ -1,4 +1,4 @@
-"""How many workers a cluster gets, and what each of them holds."""
+"""Decides how many workers a cluster gets, and what each of them holds."""
 
 import math
 import os
@@ -13,8 +13,8 @@ _MOST_THREADS_BESIDE_A_GPU = 4
 
 
 @dataclass(frozen=True)
-class Pool:
-    """`cpus` and `gpus` are for each worker, which has a thread for each of its CPUs."""
+class PoolSize:
+    """Each of the `workers` holds `cpus` and `gpus`, and has a thread for each of its CPUs."""
 
     workers: int
     cpus: int
@@ -29,8 +29,8 @@ def wanted_workers() -> int | None:
     return int(given) if given else None
 
 
-def plan_pool(nodes: Sequence[Mapping[str, float]], device: str) -> Pool:
-    """A worker for each GPU, or else for each CPU. `nodes` holds each node's Ray resources."""
+def pool_size(nodes: Sequence[Mapping[str, float]], device: str) -> PoolSize:
+    """Plan a worker for each GPU, or else for each CPU, given each node's Ray resources."""
     wanted = wanted_workers()
     nodes = [node for node in nodes if node.get("CPU", 0) >= 1]
     with_gpus = [node for node in nodes if node.get("GPU", 0) >= 1]
@@ -43,13 +43,13 @@ def plan_pool(nodes: Sequence[Mapping[str, float]], device: str) -> Pool:
         share = min((node["CPU"] // node["GPU"] for node in with_gpus), default=1)
         cpus = int(min(max(share, 1), _MOST_THREADS_BESIDE_A_GPU))
         room = sum(min(node["GPU"], node["CPU"] // cpus) for node in with_gpus)
-        return Pool(wanted or int(room), cpus, 1, device)
+        return PoolSize(wanted or int(room), cpus, 1, device)
     cpus = max(map(_cpus_per_worker, nodes), default=1)
     room = sum(node["CPU"] // cpus for node in nodes)
-    return Pool(wanted or int(room) or 1, cpus, 0, "cpu" if device == "auto" else device)
+    return PoolSize(wanted or int(room) or 1, cpus, 0, "cpu" if device == "auto" else device)
 
 
 def _cpus_per_worker(node: Mapping[str, float]) -> int:
-    """One, unless the node's memory cannot hold that many workers."""
+    """Give a worker one CPU, or more if the node's memory cannot hold a worker for each."""
     room = max(node.get("memory", 0) // _BYTES_PER_WORKER, 1)
     return math.ceil(int(node["CPU"]) / room)
