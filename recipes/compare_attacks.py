@@ -1,9 +1,9 @@
-"""The search beside TextAttack's attacks: one victim, sample, budget, check and judge.
+"""Compares the search with TextAttack's attacks, on one victim, sample, budget, check and judge.
 
 python recipes/compare_attacks.py --limit 200 --out runs/compare
 advsup rate runs/compare/* --scale quality --limit 50
 
-Repeat the command to resume. It needs the textattack extra; see docs/search.md.
+Repeat the command to resume. It needs the textattack extra.
 """
 
 import argparse

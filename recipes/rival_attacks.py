@@ -1,4 +1,4 @@
-"""TextAttack's own word and character attacks, as far as they run offline on a CPU."""
+"""Builds TextAttack's own word and character attacks, as far as they run offline on a CPU."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,13 +41,13 @@ Parts = tuple[Any, list[Any], str]
 
 class _MaskedSwap(WordSwapMaskedLM):
     def _encode_text(self, text: list[str]) -> Any:
-        """TextAttack pads every text to 512 pieces."""
+        """Pad to the longest text, where TextAttack pads every text to 512 pieces."""
         options = {"truncation": True, "padding": True, "return_tensors": "pt"}
         return self._lm_tokenizer(text, max_length=self.max_length, **options).to(device)
 
 
 class _Similarity(SentenceEncoder):
-    """S-BERT, in place of the Universal Sentence Encoder, which needs TensorFlow."""
+    """Uses S-BERT in place of the Universal Sentence Encoder, which needs TensorFlow."""
 
     def encode(self, sentences: list[str]) -> Any:
         import torch
@@ -59,7 +59,7 @@ class _Similarity(SentenceEncoder):
 
 class _WordNetSwap(WordSwapWordNet):
     def __init__(self) -> None:
-        """TextAttack's would download the multilingual data, which English does not need."""
+        """Skip TextAttack's download of the multilingual data, which English does not need."""
         from nltk.corpus import wordnet
 
         try:
@@ -72,7 +72,7 @@ class _WordNetSwap(WordSwapWordNet):
 
 
 def _masked_lm() -> Parts:
-    """BAE-R with a smaller model and fewer candidates, and without its part-of-speech tagger."""
+    """Build BAE-R with a smaller model, fewer candidates and no part-of-speech tagger."""
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
     model = load_pretrained(AutoModelForMaskedLM, MASKED_MODEL)
@@ -97,7 +97,7 @@ def _deepwordbug() -> Parts:
 
 
 def _wordnet() -> Parts:
-    """PWWS's swaps. Its ranking tries every swap first, which can use up the whole budget."""
+    """Build PWWS's swaps without its ranking, which can use up the whole budget."""
     return _WordNetSwap(), [], "unk"
 
 
@@ -109,7 +109,7 @@ RIVALS: dict[str, Callable[[], Parts]] = {
 
 
 def build_rival(name: str, model: ModelWrapper, budget: int) -> Attack:
-    """Stop words are scikit-learn's, so that a result does not depend on NLTK's data."""
+    """Build an attack with scikit-learn's stop words, so that no result depends on NLTK's data."""
     transformation, constraints, ranking = RIVALS[name]()
     constraints += [RepeatModification(), StopwordModification(ENGLISH_STOP_WORDS)]
     # TextAttack counts the source as a query.
@@ -119,7 +119,7 @@ def build_rival(name: str, model: ModelWrapper, budget: int) -> Attack:
 
 @dataclass(frozen=True)
 class RivalAttack(PerTemplateAttack):
-    """An example's one candidate is the text on which `rival` ended. Aim both at one model."""
+    """Offers the text on which `rival` ended as the one candidate. Both must ask the same model."""
 
     name: str
     rival: Attack

@@ -1,4 +1,4 @@
-"""SUP for TextAttack's command line. Copy this file to change the settings.
+"""Gives SUP to TextAttack's command line. Copy this file to change the settings.
 
 textattack attack --attack-from-file recipes/textattack_sup.py --model-from-file ...
 """

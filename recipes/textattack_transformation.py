@@ -1,4 +1,4 @@
-"""SUP with a search and constraints from the command line. Copy this file to change the settings.
+"""Leaves SUP's search and constraints to the command line. Copy it to change the settings.
 
 advsup-textattack attack --transformation-from-file recipes/textattack_transformation.py ...
 """

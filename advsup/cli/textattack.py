@@ -1,4 +1,4 @@
-"""The `advsup-textattack` command."""
+"""Starts the `advsup-textattack` command."""
 
 import sys
 

@@ -1,1 +1,1 @@
-"""The only package that imports TextAttack, Ray and pytest."""
+"""This is the only package that imports TextAttack, Ray and pytest."""

@@ -1,4 +1,4 @@
-"""The gate as an assertion in a test suite."""
+"""Offers the gate as an assertion in a test suite."""
 
 from itertools import islice
 from typing import Any

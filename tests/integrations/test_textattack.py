@@ -1,3 +1,4 @@
+import inspect
 import json
 import pickle
 import runpy
@@ -8,6 +9,7 @@ import pytest
 
 import advsup
 from advsup.data.loading import load_split
+from advsup.syntax.frequent import shipped_templates
 
 ROOT = Path(__file__).parents[2]
 LABELS = ["negative", "positive"]
@@ -60,6 +62,38 @@ def test_the_transformation_applies_the_bleu_filter(textattack, integration, rul
     assert isinstance(strict, textattack.transformations.Transformation)
     assert min(scores.values()) < best
     assert {one.text for one in strict(source)} == {one for one in scores if scores[one] == best}
+
+
+def test_a_result_names_its_template_and_its_steps(textattack, rules):
+    made = [one.attack_attrs["paraphrase"] for one in rules(textattack.shared.AttackedText(MIXED))]
+    assert made and {one.template for one in made} <= set(map(str, shipped_templates(10)))
+    assert {step.paraphraser for one in made for step in one.steps} == {"rules"}
+
+
+def reword(texts):
+    return [[text.replace("length", "size")] for text in texts]
+
+
+@pytest.mark.parametrize("paraphraser", [reword, "mine.py:reword"], ids=["function", "file"])
+def test_a_users_own_paraphraser_attacks_and_augments(integration, paraphraser):
+    Path("mine.py").write_text(inspect.getsource(reword))
+    reworded = "The film works despite its size."
+    model = integration.ClassifierWrapper(lambda texts: [t[-2] for t in texts], ["h", "e"])
+    attack = integration.SUPAttack.build(model, paraphraser=paraphraser)
+    copy = pickle.loads(pickle.dumps(attack.transformation))
+
+    assert attack.attack(EASY, 0).perturbed_text() == reworded
+    assert integration.SUPAugmenter(paraphraser=paraphraser).augment(EASY) == [reworded]
+    assert integration.SUPAugmenter(copy).augment(EASY) == [reworded]
+
+
+def test_a_text_on_which_a_users_paraphraser_raises_costs_no_other(integration, capsys):
+    def fussy(texts):
+        return [[{EASY: "The film works despite its size."}[text]] for text in texts]
+
+    made = integration.SUPAugmenter(paraphraser=fussy).augment_many([MIXED, EASY])
+    assert made == [[], ["The film works despite its size."]]
+    assert "the paraphraser fussy raised KeyError" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("settings", [{"threshold": 50}, {"top_k": 0}, {"paraphraser": "scpn"}])

@@ -60,5 +60,7 @@ def test_slips_are_refused(textattack, integration, from_table):
         augmenter.augment_text_with_ids(["a", "b"], [1])
     with pytest.raises(AdvsupError, match="takes a SUPTransformation"):
         integration.SUPAugmenter(textattack.transformations.WordDeletion())
+    with pytest.raises(AdvsupError, match="Give `paraphraser` to the transformation"):
+        integration.SUPAugmenter(from_table(TABLE), paraphraser="rules")
     with pytest.raises(AdvsupError, match="advanced metrics"):
         integration.SUPAugmenter(from_table(TABLE), enable_advanced_metrics=True)

@@ -1,4 +1,4 @@
-"""SUP as a TextAttack transformation, recipe and augmenter. Needs the `textattack` extra."""
+"""Offers SUP as a TextAttack transformation, recipe and augmenter."""
 
 # ruff: noqa: E402
 

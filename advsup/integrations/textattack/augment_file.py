@@ -1,4 +1,4 @@
-"""`augment --recipe sup` on a file.
+"""Runs `advsup-textattack augment --recipe sup` on a file.
 
 TextAttack's own writer quotes no commas, and a paraphrase often adds one.
 """
@@ -20,7 +20,7 @@ from advsup.progress import notify
 
 
 def augment_file(options: AugmenterArgs) -> None:
-    """Each row, then a copy of it for each paraphrase of its text."""
+    """Write each row, then a copy of it for each paraphrase of its text."""
     if not (options.input_csv and options.input_column and options.output_csv):
         raise AdvsupError("Give --input-csv, --input-column and --output-csv, or --interactive.")
     if options.transformations_per_example < 1:

@@ -1,4 +1,4 @@
-"""Paraphrases as a TextAttack augmenter."""
+"""Offers paraphrases as a TextAttack augmenter."""
 
 import random
 from collections import OrderedDict
@@ -13,6 +13,7 @@ from advsup.errors import AdvsupError
 from advsup.integrations.textattack.columns import columns
 from advsup.integrations.textattack.compatibility import AnyConstraint, require_compatible
 from advsup.integrations.textattack.transformation import SUPTransformation
+from advsup.paraphrase.loading import ParaphraserChoice
 
 Text = str | OrderedDict[str, str]
 _TEXTS_PER_BATCH = 256
@@ -21,8 +22,8 @@ _TEXTS_PER_BATCH = 256
 class SUPAugmenter(Augmenter):
     """Returns distinct paraphrases and never the input, so a text may get none.
 
-    It takes the arguments of `Augmenter`. `high_yield` returns every paraphrase;
-    `pct_words_to_swap` and `fast_augment` have no meaning for a paraphrase, and no effect.
+    It takes the arguments of `Augmenter`, and `paraphraser` in place of a transformation.
+    `high_yield` returns every paraphrase. `pct_words_to_swap` and `fast_augment` have no effect.
     """
 
     def __init__(
@@ -30,9 +31,12 @@ class SUPAugmenter(Augmenter):
         transformation: SUPTransformation | None = None,
         constraints: Sequence[AnyConstraint] = (),
         *arguments: Any,
+        paraphraser: ParaphraserChoice = "sup",
         **options: Any,
     ) -> None:
-        transformation = transformation or SUPTransformation()
+        if transformation and paraphraser != "sup":
+            raise AdvsupError("Give `paraphraser` to the transformation, or leave that out.")
+        transformation = transformation or SUPTransformation(paraphraser=paraphraser)
         if not isinstance(transformation, SUPTransformation):
             raise AdvsupError(
                 f"SUPAugmenter takes a SUPTransformation, not {transformation!r:.60}. "
@@ -44,7 +48,7 @@ class SUPAugmenter(Augmenter):
             raise AdvsupError("SUPAugmenter has no advanced metrics. Leave that option out.")
 
     def augment(self, text: Text) -> list[Text]:
-        """A pair, given as an OrderedDict, comes back as OrderedDicts."""
+        """Paraphrase one text. A pair, given as an OrderedDict, comes back as OrderedDicts."""
         return self.augment_many([text])[0]
 
     def augment_many(
@@ -63,7 +67,7 @@ class SUPAugmenter(Augmenter):
     def augment_text_with_ids(
         self, text_list: Sequence[Text], id_list: Sequence[Any], show_progress: bool = True
     ) -> tuple[list[Text], list[Any]]:
-        """Each text once, then its paraphrases. `Augmenter` lists each text twice."""
+        """List each text once, then its paraphrases. `Augmenter` would list each text twice."""
         if len(text_list) != len(id_list):
             raise AdvsupError(f"There are {len(text_list)} texts but {len(id_list)} ids.")
         groups = zip(text_list, id_list, self.augment_many(text_list, show_progress), strict=True)

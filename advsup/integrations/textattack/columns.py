@@ -1,4 +1,4 @@
-"""Reading and replacing one column of an AttackedText, which may be a sentence pair."""
+"""Reads and replaces one column of an AttackedText, which may be a sentence pair."""
 
 from collections import OrderedDict
 from difflib import SequenceMatcher
@@ -17,20 +17,20 @@ def columns(text: AttackedText) -> OrderedDict[str, str]:
 
 
 def column_words(text: AttackedText, column: str) -> dict[int, str]:
-    """A column's words, by their position among the words of all columns."""
+    """Give a column's words, by their position among the words of all columns."""
     at = text.column_labels.index(column)
     return dict(enumerate(text.words_per_input[at], sum(map(len, text.words_per_input[:at]))))
 
 
 def changed_positions(source: AttackedText, result: AttackedText, column: str) -> set[int]:
-    """Where a column's words differ. TextAttack's own counts compare by position too."""
+    """Find where a column's words differ, comparing by position as TextAttack's counts do."""
     old, new = column_words(source, column), column_words(result, column)
     pairs = enumerate(zip_longest(old.values(), new.values()), min(old))
     return {at for at, (before, after) in pairs if before != after}
 
 
 def replace_column(source: AttackedText, column: str, paraphrase: Candidate) -> AttackedText:
-    """The new text, with the bookkeeping that TextAttack's constraints and loggers read."""
+    """Build the new text, with the bookkeeping that TextAttack's constraints and loggers read."""
     result = AttackedText(columns(source) | {column: paraphrase.text})
     blocks = SequenceMatcher(None, source.words, result.words, False).get_matching_blocks()
     kept = {old + step: new + step for old, new, size in blocks for step in range(size)}

@@ -1,4 +1,4 @@
-"""TextAttack's own commands, with SUP among their choices and `--transformation-from-file`.
+"""Runs TextAttack's own commands, with SUP among their choices and `--transformation-from-file`.
 
 TextAttack has no plug-ins. It looks a name up in a table and evaluates the dotted path that it
 finds, so a new component needs a row in the table and a place in the `textattack` package.

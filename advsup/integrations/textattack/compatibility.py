@@ -1,4 +1,4 @@
-"""TextAttack lets a text through any constraint that does not fit its transformation. Say so."""
+"""Reports the constraints that TextAttack would skip in silence as unfit for a paraphrase."""
 
 import warnings
 from collections.abc import Callable, Iterable
@@ -17,17 +17,17 @@ AnyConstraint: TypeAlias = Constraint | PreTransformationConstraint
 def require_compatible(
     constraints: Iterable[AnyConstraint], transformation: SUPTransformation
 ) -> None:
-    """Where paraphrases are the only candidates, such a constraint could never do anything."""
+    """Refuse a constraint that cannot be applied to paraphrases, since it would do nothing."""
     for constraint in constraints:
         if _is_skipped(constraint, transformation):
             raise AdvsupError(f"{_cause(constraint)} Remove it, or use SBERT or BERTScore instead.")
 
 
 def warn_of_skipped_constraints() -> None:
-    """Wraps TextAttack's base classes, since a transformation is not shown the constraints.
+    """Make TextAttack's constraints warn whenever they let a paraphrase through unchecked.
 
-    It is a warning because, in a CompositeTransformation, the constraint still checks word swaps.
-    Nothing changes for other transformations.
+    Their base classes are wrapped, since a transformation is not shown the constraints. It is no
+    error because, in a CompositeTransformation, such a constraint still checks the word swaps.
     """
     _watch(Constraint, "call_many", lambda transformed_texts, *_, **__: _makers(transformed_texts))
     _watch(Constraint, "__call__", lambda transformed_text, *_, **__: _makers([transformed_text]))

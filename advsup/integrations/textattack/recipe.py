@@ -1,4 +1,4 @@
-"""The paper's attack as a TextAttack recipe."""
+"""Offers the paper's attack as a TextAttack recipe."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +11,7 @@ from textattack.models.wrappers import ModelWrapper
 from advsup.integrations.textattack.compatibility import AnyConstraint, require_compatible
 from advsup.integrations.textattack.search import OneStepSearch
 from advsup.integrations.textattack.transformation import SUPTransformation
+from advsup.paraphrase.loading import ParaphraserChoice
 
 
 class SUPAttack(AttackRecipe):
@@ -22,7 +23,7 @@ class SUPAttack(AttackRecipe):
         top_k: int = 10,
         threshold: float = 0.5,
         *,
-        paraphraser: str | Path = "sup",
+        paraphraser: ParaphraserChoice = "sup",
         parser: str | Path = "builtin",
         constraints: Sequence[AnyConstraint] = (),
     ) -> Attack:

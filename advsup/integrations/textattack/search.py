@@ -1,4 +1,4 @@
-"""The search for a sentence-level attack."""
+"""Searches in one step, which is all that a sentence-level attack needs."""
 
 from textattack.goal_function_results import GoalFunctionResult, GoalFunctionResultStatus
 from textattack.search_methods import SearchMethod

@@ -1,25 +1,30 @@
-"""The paraphrase pipeline as a TextAttack transformation."""
+"""Offers the paraphrase pipeline as a TextAttack transformation."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from textattack.constraints import PreTransformationConstraint
 from textattack.shared import AttackedText
 from textattack.transformations import Transformation
 
+from advsup.integrations.textattack.allowed_changes import AllowedChanges
 from advsup.integrations.textattack.columns import columns, replace_column
-from advsup.integrations.textattack.permission import Permission
+from advsup.isolation import isolating
 from advsup.paraphrase.bleu import check_threshold
-from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.loading import ParaphraserChoice, load_paraphrasers
 from advsup.paraphrase.pipeline import Pipeline
+from advsup.progress import notify
 from advsup.syntax.frequent import shipped_templates
 
 
 class SUPTransformation(Transformation):
-    """One paraphrase for each of the top-k templates, less those under the BLEU threshold.
+    """Makes a paraphrase for each of the top-k templates, less those under the BLEU threshold.
 
-    The arguments are the options of `advsup attack`. Each result has its template and BLEU in
-    `attack_attrs["paraphrase"]`.
+    The arguments are those of `advsup.attack`, so `paraphraser` may be `file.py:name` or a
+    function. A result's `attack_attrs["paraphrase"]` has its `template`, `steps` and `bleu`.
     """
 
     def __init__(
@@ -27,7 +32,7 @@ class SUPTransformation(Transformation):
         top_k: int = 10,
         threshold: float = 0.5,
         *,
-        paraphraser: str | Path = "sup",
+        paraphraser: ParaphraserChoice = "sup",
         parser: str | Path = "builtin",
     ) -> None:
         check_threshold(threshold)
@@ -35,6 +40,15 @@ class SUPTransformation(Transformation):
         self.top_k, self.threshold = top_k, threshold
         self.paraphraser, self.parser = paraphraser, parser
         self._pipeline = Pipeline(load_paraphrasers(paraphraser, parser), templates, threshold)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Have parallel workers load the paraphrasers, as a user's file cannot be pickled."""
+        return vars(self) | {"_pipeline": replace(self._pipeline, paraphrasers=[])}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        paraphrasers = load_paraphrasers(self.paraphraser, self.parser)
+        self._pipeline = replace(self._pipeline, paraphrasers=paraphrasers)
 
     def __call__(
         self,
@@ -45,37 +59,38 @@ class SUPTransformation(Transformation):
         return_indices: bool = False,
     ) -> list[AttackedText] | set[int]:
         asked = super().__call__(current_text, [], indices_to_modify, shifted_idxs, True)
-        permission = Permission.under(pre_transformation_constraints, self, current_text, asked)
-        return permission.modifiable if return_indices else self._paraphrase([permission])[0]
+        allowed = AllowedChanges.under(pre_transformation_constraints, self, current_text, asked)
+        return allowed.modifiable if return_indices else self._paraphrase([allowed])[0]
 
     def call_many(
         self, texts: Sequence[AttackedText], constraints: Sequence[PreTransformationConstraint] = ()
     ) -> list[list[AttackedText]]:
-        """What calling it on each text would return, made in batches."""
+        """Transform many texts in batches, with the same results as a call for each."""
         return self._paraphrase(
-            [Permission.under(constraints, self, text, range(text.num_words)) for text in texts]
+            [AllowedChanges.under(constraints, self, text, range(text.num_words)) for text in texts]
         )
 
     def _get_transformations(
         self, current_text: AttackedText, indices_to_modify: set[int]
     ) -> list[AttackedText]:
-        return self._paraphrase([Permission(current_text, indices_to_modify)])[0]
+        return self._paraphrase([AllowedChanges(current_text, indices_to_modify)])[0]
 
-    def _paraphrase(self, permissions: Sequence[Permission]) -> list[list[AttackedText]]:
+    def _paraphrase(self, sources: Sequence[AllowedChanges]) -> list[list[AttackedText]]:
         jobs = [
-            (at, permission, column)
-            for at, permission in enumerate(permissions)
+            (at, allowed, column)
+            for at, allowed in enumerate(sources)
             # Greedy and beam searches would otherwise never end, and drift away from the source.
-            if not _comes_from_paraphrase(permission.source)
-            for column in permission.open_columns()
+            if not _comes_from_paraphrase(allowed.source)
+            for column in allowed.open_columns()
         ]
-        made = self._pipeline([columns(one.source)[column] for _, one, column in jobs])
-        results: list[list[AttackedText]] = [[] for _ in permissions]
-        for (at, permission, column), paraphrases in zip(jobs, made, strict=True):
+        texts = [columns(one.source)[column] for _, one, column in jobs]
+        made = isolating(self._pipeline, texts, _none_with_a_warning)
+        results: list[list[AttackedText]] = [[] for _ in sources]
+        for (at, allowed, column), paraphrases in zip(jobs, made, strict=True):
             for paraphrase in paraphrases:
-                result = replace_column(permission.source, column, paraphrase)
+                result = replace_column(allowed.source, column, paraphrase)
                 result.attack_attrs["last_transformation"] = self
-                if permission.allows(result, column):
+                if allowed.allows(result, column):
                     results[at].append(result)
         return results
 
@@ -83,8 +98,13 @@ class SUPTransformation(Transformation):
         return ["top_k", "threshold", "paraphraser", "parser"]
 
 
+def _none_with_a_warning(text: str, cause: str) -> list[Candidate]:
+    notify(f"Warning: {text!r:.60} gets no paraphrase: {cause}")
+    return []
+
+
 def _comes_from_paraphrase(text: AttackedText | None) -> bool:
-    """Looks back past the word swaps that a CompositeTransformation may have made since."""
+    """Say whether a text is a paraphrase, or was made from one by later word swaps."""
     while text is not None and "paraphrase" not in text.attack_attrs:
         text = text.attack_attrs.get("previous_attacked_text")
     return text is not None

@@ -1,4 +1,4 @@
-"""advsup's models as TextAttack victims."""
+"""Offers advsup's models as TextAttack victims."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from advsup.victims.protocol import Prediction
 
 
 class ClassifierWrapper(ModelWrapper):
-    """Any model that `advsup attack --model` takes; by default the shipped BiLSTM.
+    """Wraps any model that `advsup attack --model` takes, by default the shipped BiLSTM.
 
     TextAttack numbers its classes: class n is `labels[n]`. Many models list their own.
     """
@@ -28,7 +28,7 @@ class ClassifierWrapper(ModelWrapper):
         self._classes = {label_name(label): at for at, label in enumerate(self.labels)}
 
     def __call__(self, text_input_list: Sequence[str]) -> np.ndarray:
-        """Scores, (texts, classes)."""
+        """Give a row of scores for each text, with a column for each class."""
         return np.array([self._scores(one) for one in self.model.predict(text_input_list)])
 
     def _scores(self, prediction: Prediction) -> np.ndarray:

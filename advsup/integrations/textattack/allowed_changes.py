@@ -1,4 +1,4 @@
-"""What TextAttack's pre-transformation constraints, written for word swaps, allow a paraphrase."""
+"""Applies TextAttack's pre-transformation constraints, written for word swaps, to paraphrases."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -18,8 +18,8 @@ from advsup.integrations.textattack.columns import changed_positions, column_wor
 
 
 @dataclass(frozen=True)
-class Permission:
-    """The positions of `source` whose words may change, and how many changes are left."""
+class AllowedChanges:
+    """Holds the positions of `source` whose words may change, and how many changes are left."""
 
     source: AttackedText
     modifiable: set[int]
@@ -32,7 +32,7 @@ class Permission:
         transformation: Transformation,
         source: AttackedText,
         modifiable: Iterable[int],
-    ) -> "Permission":
+    ) -> "AllowedChanges":
         free, most = set(modifiable), math.inf
         for constraint in constraints:
             if isinstance(constraint, StopwordModification):
@@ -64,7 +64,7 @@ class Permission:
 
 
 def _most_changes(constraint: PreTransformationConstraint, source: AttackedText) -> float:
-    """These two look only before a step, which cannot stop one step that changes many words."""
+    """Read a limit that TextAttack checks only before a step, however many words that changes."""
     if isinstance(constraint, MaxNumWordsModified):
         return constraint.max_num_words
     if isinstance(constraint, MaxModificationRate):
