@@ -57,12 +57,13 @@ def check_run(old: Run, check: Check, out: str | Path | None, find_unfinished: b
         work_through(rows, partial(_checked, check), run.outcomes, "Checking", _ROWS_AT_ONCE)
         tally = Tally.of(run.outcomes)
         write_failures(run.folder, run.outcomes, _labels(old, tally))
+        has_new_flips = any(map(_gained_a_flip, old.each_example(), run.outcomes))
         results = {key: old.summary[key] for key in ("counts", "replay") if key in old.summary}
         results |= {
             "metrics": old.metrics | attack_metrics(tally),
             "templates": template_metrics(tally, settings["templates"]),
             **breakdown(tally, settings.get("budget")),
-            "warnings": _warnings(old, check, any(map(_gained_a_flip, rows, run.outcomes))),
+            "warnings": _warnings(old, check, has_new_flips),
         }
         return run.finish(None, results)
 
