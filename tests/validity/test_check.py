@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from advsup.validity.changes import changed_passages
-from advsup.validity.check import ValidityCheck, Verdict
+from advsup.validity.check import ValidityCheck
 
 PAIRS = Path(__file__).parent / "pairs.tsv"
 KETTLE = "I returned the kettle because the lid would not close."
@@ -35,7 +35,7 @@ def test_rejects_the_sample_non_paraphrases_with_a_reason(cases):
 def test_accepts_the_sample_paraphrases(cases):
     rows = read_table(cases / "paraphrases.tsv")
     verdicts = ValidityCheck().check([(row["source"], row["one_good_answer"]) for row in rows])
-    assert verdicts == [Verdict(True)] * len(rows)
+    assert [(one.accepted, one.reason) for one in verdicts] == [(True, None)] * len(rows)
 
 
 def test_error_rates_on_the_report_half():
@@ -104,7 +104,9 @@ def test_names_the_fault(source, candidate, reason):
     ],
 )
 def test_accepts(source, candidate):
-    assert verdict(source, candidate) == Verdict(True)
+    found = verdict(source, candidate)
+    assert (found.accepted, found.reason) == (True, None)
+    assert 0.5 <= found.score <= 1
 
 
 def test_only_changed_sentences_are_compared_however_long_the_text():
