@@ -89,7 +89,7 @@ def test_rules_follow_the_template_of_the_reference(pairs):
 @pytest.mark.parametrize("may_decline", [False, True])
 def test_the_model_is_told_to_insist_unless_it_may_decline(pairs, monkeypatch, may_decline):
     def imitate(self, sources, exemplars, insist):
-        return [" ".join(tree.words()) if insist else None for tree in exemplars]
+        return [tree.leaves() if insist else None for tree in exemplars]
 
     monkeypatch.setattr(RuleParaphraser, "imitate", imitate)
     found = values(advsup.evaluate(pairs, paraphraser="rules", may_decline=may_decline))
