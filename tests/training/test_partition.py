@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 
 from advsup import AdvsupError
+from advsup.data.loading import load_split, split_names
 from advsup.training.bilstm import ClassifierSettings, choose_settings
 from advsup.training.classifier import train_on_dataset
 from advsup.training.partition import HELD_OUT, partition
@@ -12,12 +15,17 @@ ROWS = [
 ]
 
 
+def divided(dataset, seed):
+    read = partial(load_split, dataset)
+    return partition(dataset, read(), split_names(dataset), read, seed)
+
+
 def texts(examples):
     return {example.text for example in examples}
 
 
 def test_a_single_table_holds_out_a_seeded_fifth_of_each_label():
-    first, again, other = (partition(ROWS, seed) for seed in (0, 0, 1))
+    first, again, other = (divided(ROWS, seed) for seed in (0, 0, 1))
     held = first.measured[HELD_OUT].examples
     assert sorted(one.label for one in held) == sorted([*TOPICS] * 2)
     assert sorted(one.id for one in [*held, *first.training]) == list(range(30))
@@ -30,14 +38,14 @@ def test_repeats_and_paraphrases_of_a_row_stay_on_its_side(seed):
     for at, (text, label) in enumerate(ROWS):
         rows.append({"text": " ".join(text.upper().split()[::-1]), "label": label})
         rows.append({"text": f"Other words {at}.", "label": label, "advsup_source": str(at)})
-    held = partition(rows, seed).held_out
+    held = divided(rows, seed).held_out
     assert len(held) == 18
     assert all({30 + 2 * at, 31 + 2 * at} <= held for at in held if at < 30)
 
 
 def test_splits_are_used_as_they_are_less_the_training_rows_that_they_repeat():
     hidden = [(text, -1) for text, _ in ROWS[5:8]]
-    parts = partition({"train": ROWS, "validation": ROWS[:2], "test": hidden}, 0)
+    parts = divided({"train": ROWS, "validation": ROWS[:2], "test": hidden}, 0)
     assert list(parts.measured) == ["dev"]
     assert texts(parts.training) == {text for text, _ in ROWS[2:]}
 
@@ -53,7 +61,7 @@ def test_splits_are_used_as_they_are_less_the_training_rows_that_they_repeat():
 )
 def test_data_that_cannot_be_divided_is_refused(dataset, message):
     with pytest.raises(AdvsupError, match=message):
-        partition(dataset, 0)
+        divided(dataset, 0)
 
 
 def test_the_bilstm_learns_three_classes_from_a_small_table(tmp_path):
@@ -65,7 +73,7 @@ def test_the_bilstm_learns_three_classes_from_a_small_table(tmp_path):
 
 
 def test_few_rows_get_more_epochs_unless_a_recipe_says_otherwise(tmp_path):
-    examples, recipe = list(partition(ROWS, 0).training) * 200, tmp_path / "recipe.toml"
+    examples, recipe = list(divided(ROWS, 0).training) * 200, tmp_path / "recipe.toml"
     assert choose_settings(None) == ClassifierSettings()
     assert choose_settings(None, examples).epochs == 8
     recipe.write_text("epochs = 2")
