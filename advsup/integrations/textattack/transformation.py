@@ -46,7 +46,7 @@ class SUPTransformation(Transformation):
         return vars(self) | {"_pipeline": replace(self._pipeline, paraphrasers=[])}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         paraphrasers = load_paraphrasers(self.paraphraser, self.parser)
         self._pipeline = replace(self._pipeline, paraphrasers=paraphrasers)
 
