@@ -23,9 +23,10 @@ from advsup.runs.records import Outcome
 from advsup.runs.tally import Tally
 from advsup.runs.writer import open_run
 from advsup.validity.protocol import Check
-from advsup.validity.unchecked import UNCHECKED_WARNING, NoCheck
 
 _ROWS_AT_ONCE = 64
+# The parts of a summary that no verdict bears on.
+_UNCHANGED: set[str] = {"counts", "replay"}
 # How the reason ends when it was the model, and not the check, that left a flip unverified.
 _ASKED_AGAIN = "when it was asked again"
 _UNCONFIRMED = (
@@ -58,12 +59,12 @@ def check_run(old: Run, check: Check, out: str | Path | None, find_unfinished: b
         tally = Tally.of(run.outcomes)
         write_failures(run.folder, run.outcomes, _labels(old, tally))
         has_new_flips = any(map(_gained_a_flip, old.each_example(), run.outcomes))
-        results = {key: old.summary[key] for key in ("counts", "replay") if key in old.summary}
+        results = {key: it for key, it in old.summary.items() if key in _UNCHANGED}
         results |= {
             "metrics": old.metrics | attack_metrics(tally),
             "templates": template_metrics(tally, settings["templates"]),
             **breakdown(tally, settings.get("budget")),
-            "warnings": _warnings(old, check, has_new_flips),
+            "warnings": _warnings(old, has_new_flips),
         }
         return run.finish(None, results)
 
@@ -89,10 +90,9 @@ def _gained_a_flip(old: Outcome, new: Outcome) -> bool:
     return any(after.verified and not before.verified for before, after in flips)
 
 
-def _warnings(old: Run, check: Check, has_new_flips: bool) -> list[str]:
+def _warnings(old: Run, has_new_flips: bool) -> list[str]:
     """The old run's warnings are of the model and the data, so they still hold."""
     warnings = dict.fromkeys(old.summary.get("warnings", ()), True)
-    warnings[UNCHECKED_WARNING] = check.name == NoCheck.name
     warnings[_UNCONFIRMED] = has_new_flips or _UNCONFIRMED in warnings
     warnings[_SEARCHED] = "budget" in old.summary["settings"]
     warnings[_GATED] = "gate" in old.summary

@@ -4,12 +4,8 @@ from collections.abc import Sequence
 
 from advsup.validity.protocol import Verdict
 
-UNCHECKED_WARNING = (
-    "With --check none, nothing checked that a paraphrase keeps the meaning: "
-    "Verified Failure counts every flip that held."
-)
-# The reason is stored and shown with each flip, so that none passes for one that was checked.
-_ACCEPTED = Verdict(True, "the meaning was not checked", 1.0)
+# The reason stays with a saved failure, so that a replay does not pass it for one that was checked.
+_ACCEPTED = Verdict(True, "accepted unread, by --check none", 1.0)
 
 
 class NoCheck:

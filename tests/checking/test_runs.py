@@ -66,7 +66,7 @@ def test_an_attack_uses_the_check_that_it_is_given(budget):
     unchecked = attack(budget=budget, check="none", out="unchecked")
     assert verified(unchecked) == 4
     for format in ("table", "html"):
-        assert "the meaning was not checked" in advsup.report("unchecked", format)
+        assert "meaning was not checked" in advsup.report("unchecked", format)
 
 
 def test_augment_adds_only_what_the_check_accepts():
@@ -89,18 +89,18 @@ def test_a_run_checked_again_has_the_results_of_an_attack_with_that_check(budget
         assert new.summary[key] == fresh.summary[key]
     for name in ("examples.jsonl", "failures.jsonl"):
         assert (new.folder / name).read_text() == (fresh.folder / name).read_text()
-    assert warns(new, "never asked") and warns(new, "nothing checked")
+    assert warns(new, "never asked")
     assert warns(new, "search") == bool(budget)
     assert "check:none" in advsup.report(new.folder, "markdown")
     replay = advsup.attack("away.py:model", paraphraser=f"file:{new.folder}", out="replay")
-    assert verified(replay) == 4
+    assert verified(replay) == 4 and "by --check none" in advsup.report("replay")
 
 
 def test_warnings_follow_the_verdicts_through_several_checks():
     strict = advsup.check(attack(check="none"), "own.py:tents")
     assert verified(strict) == 1 and not warns(strict, "never asked")
     again = advsup.check(advsup.check(strict, "none"), "own.py:tents")
-    assert warns(again, "never asked") and not warns(again, "nothing checked")
+    assert warns(again, "never asked")
 
 
 @pytest.mark.parametrize("fault", ["wavers", "raises"])
