@@ -1,6 +1,7 @@
 """Checking a table of pairs, and counting the check's errors where people gave their verdicts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ Pair = tuple[str, str]
 _COLUMNS = ("source", "candidate", "same")
 _PAIRS_AT_ONCE = 256
 _SAME: dict[str, bool | None] = {
-    **dict.fromkeys(("1", "1.0", "true", "yes", "y"), True),
-    **dict.fromkeys(("0", "0.0", "false", "no", "n"), False),
+    **dict.fromkeys(("1", "true", "yes", "y"), True),
+    **dict.fromkeys(("0", "false", "no", "n"), False),
     **dict.fromkeys(("", "na", "n/a", "nan", "null")),
 }
 
@@ -63,15 +64,21 @@ def read_pairs(
     table = _table(given, ReadOptions({*_COLUMNS, "paraphrase"}, encoding, separator))
     pairs = list(zip(table.column("source"), table.column("candidate", "paraphrase"), strict=True))
     cells = [""] * len(pairs) if table.find("same") is None else table.column("same")
-    for number, cell in enumerate(cells, 1):
-        if cell.strip().lower() not in _SAME:
-            raise AdvsupError(
-                f"{table.path}, row {number} has {cell[:30]!r} under 'same'. "
-                "Write 1 where the meaning is the same, 0 where it is not, or nothing."
-            )
     for omission in table.omissions:
         notify(omission)
-    return pairs, [_SAME[cell.strip().lower()] for cell in cells]
+    return pairs, [_is_same(cell, f"{table.path}, row {at}") for at, cell in enumerate(cells, 1)]
+
+
+def _is_same(cell: str, place: str) -> bool | None:
+    key = cell.strip().lower()
+    with suppress(ValueError):
+        key = f"{float(key):.15g}"  # a spreadsheet may write 1.00
+    if key not in _SAME:
+        raise AdvsupError(
+            f"{place} has {cell[:30]!r} under 'same'. "
+            "Write 1 where the meaning is the same, 0 where it is not, or nothing."
+        )
+    return _SAME[key]
 
 
 def _table(given: Any, options: ReadOptions) -> Table:

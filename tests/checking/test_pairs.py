@@ -65,6 +65,12 @@ def test_no_pairs_and_two_columns():
     assert (found[0].accepted, found.good_rejected.total) == (True, 0)
 
 
+def test_people_may_spell_their_verdicts_in_several_ways():
+    cells = ["1.00", "1E+00", " Yes", True, "0.0", "FALSE", "", "NA", float("nan")]
+    found = advsup.check([("Good.", "Fine.", cell) for cell in cells], "none")
+    assert (found.good_rejected.total, found.bad_accepted.total) == (4, 2)
+
+
 def test_the_encoding_and_separator_can_be_given():
     Path("odd.txt").write_bytes("Source@Paraphrase\nA café.@A bar.\n".encode("cp850"))
     found = advsup.check("odd.txt", "none", encoding="cp850", separator="@")
