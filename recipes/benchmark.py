@@ -20,9 +20,6 @@ from measuring import MEGABYTE, Cost, hardware, measure, usable_cores
 HERE = Path(__file__).resolve().parent
 SECOND_MODEL = "classifiers/word_list.py:predict"
 ATTACK = ["attack", "--dataset", "sst", "--judge", "none"]
-MOST_SECONDS, MOST_BYTES = 30, 1500 * MEGABYTE
-# How many times the baseline's rate advsup must reach, and aims at.
-PARAPHRASE_TARGETS, ATTACK_TARGETS = (30, 100), (10, 30)
 
 
 @dataclass(frozen=True)
@@ -97,11 +94,6 @@ def _cost_cells(wall: float, processor: float, peak: int) -> list[str]:
 
 
 def commands_section(costs: dict[str, Cost], limit: int | None) -> list[str]:
-    cold = next(iter(costs.values()))
-    time_aim, memory_aim = (
-        "met" if reached else "missed"
-        for reached in (cold.wall_seconds <= MOST_SECONDS, cold.peak_bytes <= MOST_BYTES)
-    )
     rows = [
         [title, *_cost_cells(cost.wall_seconds, cost.processor_seconds, cost.peak_bytes)]
         for title, cost in costs.items()
@@ -110,9 +102,8 @@ def commands_section(costs: dict[str, Cost], limit: int | None) -> list[str]:
         "## The whole command",
         f"`advsup {' '.join(ATTACK + _limit(limit))}`, from the start of the process to its exit.",
         table(["Run", "Wall, s", "Processor, s", "Peak, MB"], rows),
-        f"With a cold cache, the aim of {MOST_SECONDS} seconds is {time_aim}, and that of "
-        f"{_megabytes(MOST_BYTES)} MB is {memory_aim}. The second model, `{SECOND_MODEL}`, pays "
-        "for the sentences that the BiLSTM got wrong, and for the check of its own flips.",
+        f"The second model, `{SECOND_MODEL}`, pays for the sentences that the BiLSTM got wrong, "
+        "and for the check of its own flips.",
     ]
 
 
@@ -136,14 +127,7 @@ def stages_section(stages: dict[str, dict[str, Any]]) -> list[str]:
     ]
 
 
-def reach(ratio: float, targets: tuple[int, int]) -> str:
-    must, aim = targets
-    return "the aim" if ratio >= aim else "the must" if ratio >= must else "neither"
-
-
-def ratio_table(
-    baseline: Job, on_sample: Job, on_split: Job, split_seconds: float, targets: tuple[int, int]
-) -> str:
+def ratio_table(baseline: Job, on_sample: Job, on_split: Job, split_seconds: float) -> str:
     """`split_seconds` is advsup's time on the whole split, with start-up."""
     few, many = baseline.examples, on_split.examples
     projected = baseline.seconds * many / few
@@ -158,15 +142,10 @@ def ratio_table(
         f"All {many}, with start-up": (many, split_seconds, baseline.start_up + projected),
     }
     rows = [
-        [
-            title,
-            *map(_figure, (count / ours, count / theirs, theirs / ours)),
-            reach(theirs / ours, targets),
-        ]
+        [title, *map(_figure, (count / ours, count / theirs, theirs / ours))]
         for title, (count, ours, theirs) in cases.items()
     ]
-    reaches = "Reaches (must {}, aim {})".format(*targets)
-    return table(["Sentences", "advsup, a second", "Baseline, a second", "Times", reaches], rows)
+    return table(["Sentences", "advsup, a second", "Baseline, a second", "Times"], rows)
 
 
 def sides_table(jobs: dict[str, Job], means: dict[str, str]) -> str:
@@ -190,7 +169,7 @@ def paraphrase_section(t5: Job, on_sample: Job, on_split: Job) -> list[str]:
         "## Paraphrasing, against T5",
         "SUP parses each sentence and tries ten templates. The baseline is google/flan-t5-base in "
         "float32, with ten beams and ten outputs, on batches of eight sentences of like length.",
-        ratio_table(t5, on_sample, on_split, on_split.cost.wall_seconds, PARAPHRASE_TARGETS),
+        ratio_table(t5, on_sample, on_split, on_split.cost.wall_seconds),
         sides_table(sides, {"Outputs a sentence": "outputs", "With BLEU of 0.5": "close"}),
         "Outputs are counted without copies and repeats. SUP declines the templates that do not "
         f"fit. {_per_output(t5, on_sample)}",
@@ -211,7 +190,7 @@ def attack_section(swap: Job, on_sample: Job, on_split: Job, command: Cost) -> l
         "Both attack the shipped BiLSTM. advsup's time includes the validity check. The baseline "
         "is TextAttack's masked-language-model word swap, with DistilBERT, 20 candidates a word, "
         "an S-BERT constraint and up to 200 queries.",
-        ratio_table(swap, on_sample, on_split, command.wall_seconds, ATTACK_TARGETS),
+        ratio_table(swap, on_sample, on_split, command.wall_seconds),
         sides_table(sides, {"Queries an example": "queries", "Share flipped": "failures"}),
         "The last ratio is that of the whole command. The share flipped counts flips that changed "
         "the meaning too.",

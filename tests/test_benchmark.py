@@ -35,12 +35,12 @@ def test_both_sides_pay_their_start_up_once_or_not_at_all(recipe):
     def job(examples, seconds, start_up):
         return benchmark.Job(examples, seconds, {}, benchmark.Cost(seconds + start_up, 0, 0, ""))
 
-    table = benchmark.ratio_table(job(10, 20, 40), job(10, 0.5, 2.5), job(100, 2, 2), 6, (30, 100))
+    table = benchmark.ratio_table(job(10, 20, 40), job(10, 0.5, 2.5), job(100, 2, 2), 6)
     assert cells(table) == [
-        ["The same 10, after start-up", "20.0", "0.50", "40.0", "the must"],
-        ["The same 10, with start-up", "3.33", "0.17", "20.0", "neither"],
-        ["All 100, after start-up", "50.0", "0.50", "100", "the aim"],
-        ["All 100, with start-up", "16.7", "0.42", "40.0", "the must"],
+        ["The same 10, after start-up", "20.0", "0.50", "40.0"],
+        ["The same 10, with start-up", "3.33", "0.17", "20.0"],
+        ["All 100, after start-up", "50.0", "0.50", "100"],
+        ["All 100, with start-up", "16.7", "0.42", "40.0"],
     ]
 
 

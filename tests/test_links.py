@@ -41,3 +41,12 @@ def test_a_broken_link_is_caught(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("# It's `here`\n[a](#its-here) [b](page.md#gone) [c](gone.md) ![d](gone.png)")
     assert list(broken_links(page)) == ["page.md#gone", "gone.md", "gone.png"]
+
+
+def test_the_map_of_the_code_names_files_that_exist():
+    root = Path(__file__).parents[1]
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", (root / "docs/code.md").read_text())
+    missing = [
+        it for it in named if not any((root / at / it).exists() for at in ("", "advsup", "tests"))
+    ]
+    assert len(named) > 40 and missing == []

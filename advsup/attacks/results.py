@@ -17,6 +17,7 @@ from advsup.runs.metrics import attack_counts, attack_metrics, attack_warnings, 
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Share, Tally
 from advsup.syntax.parsers import load_parser
+from advsup.validity.check import ValidityCheck
 from advsup.validity.judge import Judge
 from advsup.validity.protocol import Check, Verdict
 from advsup.version import __version__
@@ -30,6 +31,9 @@ def describe(
 ) -> dict[str, Any]:
     """Give all that decides a run's outcomes. A run resumes only with the same."""
     settings, split = attack.settings, data.split
+    parses = isinstance(attack.check, ValidityCheck) or any(
+        hasattr(one, "parser") for one in attack.paraphrasers
+    )
     model = {"model": victim.classifier.name, "label_map": settings.label_pairs} if victim else {}
     return {
         "dataset": split.dataset,
@@ -38,7 +42,7 @@ def describe(
         "data": Split(split.dataset, split.name, split.source, data.examples).fingerprint(),
         "limit": settings.limit,
         "paraphraser": ",".join(one.name for one in attack.paraphrasers),
-        "parser": load_parser(settings.parser).name,
+        "parser": load_parser(settings.parser).name if parses else "none",
         "top_k": settings.top_k,
         "templates": attack.template_names,
         "threshold": settings.least_bleu,
