@@ -10,7 +10,7 @@ from advsup.reporting.latex import PREAMBLE
 
 _MARK = "advsup report "
 _BLANK = "0" * 12
-_SEAL = re.compile(rf"(.*{_MARK})([0-9a-f]{{12}})(.*)", re.DOTALL)
+_CHECKSUM = re.compile(rf"(.*{_MARK})([0-9a-f]{{12}})(.*)", re.DOTALL)
 # For each format: the ending that the mark goes before, and how the mark is spelled there.
 _PLACES = {
     "table": ("", "\n{}\n"),
@@ -66,8 +66,8 @@ def is_report(path: Path) -> bool:
     if not opens_with(path, *_OPENINGS):  # a large data file is not read
         return False
     text = path.read_text(encoding="utf-8", errors="replace")
-    if seal := _SEAL.fullmatch(text):
-        return seal[2] == _digest(seal[1] + _BLANK + seal[3])
+    if found := _CHECKSUM.fullmatch(text):
+        return found[2] == _digest(found[1] + _BLANK + found[3])
     if text.startswith("{"):
         return _is_json_report(text)
     return any(re.fullmatch(shape, text) for shape in _UNMARKED)

@@ -36,10 +36,6 @@ class Partition:
     # The word bags that no paraphrase may have. A dev or test split counts even without labels.
     unseen: frozenset[str] = frozenset()
 
-    @property
-    def labels(self) -> list[str]:
-        return replace(self.source, examples=self.training).labels
-
 
 def partition(
     dataset: Dataset, first: Split, names: Sequence[str], read: Callable[[str], Split], seed: int
@@ -74,14 +70,14 @@ def partition(
         measured = {HELD_OUT: replace(source, name=HELD_OUT, examples=held)}
     ids = frozenset(one.id for one in held)
     unseen = word_bags(one for one in (*others, *measured.values()) if one.name != source.name)
-    found = Partition(source, [one for one in usable if one.id not in ids], measured, ids, unseen)
-    if len(found.labels) < 2 or not all(one.examples for one in measured.values()):
+    training = [one for one in usable if one.id not in ids]
+    if len({it.label for it in training}) < 2 or not all(one.examples for one in measured.values()):
         raise AdvsupError(
             f"Training needs two labels or more, each on several different texts, and "
             f"{source.dataset} has {len(usable)} labelled rows with {len(source.labels)} labels. "
             "Check --label-column, or write only the paraphrases: advsup augment --data-only."
         )
-    return found
+    return Partition(source, training, measured, ids, unseen)
 
 
 def word_bag(text: str) -> str:
