@@ -2,6 +2,7 @@ import csv
 import gzip
 import inspect
 import json
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -89,7 +90,8 @@ def test_rules_follow_the_template_of_the_reference(pairs):
 @pytest.mark.parametrize("may_decline", [False, True])
 def test_the_model_is_told_to_insist_unless_it_may_decline(pairs, monkeypatch, may_decline):
     def imitate(self, sources, exemplars, insist):
-        return [tree.leaves() if insist else None for tree in exemplars]
+        new_words = [[replace(leaf, index=None) for leaf in tree.leaves()] for tree in exemplars]
+        return new_words if insist else [None] * len(exemplars)
 
     monkeypatch.setattr(RuleParaphraser, "imitate", imitate)
     found = values(advsup.evaluate(pairs, paraphraser="rules", may_decline=may_decline))
