@@ -1,1 +1,1 @@
-"""What the three built-in models share: word vectors, saved weights and the training loop."""
+"""What advsup's networks share: devices, word pieces, int8 layers, saving and training."""

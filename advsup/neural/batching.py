@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 def length_batches(
     lengths: Sequence[int], budget: int, rng: random.Random | None = None
 ) -> list[list[int]]:
-    """Indices in batches of at most `budget` padded positions; shuffled when `rng` is given."""
+    """Group indices into batches of at most `budget` padded positions, shuffled by any `rng`."""
     keys = [length * rng.uniform(0.9, 1.1) if rng else length for length in lengths]
     batches: list[list[int]] = []
     longest = 0
@@ -29,7 +29,7 @@ def length_batches(
 def training_batches(
     lengths: Sequence[int], budget: int, epochs: int, seed: int
 ) -> list[list[int]]:
-    """The batch for every step of a training run."""
+    """List the batch of indices for every step of a training run."""
     rng = random.Random(seed)
     return [batch for _ in range(epochs) for batch in length_batches(lengths, budget, rng)]
 

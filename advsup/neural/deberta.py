@@ -22,7 +22,7 @@ _BUCKETS = 256
 
 
 def _buckets(device: torch.device) -> Tensor:
-    """The relative position's row for each distance from 511 down to -511: (1023,)."""
+    """Give the row of the position table for each distance from 511 down to -511: (1023,)."""
     distance = torch.arange(MOST_PIECES - 1, -MOST_PIECES, -1, device="cpu")
     exact = _BUCKETS // 2
     beyond = (distance.abs() / exact).log() / math.log((MOST_PIECES - 1) / exact)
@@ -32,7 +32,7 @@ def _buckets(device: torch.device) -> Tensor:
 
 
 def _by_distance(scores: Tensor) -> Tensor:
-    """From (heads, n, 2n - 1) to (heads, n, n), where [i, j] is [i, n - 1 - i + j]."""
+    """View (heads, n, 2n - 1) scores as (heads, n, n), where [i, j] is [i, n - 1 - i + j]."""
     heads, length, distances = scores.shape
     strides = (length * distances, distances - 1, 1)
     return scores.as_strided((heads, length, length), strides, length - 1)
@@ -65,14 +65,14 @@ class _Block:
         ]
 
     def __call__(self, states: Tensor, lengths: list[int], kept: Tensor | slice) -> Tensor:
-        """From (pieces, width) to the new states of the `kept` pieces."""
+        """Turn (pieces, width) states into the next states of the `kept` pieces."""
         roles = self._roles(states).unflatten(1, (3, _HEADS, -1)).permute(1, 2, 0, 3)
         attended = torch.cat([self._attend(*row) for row in roles.split(lengths, 2)]).flatten(1)
         states = self._norms[0](self._merge(attended[kept]).add_(states[kept]))
         return self._norms[1](self._narrow(functional.gelu(self._widen(states))).add_(states))
 
     def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        """One row: from (heads, n, _) to (n, heads, _)."""
+        """Attend within one row of n pieces, from (heads, n, _) to (n, heads, _)."""
         reach = slice(MOST_PIECES - query.size(1), MOST_PIECES + query.size(1) - 1)
         scores = torch.bmm(query, key.mT)
         scores += _by_distance(torch.bmm(query, self._position_keys[:, reach].mT))
@@ -94,7 +94,7 @@ class Deberta:
 
     @torch.inference_mode()
     def __call__(self, rows: Sequence[Sequence[int]]) -> Tensor:
-        """Logits: (rows, classes)."""
+        """Give the logits for rows of piece ids: (rows, classes)."""
         device, lengths = self._words.device, list(map(len, rows))
         ids = torch.tensor([piece for row in rows for piece in row], device=device)
         states = self._norm(self._words[ids])

@@ -39,7 +39,7 @@ def using(device: str) -> Iterator[None]:
 
 
 def current() -> torch.device:
-    """The device of the innermost `using` block; outside any, what `auto` gives."""
+    """Give the device of the innermost `using` block, or outside any, that of `auto`."""
     return _resolve(["auto", *_choices.values()][-1])
 
 
@@ -48,14 +48,14 @@ def of(module: torch.nn.Module) -> torch.device:
 
 
 def creating_on(device: torch.device) -> AbstractContextManager[object]:
-    """Inside, new tensors are made on `device`. That slows every call, so only if it must."""
+    """Make a block's new tensors on `device`. That slows every call, so the default is spared."""
     import torch
 
     return nullcontext() if torch.get_default_device() == device else device
 
 
 def _resolve(name: str) -> torch.device:
-    """`auto` is a CUDA GPU if there is one, else the CPU. Under torchrun, the process's own GPU."""
+    """Find the named device. `auto` is the process's own CUDA GPU if any, or else the CPU."""
     if name not in DEVICES and not re.fullmatch(r"cuda:[0-9]+", str(name)):
         raise AdvsupError(f"Unknown --device {name!r}. Choose auto, cpu, cuda, cuda:N or mps.")
     import torch

@@ -5,9 +5,9 @@ from torch import Tensor, nn
 
 
 class ByteDropout(nn.Dropout):
-    """Cuts eight mask entries from each random number, since drawing them is the slow part.
+    """On a CPU, this dropout cuts eight mask entries from each random number, to draw fewer.
 
-    There, the rate is therefore rounded to a multiple of 1/256.
+    Its rate there is rounded to a multiple of 1/256.
     """
 
     def forward(self, input: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ _WORDS_PER_PART = 4096
 
 
 class _Prefixes:
-    """The distinct beginnings of some rows, as the nodes of a tree."""
+    """Holds the distinct beginnings of some rows of pieces as the nodes of a tree."""
 
     def __init__(self, rows: Sequence[Sequence[int]], device: torch.device) -> None:
         nodes: dict[tuple[int, int, int], int] = {}
@@ -50,7 +50,7 @@ class _Block:
         self._attention_type = torch.float64 if int8 else torch.float32
 
     def __call__(self, states: Tensor, groups: Sequence[Tensor]) -> Tensor:
-        """`states` is (nodes, width)."""
+        """Turn (nodes, width) states into the next, attending along each group's paths."""
         roles = self._roles(self._norms[0](states)).to(self._attention_type)
         attended = torch.empty_like(states)
         for paths in groups:
@@ -77,7 +77,7 @@ class Gpt2:
 
     @torch.inference_mode()
     def __call__(self, rows: Sequence[Sequence[int]]) -> list[list[float]]:
-        """The surprisal in nats of each piece of each row but its first."""
+        """Give the surprisal in nats of each piece of each row but its first."""
         device = self._words.device
         tree = _Prefixes([row[:-1] for row in rows], device)
         states = self._words[tree.pieces] + self._positions[tree.positions]

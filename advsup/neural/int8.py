@@ -42,7 +42,7 @@ def is_used_on(device: torch.device) -> bool:
 
 @cache
 def _has_kernel() -> bool:
-    """The kernel is no public part of torch, so try it before relying on it."""
+    """Try oneDNN's int8 kernel, which is no public part of torch, and say whether it works."""
     if platform.machine().lower() not in {"x86_64", "amd64"}:
         return False
     matrix = torch.arange(64.0 * 64, device="cpu").sin().view(64, 64)
@@ -54,14 +54,14 @@ def _has_kernel() -> bool:
 
 
 def linear(weight: Tensor, bias: Tensor, int8: bool = False) -> Layer:
-    """From (tokens, inputs) to (tokens, outputs). `weight` is (outputs, inputs)."""
+    """Make a layer from (tokens, inputs) to (tokens, outputs). `weight` is (outputs, inputs)."""
     if int8:
         return Int8Linear(weight, bias)
     return lambda states: functional.linear(states, weight, bias)
 
 
 class Int8Linear:
-    """It fits itself to its first input, so run SAMPLE through a model before anything else.
+    """This layer fits its scales to its first input, so a model must read SAMPLE first.
 
     A few inputs of a transformer's layer are far larger than the rest, and would leave the rest no
     precision. So each is centred, part of its size is moved into the weights, and a rotation
@@ -88,7 +88,7 @@ class Int8Linear:
         return torch.addcmul(self._bias, sums, step, out=sums).addcmul_(low, self._row_sums)
 
     def __getstate__(self) -> dict[str, Any]:
-        """oneDNN's packed weights cannot be pickled, as TextAttack's workers need."""
+        """Unpack the weights, since TextAttack pickles models and oneDNN's packing forbids it."""
         if self._floats:
             return self.__dict__
         packed, *scales = self._weight

@@ -22,7 +22,7 @@ def tokenizer() -> Tokenizer:
 
 @cache
 def vectors(device: torch.device) -> Tensor:
-    """The piece vectors as MiniLM has them: (pieces, WIDTH)."""
+    """Give the piece vectors as MiniLM has them: (pieces, WIDTH)."""
     # Training must be able to use a table that was first asked for in inference mode.
     with torch.inference_mode(False):
         return Weights(MINILM, device)["embeddings.word_embeddings.weight"]
@@ -30,7 +30,7 @@ def vectors(device: torch.device) -> Tensor:
 
 @cache
 def standard_vectors(device: torch.device) -> Tensor:
-    """The piece vectors with zero mean and unit variance in each dimension: (pieces, WIDTH)."""
+    """Give the piece vectors with mean 0 and variance 1 in each dimension: (pieces, WIDTH)."""
     with torch.inference_mode(False):
         raw = vectors(torch.device("cpu"))
         return (raw - raw.mean(0)).div_(raw.std(0)).to(device)
@@ -38,7 +38,7 @@ def standard_vectors(device: torch.device) -> Tensor:
 
 @lru_cache(maxsize=200_000)
 def word_pieces(word: str) -> tuple[int, ...]:
-    """At least one piece id. A very long word, such as a URL, keeps its two ends."""
+    """Split a word into at least one piece id. A very long one, like a URL, keeps its two ends."""
     ids = tokenizer().encode(word, add_special_tokens=False).ids or [UNKNOWN]
     if len(ids) > _MOST_PIECES_IN_A_WORD:
         ids = ids[: _MOST_PIECES_IN_A_WORD - 2] + ids[-2:]
@@ -48,7 +48,7 @@ def word_pieces(word: str) -> tuple[int, ...]:
 def pad(
     rows: Sequence[Sequence[int]], value: int = PAD, device: torch.device | None = None
 ) -> Tensor:
-    """Rows of unequal length as one tensor: (rows, longest)."""
+    """Pad rows of unequal length into one tensor: (rows, longest)."""
     longest = max(map(len, rows))
     padded = [[*row, *[value] * (longest - len(row))] for row in rows]
     return torch.tensor(padded, dtype=torch.long, device=device)

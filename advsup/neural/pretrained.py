@@ -22,12 +22,12 @@ class Weights:
         self._path, self._device = hub_file(repository, "model.safetensors"), device
 
     def __getitem__(self, name: str) -> Tensor:
-        """On a CPU the tensor maps the file, so only its rows that are used take memory."""
+        """Read one tensor. On a CPU it maps the file, so only the rows in use take memory."""
         with safe_open(self._path, "pt") as file:
             return file.get_tensor(name).to(self._device)
 
     def pair(self, name: str) -> tuple[Tensor, Tensor]:
-        """Copies, since a map of the file for each layer would take 10 GB of address space."""
+        """Copy a layer's weight and bias. Mapping each would take 10 GB of address space."""
         return self[f"{name}.weight"].clone(), self[f"{name}.bias"].clone()
 
     def layer_norm(self, name: str, epsilon: float) -> Layer:

@@ -45,7 +45,7 @@ def wait_for_all() -> None:
 
 @contextmanager
 def first_process_first() -> Iterator[None]:
-    """For filling a cache: the others enter when the first has left."""
+    """Hold the other processes back until the first has left the block and filled any cache."""
     if rank():
         wait_for_all()
     yield
@@ -54,7 +54,7 @@ def first_process_first() -> Iterator[None]:
 
 
 def own_share(batch: Sequence[Item]) -> Sequence[Item]:
-    """This process's part of a batch. None is left with nothing."""
+    """Give this process's part of a batch, which is never empty."""
     if not _is_shared():
         return batch
     return batch[rank() :: distributed.get_world_size()] or batch[:1]

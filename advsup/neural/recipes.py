@@ -15,7 +15,7 @@ Settings = TypeVar("Settings", bound="DataclassInstance")
 
 
 def apply_recipe(defaults: Settings, path: str | Path | None) -> Settings:
-    """The defaults, with whatever the file sets."""
+    """Give the default settings, changed by whatever the recipe file sets."""
     if path is None:
         return defaults
     try:
@@ -27,7 +27,7 @@ def apply_recipe(defaults: Settings, path: str | Path | None) -> Settings:
 
 
 def apply_values(defaults: Settings, values: dict[str, Any]) -> Settings:
-    """Raises ValueError for a name or a value that does not suit the settings."""
+    """Change the settings, and raise ValueError for a name or a value that does not suit them."""
     known = [field.name for field in fields(defaults)]
     changes = {}
     for name, value in values.items():

@@ -18,7 +18,7 @@ WEIGHTS_FILE = "model.safetensors"
 
 
 def save_model(model: nn.Module, folder: Path, kind: str, config: dict[str, Any]) -> None:
-    """Weights are stored in half precision. The config goes last: it marks a whole model."""
+    """Write the weights in half precision, and then the config, which marks a whole model."""
     folder.mkdir(parents=True, exist_ok=True)
     tensors = {name: value.half().cpu().contiguous() for name, value in model.state_dict().items()}
     with replacing(folder / WEIGHTS_FILE) as scratch:
@@ -52,5 +52,5 @@ def load_weights(model: nn.Module, folder: Path) -> None:
 
 
 def fingerprint(folder: Path) -> str:
-    """A short hash of the weights, for a run's settings."""
+    """Give a short hash of a saved model's weights, for a run's settings."""
     return file_hash(folder / WEIGHTS_FILE)

@@ -23,7 +23,7 @@ _SECONDS_BETWEEN_CHECKPOINTS = 60
 
 @dataclass(frozen=True)
 class Schedule:
-    """AdamW, with a linear warm-up and then a linear decay to zero."""
+    """Sets up AdamW, with a linear warm-up and then a linear decay to zero."""
 
     steps: int
     learning_rate: float
@@ -45,7 +45,7 @@ class Schedule:
 
 
 def has_bfloat16() -> bool:
-    """Whether the processor has instructions for it. Without them it is slower than float32."""
+    """Say whether the processor has bfloat16 instructions. Without them, float32 is faster."""
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 

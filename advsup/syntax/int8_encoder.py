@@ -12,7 +12,7 @@ from advsup.neural.int8 import Int8Linear
 
 class _Block:
     def __init__(self, layer: Any) -> None:
-        """`layer` is a TransformerEncoderLayer."""
+        """Take the weights of a trained TransformerEncoderLayer."""
         attention = layer.self_attn
         self._heads, self._norms = attention.num_heads, (layer.norm1, layer.norm2)
         self._roles = Int8Linear(attention.in_proj_weight, attention.in_proj_bias)
@@ -22,7 +22,7 @@ class _Block:
         )
 
     def __call__(self, states: Tensor, lengths: list[int]) -> Tensor:
-        """`states` and the result are (pieces, width)."""
+        """Turn (pieces, width) states into the next, for sentences of these lengths."""
         # (3, 1, heads, pieces, head width)
         roles = self._roles(states).unflatten(1, (3, 1, self._heads, -1)).permute(1, 2, 3, 0, 4)
         # One sentence at a time, so that no other can sway it.
@@ -39,7 +39,7 @@ class Int8Encoder:
         self._blocks = [_Block(layer) for layer in layers]
 
     def __call__(self, states: Tensor, padding: Tensor) -> Tensor:
-        """`states` and the result are (batch, pieces, width); `padding` is (batch, pieces)."""
+        """Encode (batch, pieces, width) states, but for the (batch, pieces) that are padding."""
         real = ~padding
         packed, lengths = states[real], real.sum(1).tolist()
         for block in self._blocks:

@@ -29,7 +29,7 @@ _NO_CONTEXT = "and"
 
 @dataclass(frozen=True)
 class _Replacement:
-    """The old and new wording, and the characters of each text that it sways."""
+    """Holds an old and a new wording, and the characters of each text whose score they sway."""
 
     old: str
     new: str
@@ -38,7 +38,11 @@ class _Replacement:
 
 
 def fluency_faults(steps: Sequence[tuple[Comparison, bool]], too_long: str) -> list[str | None]:
-    """Each pair comes with whether the thesaurus lists its replacements."""
+    """Say why each candidate reads worse than its source, or give None if it does not.
+
+    Each pair comes with whether the thesaurus lists its replacements. `too_long` is the reason
+    for a pair that cannot be scored.
+    """
     pairs = [pair for pair, _ in steps]
     replaced = [list(_replacements(pair)) for pair in pairs]
     needed = [
@@ -76,7 +80,7 @@ def _fault(
 
 
 def _allowance(pair: Comparison) -> float:
-    """Every word costs some probability, so a longer candidate is allowed more."""
+    """Give the extra surprisal that a candidate may have, which grows with its extra words."""
     extra_words = max(0, pair.candidate.length - pair.source.length)
     allowance = _MOST_EXTRA_SURPRISAL + _SURPRISAL_PER_EXTRA_WORD * extra_words
     return allowance + _SURPRISAL_OF_A_FINAL_WH_WORD * leaves_wh_in_place(pair)
@@ -87,7 +91,7 @@ def _alone(wording: str) -> str:
 
 
 def _replacements(pair: Comparison) -> Iterator[_Replacement]:
-    """The short stretches where new content words stand in the place of lost ones."""
+    """Find the short stretches where new content words stand in the place of lost ones."""
     lost, added = ({word.text for word in words} for words in (pair.lost, pair.added))
     old, new = map(tokenise, pair.spelt_alike)
     keys = [[token.text.lower() for token in side] for side in (old, new)]

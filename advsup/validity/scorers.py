@@ -26,13 +26,13 @@ _TEXTS_REMEMBERED = 5000
 
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> list[float | None]:
-    """The probability that each first text entails the second; None if they are too long."""
+    """Give the probability that each first text entails the second, or None for a long pair."""
     return _entailment(devices.current())(pairs) if pairs else []
 
 
 @dataclass(frozen=True)
 class Surprisal:
-    """A text's negative log-probability in nats, piece by piece, and each piece's last offset."""
+    """Holds the negative log-probability of each piece of a text, and the piece's last offset."""
 
     nats: Sequence[float]
     offsets: Sequence[int]
@@ -47,7 +47,7 @@ class Surprisal:
 
 
 def surprisal(texts: Sequence[str]) -> list[Surprisal | None]:
-    """None for a text that is empty or too long."""
+    """Score how unlikely each text is, giving None for one that is empty or too long."""
     return _fluency(devices.current())(texts) if texts else []
 
 
