@@ -3,6 +3,9 @@
 Rows are laid end to end, with no padding. Relative positions are projected once, only those
 that a row can reach are attended to, and the last layer finishes only each row's first piece.
 It stays in floats: int8 was a quarter faster, and moved probabilities by up to 0.07.
+
+It is written by hand because loading and scoring 20 pairs takes transformers 5.5 times as long,
+and ONNX Runtime twice as long after an export; CTranslate2 has no DeBERTa.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""DistilGPT2, for scoring only. Texts that begin alike share the work on their beginning."""
+"""DistilGPT2, for scoring only. Texts that begin alike share the work on their beginning.
+
+It is written by hand because transformers and ONNX Runtime take 1.7 to 2 times as long in floats,
+while int8 in ONNX Runtime or CTranslate2 is off by 9 to 13 nats a sentence, and here by 0.3.
+"""
 
 from collections.abc import Sequence
 

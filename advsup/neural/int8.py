@@ -2,6 +2,9 @@
 
 Each token has its own scale and the sums are exact, so a token's output does not depend on its
 batch. Rounding magnifies float noise, though: what feeds a layer must not depend on it either.
+
+They are written by hand because ONNX Runtime's int8 lets a batch move a sentence's surprisal by
+8 nats, and CTranslate2's is off by 13 on average.
 """
 
 import platform

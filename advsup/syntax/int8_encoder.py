@@ -1,4 +1,8 @@
-"""The parser's trained encoder in int8, on sentences laid end to end."""
+"""The parser's trained encoder in int8, on sentences laid end to end.
+
+It is written by hand because ONNX Runtime's int8 depends on the batch, and CTranslate2's encoder,
+though it takes a third less time, needs a conversion and cannot be pickled for TextAttack.
+"""
 
 from collections.abc import Iterable
 from typing import Any
