@@ -1,6 +1,7 @@
 """`advsup.attack` and `advsup.augment`, which join the parts that the other packages supply."""
 
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -44,34 +45,32 @@ def attack(
     `ray` is a Ray cluster's address, or True for the open Ray session or else a new local cluster.
     """
     started = time.monotonic()
-    with junit_file(junit, options.get("out"), access_to(dataset)) as report:
-        settings = AttackSettings(model, dataset, **options)
+    with junit_file(junit, options.get("out"), access_to(dataset)) as report, ExitStack() as stack:
         check_limit(fail_above)
+        settings = AttackSettings(model, dataset, **options)
         executor = _executor(settings)
-        with using(settings.local_device):
-            # examples -> Paraphraser -> Classifier -> Goal -> Check
-            data = AttackData.load(settings)
-            paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
-            victim = data.victim(load_classifier(model))
-            method = choose_attack(data, paraphrasers, load_check(settings.check))
-            judge = data.judge(victim.classifier.name)
+        stack.enter_context(using(settings.local_device))
 
-            # -> run folder -> gate and reports
-            about = describe(method, data, judge, victim)
-            resumable = settings.has_only_names
-            with open_run("attack", about, settings.out, started, resumable, data.access) as run:
-                outcomes = run.outcomes
-                attack_examples(method, victim, data.examples, data.split, outcomes, executor)
-                judge_run(outcomes, judge, settings.seed)
-                tally = Tally.of(outcomes)
-                results = summarise(outcomes, tally, method, data, victim)
-                if fail_above is not None:
-                    checked = checked_share(outcomes, tally, method.check, data.replay)
-                    results["gate"] = apply_gate(tally, fail_above, checked, results.get("replay"))
-                write_failures(run.folder, outcomes, victim.labels)
-                if report:
-                    report.write(data.split.dataset, outcomes, results.get("gate"), data.access)
-                return run.finish(None, results)
+        data = AttackData.load(settings)
+        paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
+        victim = data.victim(load_classifier(model))
+        check = load_check(settings.check)
+        method = choose_attack(data, paraphrasers, check)
+        judge = data.judge(victim.classifier.name)
+
+        about, resumable = describe(method, data, judge, victim), settings.has_only_names
+        with open_run("attack", about, settings.out, started, resumable, data.access) as run:
+            attack_examples(method, victim, data.examples, data.split, run.outcomes, executor)
+            judge_run(run.outcomes, judge, settings.seed)
+            tally = Tally.of(run.outcomes)
+            results = summarise(run.outcomes, tally, method, data, victim)
+            if fail_above is not None:
+                checked = checked_share(run.outcomes, tally, check, data.replay)
+                results["gate"] = apply_gate(tally, fail_above, checked, results.get("replay"))
+            write_failures(run.folder, run.outcomes, victim.labels)
+            if report:
+                report.write(data.split.dataset, run.outcomes, results.get("gate"), data.access)
+            return run.finish(None, results)
 
 
 @taking(AugmentSettings)

@@ -12,7 +12,8 @@ from advsup.victims.querying import Answer, Fault, Victim
 
 _FURTHER_TRIES_ONCE_IT_WAVERS = 5
 _ROWS_ASKED_ON_RESUMING = 64
-_DID_NOT_HOLD = "the model gave another answer when it was asked again"
+# How the reason ends when it was the model, and not the check, that left a flip unverified.
+ASKED_AGAIN = "when it was asked again"
 
 
 class ModelChanged(AdvsupError):
@@ -37,10 +38,11 @@ def _confirm(trial: Trial, questions: Questions) -> None:
         of_flip = questions.ask_again((outcome.id, flip.text))
         if isinstance(of_source, Fault) or isinstance(of_flip, Fault):
             cause = next(one.cause for one in (of_source, of_flip) if isinstance(one, Fault))
-            flip.verified, flip.reason = False, "the model gave an error when it was asked again"
+            flip.verified, flip.reason = False, f"the model gave an error {ASKED_AGAIN}"
             outcome.reason = f"{cause}, when a flip was asked again"
         elif trial.goal.is_flip(of_source) or not trial.goal.is_flip(of_flip):
-            flip.verified, flip.reason, outcome.unsteady = False, _DID_NOT_HOLD, True
+            flip.verified, flip.reason = False, f"the model gave another answer {ASKED_AGAIN}"
+            outcome.unsteady = True
 
 
 def require_same_model(

@@ -77,7 +77,8 @@ class AttackData:
     def judge(self, victim_name: str) -> Judge | None:
         settings, name = self.settings, self.dataset if isinstance(self.dataset, str) else ""
         if labels := self.split.labels:
-            return choose_judge(settings.judge, name, labels, victim_name, settings.label_pairs)
+            pairs = settings.label_pairs
+            return choose_judge(settings.judge, name, labels, victim_name, pairs, settings.check)
         if settings.judge not in (None, "none"):
             notify("The judge is not used: Valid needs labels, and the data has none.")
         return None

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from advsup.access import Access
+from advsup.attacks.confirming import ASKED_AGAIN
 from advsup.attacks.trial import record_verdict
 from advsup.checking.pairs import verdicts_on
 from advsup.data.spool import mapped, spooled
@@ -27,8 +28,6 @@ from advsup.validity.protocol import Check
 _ROWS_AT_ONCE = 64
 # The parts of a summary that no verdict bears on.
 _UNCHANGED: set[str] = {"counts", "replay"}
-# How the reason ends when it was the model, and not the check, that left a flip unverified.
-_ASKED_AGAIN = "when it was asked again"
 _UNCONFIRMED = (
     "Some flips were first accepted when the run was checked again, so the model was never asked "
     "about them alone. Replay failures.jsonl to confirm them."
@@ -75,13 +74,13 @@ def _checked(check: Check, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
         # These were drawn from the flips that the old check accepted, and would bias Valid.
         if flip.beyond_sample:
             flip.judge = flip.beyond_sample = None
-    flips = [(it, flip) for it, flip in flips if not (flip.reason or "").endswith(_ASKED_AGAIN)]
+    flips = [(it, flip) for it, flip in flips if not (flip.reason or "").endswith(ASKED_AGAIN)]
     verdicts = verdicts_on([(outcome.text, flip.text) for outcome, flip in flips], check)
     for (outcome, flip), verdict in zip(flips, verdicts, strict=True):
         is_doubtful = outcome.unsteady and verdict.accepted and not flip.verified
         record_verdict(flip, verdict)
         if is_doubtful:
-            flip.verified, flip.reason = False, f"the model wavered on this row {_ASKED_AGAIN}"
+            flip.verified, flip.reason = False, f"the model wavered on this row {ASKED_AGAIN}"
     return outcomes
 
 

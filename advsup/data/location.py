@@ -32,5 +32,5 @@ def access_to(*datasets: object) -> Access:
     given = [one for one in datasets if one is not None]
     if not all(isinstance(one, str | Path) for one in given):
         return Access(private=True)
-    paths = (Path(str(one).removeprefix("hf:")).expanduser() for one in given)
-    return Access.of(*filter(Path.exists, paths))
+    paths = (os.path.expanduser(str(one).removeprefix("hf:")) for one in given)
+    return Access.of(*filter(os.path.exists, paths))

@@ -56,15 +56,17 @@ def choose_judge(
     labels: Sequence[str],
     victim_name: str,
     label_map: Mapping[str, str] | None = None,
+    check: object = "builtin",
 ) -> Judge | None:
     """The judge that `--judge` names, checked now. A hub model's weights load on first use."""
     if judge is None and dataset in ("sst", "demo"):
         judge = ZERO_SHOT_JUDGE if _same_model(SENTIMENT_JUDGE, victim_name) else SENTIMENT_JUDGE
     if judge is None or (isinstance(judge, str) and judge.lower() == "none"):
         return None
-    if isinstance(judge, str) and any(_same_model(judge, one) for one in MODELS_OF_THE_CHECK):
+    of_the_check = MODELS_OF_THE_CHECK if check == "builtin" else [str(check)]
+    if isinstance(judge, str) and any(_same_model(judge, one) for one in of_the_check):
         raise AdvsupError(
-            f"The validity check uses {judge.partition(':')[2]}, so it cannot also be the judge. "
+            f"The validity check uses {judge}, so it cannot also be the judge. "
             f"Give an independent one, such as --judge {ZERO_SHOT_JUDGE}."
         )
     names = _other_names(labels, label_map or {})

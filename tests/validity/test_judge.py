@@ -96,3 +96,9 @@ def test_answers_are_in_the_labels_of_the_data(labels, label_map, expected):
 def test_the_list_of_refused_models_keeps_up_with_the_check(model):
     with pytest.raises(AdvsupError, match="validity check uses"):
         choose_judge(f"hf:{model}", "sst", SENTIMENTS, "bilstm")
+
+
+@pytest.mark.parametrize(("judge", "check"), [("zero-shot:a/nli", "hf:nli"), ("m.py:f", "m.py:f")])
+def test_a_users_check_cannot_be_the_judge(judge, check):
+    with pytest.raises(AdvsupError, match="cannot also be the judge"):
+        choose_judge(judge, "rows.csv", ["bad", "good"], "victim", check=check)
