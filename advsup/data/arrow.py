@@ -37,23 +37,29 @@ def read_arrow(path: Path, file: IO[bytes]) -> Table:
     # `datasets` keeps its class names in the files that it writes.
     stored = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
     features = stored.get("info", {}).get("features", {})
-    names = {key: one["names"] for key, one in features.items() if "names" in one}
-    return Table(path, schema.names, rows, names)
+    return Table(path, schema.names, rows, _class_names(features))
 
 
-def from_arrow(origin: Path | str, table: Any, class_names: Mapping[str, list[str]]) -> Table:
-    return Table(origin, table.column_names, spooled(_rows([table])), class_names)
+def from_arrow(origin: Path | str, table: Any) -> Table:
+    return Table(origin, table.column_names, spooled(_rows([table])))
 
 
 def from_dataset(origin: str, dataset: Any) -> Table:
-    names = {key: one.names for key, one in dataset.features.items() if hasattr(one, "names")}
+    names = _class_names(dataset.features.to_dict())
     tables = dataset.with_format("arrow")
     parts = (tables[at : at + _ROWS_AT_ONCE] for at in range(0, len(dataset), _ROWS_AT_ONCE))
     return Table(origin, tables[:1].column_names, spooled(_rows(parts)), names)
 
 
+def _class_names(features: Mapping[str, Any]) -> dict[str, list[str]]:
+    """Return the names that `datasets` declares for columns of classes, or of lists of classes."""
+    lists = {key: one[0] for key, one in features.items() if isinstance(one, list)}
+    inner = {key: one.get("feature", one) for key, one in {**features, **lists}.items()}
+    return {key: one["names"] for key, one in inner.items() if one.get("_type") == "ClassLabel"}
+
+
 def _rows(parts: Iterable[Any]) -> Iterator[Sequence[Any]]:
-    """Of tables or record batches."""
+    """Yield the rows of Arrow tables or record batches, as Python values."""
     for part in parts:
         for at in range(0, part.num_rows, _ROWS_AT_ONCE):
             columns = part.slice(at, _ROWS_AT_ONCE).columns

@@ -22,16 +22,21 @@ _TEXT_WORDS |= {"question", "query", "input", "document"}
 _LABEL_WORDS = {*LABEL_NAMES, "labels", "target", "category", "intent", "topic", "polarity", "y"}
 KNOWN_NAMES = _TEXT_WORDS | _LABEL_WORDS
 _TRUTH_WORDS = {"gold", "true", "truth", "actual", "expected", "human"}
-_PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"}
-_PREDICTION_WORDS |= {"yhat", "ypred", "suggestion", "suggested", "guess", "inferred", "model"}
-_PREDICTION_WORDS |= {"confidence", "probability", "prob", "proba", "llm", "classifier"}
+PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"}
+PREDICTION_WORDS |= {"yhat", "ypred", "suggestion", "suggested", "guess", "inferred", "model"}
+PREDICTION_WORDS |= {"confidence", "probability", "prob", "proba", "llm", "classifier"}
 # The other half of a pair of texts, and prose that only accompanies a text.
 _PAIR_WORDS = {"text", "sentence", "question", "query", "premise", "hypothesis", "passage"}
 _PAIR_WORDS |= {"context", "answer", "claim", "evidence", "paragraph", "document", "prompt"}
-_PAIR_WORDS |= {"response", "reply"}
-_ASIDE_WORDS = {"title", "summary", "subject", "headline", "note", "notes", "comment", "comments"}
+_PAIR_WORDS |= {"response", "reply", "pair"}
+_TITLE_WORDS = {"title", "summary", "subject", "headline"}
+_ASIDE_WORDS = {*_TITLE_WORDS, "note", "notes", "comment", "comments", "name", "address"}
 _ASIDE_WORDS |= {"source", "original", "raw", "clean", "cleaned", "reason", "explanation"}
 _ASIDE_WORDS |= {"rationale", "description", "remark", "remarks", "translation", "translated"}
+_ASIDE_WORDS |= {"en", "fr", "de", "es", "pt", "english", "french", "german", "spanish"}
+# A ticket or a review is classified before it is answered. A question and its answer are a pair.
+_MESSAGE_WORDS = {"text", "body", "message", "review", "content"}
+_REPLY_WORDS = {"reply", "response", "answer", "resolution"}
 NO_COLUMN = "none"
 
 Values = Sequence[Sequence[str]]
@@ -89,7 +94,8 @@ def _text_column(table: Table, values: Values, label_at: int | None) -> int:
     varied = [at for at in prose if not are_classes(values[at], fewest=1)]
     worded = [at for at in others if at not in _named(table, others, _LABEL_WORDS)]
     found = [at for at in prose if at in named] or varied or prose or named or worded
-    if len(found) > 1 and found == worded and not prose:
+    found = [at for at in found if at not in _named(table, found, _TITLE_WORDS)] or found
+    if len(found) > 1 and not prose and not named:
         found = [at for at in found if not recur(values[at])] or found
     if len(found) != 1:
         raise AdvsupError(
@@ -104,11 +110,13 @@ def _text_column(table: Table, values: Values, label_at: int | None) -> int:
 def _refuse_pair(table: Table, values: Values, text_at: int, label_at: int | None) -> None:
     """Half of a pair of texts says little about the pair's label."""
     words = set(column_key(" ".join(values[text_at])).split())
+    is_message = name_words(table.names[text_at]) & _MESSAGE_WORDS
+    asides = _ASIDE_WORDS | _LABEL_WORDS | (_REPLY_WORDS if is_message else set())
     for at in _other_prose(values, text_at, label_at):
         name, own = name_words(table.names[at]), values[at]
         are_sentences = 2 * sum(one.endswith((".", "?", "!")) for one in own) > len(own)
         is_half = name & _PAIR_WORDS or are_sentences or mean_words(own) >= 6
-        is_aside = name & (_ASIDE_WORDS | _LABEL_WORDS) or 2 * len(own) < len(values[text_at])
+        is_aside = name & asides or 2 * len(own) < len(values[text_at])
         # As a copy in lower case, or without stop words, has.
         has_same_words = words >= set(column_key(" ".join(own)).split())
         is_copy = has_same_words and not name & (_PAIR_WORDS - {"text"})
@@ -123,7 +131,7 @@ def _refuse_pair(table: Table, values: Values, text_at: int, label_at: int | Non
 def _label_column(table: Table, values: Values, text_at: int) -> int | None:
     others = [at for at in _in_use(table, values) if at != text_at]
     true = [at for at in _named(table, others, _TRUTH_WORDS) if not is_prose(values[at])]
-    predicted = _named(table, others, _PREDICTION_WORDS)
+    predicted = _named(table, others, PREDICTION_WORDS)
     others = [at for at in others if at in true or at not in predicted]
     if (usual := table.find(*LABEL_NAMES)) is not None and usual != text_at:
         # Beside the true labels, `label` may be what a model answered.
@@ -134,7 +142,11 @@ def _label_column(table: Table, values: Values, text_at: int) -> int | None:
         classes = [at for at in others if _has_classes(table, at, values[at])]
         declared = [at for at in others if table.names[at] in table.class_names]
         true = [at for at in true if at in named or at in classes]
-        found = declared or sorted({*named, *true}) or classes
+        classes = [at for at in classes if at not in _named(table, others, _TITLE_WORDS)] or classes
+        # In a few rows, five stars need not recur.
+        rated = _named(table, others, {"rating", "stars", "score"})
+        rated = [at for at in rated if set(values[at]) <= set("012345") and not recur(values[at])]
+        found = declared or sorted({*named, *true}) or sorted({*classes, *rated})
     if len(found) > 1:
         raise AdvsupError(
             f"Cannot tell which column of {table.path} holds the labels. Give --label-column "

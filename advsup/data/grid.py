@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,10 @@ class Table:
     # A layout that says where its texts are also says where its labels are, or that it has none.
     text_column: str | None = None
     label_column: str | None = None
+
+    def noting(self, *omissions: str) -> "Table":
+        """Return the table with further sentences on what was left out of it."""
+        return replace(self, omissions=[*self.omissions, *omissions])
 
     def column(self, *wanted: str) -> list[str]:
         """The first of the `wanted` columns that the table has, ignoring case."""

@@ -244,11 +244,11 @@ def _opens_with_example(table: Table, values: Sequence[Sequence[str]]) -> bool |
         return False if name_words(text) & {"you", "your"} else None
     if are_header_words([text]) and not name_words(text) & {"my", "the", "a", "i"}:
         return False
-    if len(text.split()) > 2:
-        return True
+    if len(text.split()) > 1:
+        return True if len(text.split()) > 2 else None
     has_rare_class = any(column.count(one) == 1 for _, column in short for one in column)
-    has_short_text = any(len(one.split()) <= len(text.split()) for one in own)
-    return None if has_rare_class and has_short_text and text.replace(" ", "").isalpha() else False
+    has_short_text = any(len(one.split()) == 1 for one in own)
+    return None if has_rare_class and has_short_text and text.isalpha() else False
 
 
 def _is_unlike(name: str, values: Sequence[str]) -> bool:

@@ -10,13 +10,10 @@ from advsup.data.folders import split_name
 from advsup.data.grid import ReadOptions, Table, column_key
 from advsup.data.header import with_header
 from advsup.data.labelling import declared_classes, row_labels
-from advsup.data.labels import clean_label, label_name
 from advsup.data.sources import WHOLE, Dataset, Source, open_source
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-
-__all__ = ["Dataset", "clean_label", "is_named", "label_name", "load_split", "split_names"]
 
 
 def load_split(
@@ -41,8 +38,7 @@ def load_split(
     table = with_header(source.splits[name](), any(one and one.isdigit() for one in given))
     if not table.rows:
         raise AdvsupError(f"There are no rows in {table.path}. Give at least one text.")
-    if not any(given):
-        table = layouts.from_table(table)
+    table = layouts.from_table(table, expected)
     text_at, label_at = find_columns(table, *given)
     examples = _examples(table, text_at, label_at)
     if not is_named(dataset, "demo"):

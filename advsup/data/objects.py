@@ -2,15 +2,15 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from advsup.data import limits
 from advsup.data.arrow import from_arrow, from_dataset
-from advsup.data.columns import TEXT_NAMES
+from advsup.data.columns import KNOWN_NAMES, TEXT_NAMES
 from advsup.data.folders import USUAL_SPLITS, split_in, split_name
 from advsup.data.grid import ReadOptions, Table, is_nested, known_names
 from advsup.data.spool import mapped, spooled
@@ -19,6 +19,7 @@ from advsup.errors import AdvsupError
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 # How many more keys all the rows may have than the widest one. Every row gets a cell for each.
 _MOST_STRAY_KEYS = 1000
+_RARE_KEYS = "other_keys"
 
 
 def read_json_lines(path: Path, lines: Sequence[str], size: int) -> Table | None:
@@ -94,7 +95,7 @@ def _beside_namesakes(key: str, tables: Mapping[str, Table]) -> Table:
         for other, table in tables.items()
         if other != key and split_in(other) == split_name(key)
     ]
-    return replace(tables[key], omissions=[*tables[key].omissions, *omissions])
+    return tables[key].noting(*omissions)
 
 
 def holds_splits(data: object) -> bool:
@@ -121,9 +122,9 @@ def to_table(origin: Path | str, data: Any, expected: Collection[str] = ()) -> T
             return Table(origin, list(map(str, data.columns)), _plain(data))
         data = _plain(data)
     elif hasattr(data, "to_arrow") and hasattr(data, "columns"):  # polars
-        return from_arrow(origin, data.to_arrow(), {})
+        return from_arrow(origin, data.to_arrow())
     elif hasattr(data, "column_names") and hasattr(data, "nbytes"):
-        return from_arrow(origin, data, {})
+        return from_arrow(origin, data)
     elif hasattr(data, "tolist"):
         data = data.tolist()
     if isinstance(data, Mapping):
@@ -142,10 +143,7 @@ def to_table(origin: Path | str, data: Any, expected: Collection[str] = ()) -> T
 
 def from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
     if all(isinstance(row, Mapping) for row in rows):
-        names = _all_keys(origin, rows)
-        return Table(
-            origin, list(map(str, names)), mapped(lambda row: [*map(row.get, names)], rows)
-        )
+        return _from_records(origin, rows)
     if not any(map(is_nested, rows)):
         return Table(origin, ["text"], mapped(lambda row: [row], rows))
     for number, row in enumerate(rows, 1):
@@ -165,19 +163,22 @@ def from_rows(origin: Path | str, rows: Sequence[Any]) -> Table:
     return Table(origin, [str(at + 1) for at in range(len(rows[0]))], rows)
 
 
-def _all_keys(origin: Path | str, rows: Iterable[Mapping[Any, Any]]) -> list[Any]:
-    keys: dict[Any, None] = {}
-    widest = 0
-    for row in rows:
-        keys.update(dict.fromkeys(row))
-        widest = max(widest, len(row))
-    if len(keys) > widest + _MOST_STRAY_KEYS:
-        raise AdvsupError(
-            f"The rows of {origin} have {len(keys):,} different keys, and no row has over "
-            f"{widest:,}. The limit is {_MOST_STRAY_KEYS:,} more. Give the rows the same keys, "
-            "or put those that vary in an object under one key."
-        )
-    return list(keys)
+def _from_records(origin: Path | str, rows: Sequence[Mapping[Any, Any]]) -> Table:
+    """Make a column of each key. If there are too many, the rare ones share a column of objects."""
+    counts = Counter(key for row in rows for key in row)
+    names, rare = list(counts), set()
+    if len(names) > _MOST_STRAY_KEYS and len(names) > max(map(len, rows)) + _MOST_STRAY_KEYS:
+        rare = {key for key in names if 100 * counts[key] < len(rows)}
+        rare = {key for key in rare if not known_names([key], KNOWN_NAMES)}
+        names = [key for key in names if key not in rare]
+
+    def cells(row: Mapping[Any, Any]) -> list[Any]:
+        gathered = [{key: row[key] for key in row if key in rare}] if rare else []
+        return [*map(row.get, names), *gathered]
+
+    table = Table(origin, [*map(str, names), *[_RARE_KEYS] * bool(rare)], mapped(cells, rows))
+    note = f"{len(rare):,} keys that under 1% of the rows have are kept under {_RARE_KEYS!r}."
+    return table.noting(note) if rare else table
 
 
 def _likeness_to_names(keys: Sequence[Any], expected: Collection[str]) -> tuple[int, bool, int]:
@@ -194,10 +195,10 @@ def _from_mapping(origin: Path | str, data: Mapping[Any, Any], expected: Collect
         return Table(origin, list(map(str, data["columns"])), from_rows(origin, data["data"]).rows)
     if all(isinstance(part, Mapping) for part in data.values()):
         index = list(dict.fromkeys(key for part in data.values() for key in part))
-        if _likeness_to_names(index, expected) > _likeness_to_names(list(data), expected):
+        is_sparse = len(index) > max(map(len, data.values()), default=0) + _MOST_STRAY_KEYS
+        is_by_row = _likeness_to_names(index, expected) > _likeness_to_names(list(data), expected)
+        if is_sparse or is_by_row:
             return from_rows(origin, list(data.values()))
-        if len(data) > _MOST_STRAY_KEYS:
-            _all_keys(origin, data.values())
         data = {name: list(map(part.get, index)) for name, part in data.items()}
     if not all(map(_is_column, data.values())):
         return from_rows(origin, [data])

@@ -48,7 +48,23 @@ def find_separator(path: Path, lines: Sequence[str], expected: Collection[str]) 
 
         dialect = Detector().detect("".join(start[:ROWS_SNIFFED])[: 2**14], delimiters=best)
         return (dialect and dialect.delimiter) or best[0]
+    if best and not fits[best[0]][0] and _open_with_a_phrase(start, best[0]):
+        raise _label_or_text(path, "start with", best[0])
     return best[0] if best else ""
+
+
+def _open_with_a_phrase(lines: Sequence[str], separator: str) -> bool:
+    """Tell whether each line goes on like `Sadly, it broke`, whose first word may be no label."""
+    opening = re.compile(rf"[A-Z][^,;]{{1,40}}(?=[,;]){re.escape(separator)} (?:[a-z]|I\b)")
+    sentences = [line for line in lines if opening.match(line) and line.rstrip()[-1] in ".!?"]
+    return opening.match(lines[0]) is not None and 2 * len(sentences) > len(lines)
+
+
+def _label_or_text(path: Path, place: str, mark: str) -> AdvsupError:
+    return AdvsupError(
+        f"The lines of {path} {place} what may be a label, set apart by {mark!r}. If it is one, "
+        f"give --separator {mark!r}. If it is part of the text, give --separator {NO_SEPARATOR}."
+    )
 
 
 def _fit(
@@ -115,9 +131,5 @@ def _mark_beside_labels(path: Path, lines: Sequence[str], may_ask: bool) -> str:
             if is_plain and (are_classes(labels) or (place == "end in" and are_terms(labels))):
                 return mark
             if may_ask and are_classes(labels):
-                raise AdvsupError(
-                    f"The lines of {path} {place} what may be a label, set apart by {mark!r}. If "
-                    f"it is one, give --separator {mark!r}. If it is part of the text, give "
-                    f"--separator {NO_SEPARATOR}."
-                )
+                raise _label_or_text(path, place, mark)
     return ""

@@ -1,7 +1,7 @@
 """From whatever names a data set to its splits, each read only when it is asked for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -38,9 +38,7 @@ def open_source(dataset: Dataset, data_dir: str | Path | None, options: ReadOpti
     for key, read in parts.items():
         # `val` beside `dev` keeps its own name.
         is_taken = split_name(key) in splits or split_name(key) in set(parts) - {key}
-        splits[key.lower() if is_taken else split_name(key) or WHOLE] = partial(
-            _in_layout, read, options
-        )
+        splits[key.lower() if is_taken else split_name(key) or WHOLE] = read
     return Source(name, kind, splits)
 
 
@@ -86,15 +84,9 @@ def _folder_of_tables(folder: Path, options: ReadOptions) -> dict[str, Callable[
 
     def read(paths: list[Path]) -> Table:
         table = read_shards(paths, options)
-        return replace(table, omissions=[*table.omissions, omission]) if strays else table
+        return table.noting(omission) if strays else table
 
     return {name: partial(read, paths) for name, paths in files.items()}
-
-
-def _in_layout(read: Callable[[], Table], options: ReadOptions) -> Table:
-    """A layout holds whichever columns the user names, once its header is beyond doubt."""
-    table = read()
-    return table if table.header_is_assumed else layouts.from_table(table, options.expected)
 
 
 def _lazy_tables(

@@ -65,27 +65,23 @@ def _read_text(
         lines = io.StringIO(f"{fenced[1]}{fenced[2]} {fenced[3]}", newline="").readlines()
     if not any(map(str.strip, lines)):
         return {}
-    if not options.separator and (tables := layouts.from_lines(path, lines)):
-        return tables
+    if not options.separator and (table := layouts.from_lines(path, lines)):
+        return {"": table}
     start = _without_comments("".join(lines[:_LINES_SNIFFED]))
     is_named_json = path.suffix.lower() in _JSON_SUFFIXES and re.match(r'\s*[\[{"]', start)
     if not is_named_json and not _JSON_START.match(start):
         return {"": read_delimited(path, lines, options)}
     if table := read_json_lines(path, lines, size):
         blank = (at for at, line in enumerate(lines, 1) if not line.strip(" \t\r\n,\ufeff"))
-        omissions = [*table.omissions, *omission(path, blank, BLANK)]
-        return {"": replace(table, format="jsonl", omissions=omissions)}
+        return _as("jsonl", {"": table.noting(*omission(path, blank, BLANK))})
     is_array = start.lstrip().startswith("[") or path.suffix.lower() == ".json"
     tables = read_json(path, _without_comments(whole()), options)
     above = omission(path, range(1, start[: -len(start.lstrip())].count("\n") + 1), BLANK)
-    tables = {
-        name: replace(one, omissions=[*above, *one.omissions]) for name, one in tables.items()
-    }
-    return _as("json" if is_array else "jsonl", tables)
+    return _as("json" if is_array else "jsonl", tables, *above)
 
 
-def _as(format: str, tables: dict[str, Table]) -> dict[str, Table]:
-    return {name: replace(table, format=format) for name, table in tables.items()}
+def _as(format: str, tables: dict[str, Table], *omissions: str) -> dict[str, Table]:
+    return {name: replace(one, format=format).noting(*omissions) for name, one in tables.items()}
 
 
 def _without_comments(text: str) -> str:

@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +44,7 @@ def read_workbook(path: Path, data: bytes, options: ReadOptions) -> dict[str, Ta
         if one.title not in kept and (one.title in tables or one.title not in visible)
     ]
     notes = omission(path, unread, "left out as hidden, or for lack of a known header", "sheet")
-    return {name: replace(one, omissions=[*one.omissions, *notes]) for name, one in kept.items()}
+    return {name: one.noting(*notes) for name, one in kept.items()}
 
 
 def _open(data: bytes, data_only: bool) -> Any:

@@ -399,9 +399,41 @@ def test_pandas_json_with_a_string_index(names, orient):
     assert pairs("rows.json") == pairs(frame.to_dict(orient.replace("columns", "dict"))) == BOTH * 3
 
 
-def test_a_new_key_on_every_row_is_refused_but_wide_rows_are_not():
-    rows = [{"text": GOOD, "label": "pos", f"key{at}": 1} for at in range(1100)]
-    with pytest.raises(AdvsupError, match="1,102 different keys.*limit is 1,000"):
-        load_split(saved("\n".join(map(json.dumps, rows))))
+def test_rare_keys_share_a_column_but_those_of_wide_rows_do_not():
+    rows = [{"text": GOOD, "label": "pos", f"key{at}": 1} for at in range(3000)]
+    split = load_split(saved("\n".join(map(json.dumps, rows))))
+    assert (len(split.examples), split.labels) == (3000, ["pos"])
+    assert split.rows[7] == {"text": GOOD, "label": "pos", "other_keys": {"key7": 1}}
+    assert "3,000 keys" in split.omissions[0]
     wide = {f"key{at}": 0.5 for at in range(1100)}
     assert pairs([{"text": text, "label": label} | wide for text, label in BOTH]) == BOTH
+
+
+def test_rasas_markdown():
+    content = (
+        "<!-- shop -->\n## intent:pos\n- The [pan](item) heats up fast. <!-- new -->\n\n"
+        f"## synonym:pan\n- skillet\n## intent: neg\n* {BAD}\n"
+    )
+    Path("nlu.md").write_text(content)
+    assert pairs("nlu.md") == BOTH
+
+
+@pytest.mark.parametrize(("index", "header"), [(True, True), (False, True), (False, False)])
+def test_tables_of_texts_and_of_labels_side_by_side(index, header):
+    frame = pandas.DataFrame(BOTH * 3, columns=["review", "mood"], index=range(7, 13))
+    frame[["review"]].to_csv("X_test.csv", index=index, header=header)
+    frame.mood.to_csv("y_test.csv", index=index, header=header)
+    assert pairs(".") == BOTH * 3
+    frame.mood[1:].to_csv("y_test.csv", index=index, header=header)
+    with pytest.raises(AdvsupError, match="has 6 rows, but y_test.csv has 5"):
+        load_split(".")
+
+
+def test_a_list_of_class_numbers_gets_the_declared_names():
+    import datasets
+
+    classes = datasets.Sequence(datasets.ClassLabel(names=["neg", "pos"]))
+    rows = datasets.Dataset.from_dict({"text": [GOOD, BAD], "labels": [[1], [0]]})
+    rows = rows.cast_column("labels", classes)
+    rows.to_parquet("rows.parquet")
+    assert pairs(rows) == pairs("rows.parquet") == BOTH

@@ -5,7 +5,8 @@ import pytest
 
 from advsup import AdvsupError
 from advsup.data.examples import sample
-from advsup.data.loading import clean_label, load_split
+from advsup.data.labels import clean_label
+from advsup.data.loading import load_split
 from advsup.data.location import data_file
 from advsup.files import read_lines
 

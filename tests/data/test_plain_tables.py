@@ -424,3 +424,37 @@ def test_json_lines_count_their_other_lines_too(above, between, line):
 def test_in_a_small_sample_of_many_classes_none_need_recur(separator):
     rows = [(text, f"about_{text.split()[1]}") for text in TEXTS]
     assert pairs(load("\n".join(map(separator.join, rows)))) == rows
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("body", "reply"),
+        ("text", "agent_response"),
+        ("review", "product_name"),
+        ("text", "text_fr"),
+        ("review_body", "review_headline"),
+    ],
+)
+def test_what_comes_with_a_ticket_or_a_review_does_not_stop_it(names):
+    rows = [(f"We will look into order {at}.", *row) for at, row in enumerate(ROWS)]
+    assert pairs(load(as_csv([(*names[::-1], "category"), *rows]))) == ROWS
+
+
+@pytest.mark.parametrize("times", [1, 5])
+def test_a_rating_is_the_label_beside_a_title(times):
+    rows = [(stars, f"Title {at}", TEXTS[at]) for at, stars in enumerate("514235")] * times
+    split = load(as_csv([("rating", "title", "body"), *rows]))
+    assert pairs(split) == [(text, stars) for stars, _, text in rows]
+
+
+@pytest.mark.parametrize("mark", [",", ";"])
+def test_lines_that_open_with_recurring_words_are_asked_about(mark):
+    lines = [f"{word}{mark} the tent {at} leaks." for at, word in enumerate(["Hi", "Sadly"] * 4)]
+    with pytest.raises(AdvsupError, match=f"--separator '{mark}'.*--separator none"):
+        load("\n".join(lines))
+
+
+def test_a_first_row_of_two_words_is_not_silently_taken_for_the_header():
+    with pytest.raises(AdvsupError, match="is its header or an example"):
+        load(as_csv([("Refund please", "refund"), *ROWS]))

@@ -11,7 +11,8 @@ from advsup.data.layouts import argilla, fasttext, files, label_sets, label_stud
 _LAYOUTS: list[tuple[str, Callable[..., Any]]] = [
     ("folder", files.read_class_folders),
     ("folder", files.read_side_by_side),
-    ("lines", rasa.read),
+    ("lines", rasa.read_yaml),
+    ("lines", rasa.read_markdown),
     ("lines", fasttext.read_lines),
     ("table", label_studio.read_tasks),
     ("table", label_studio.read_flat),
@@ -31,13 +32,12 @@ def from_folder(folder: Path, options: ReadOptions) -> files.Splits | None:
     return _read("folder", folder, options)
 
 
-def from_lines(path: Path, lines: Sequence[str]) -> dict[str, Table] | None:
-    """The tables of a text file in a known layout, by name. Each line has its line ending."""
-    table = _read("lines", path, lines)
-    return table and {"": table}
+def from_lines(path: Path, lines: Sequence[str]) -> Table | None:
+    """Read a text file in a known layout. Each line has its line ending."""
+    return _read("lines", path, lines)
 
 
-def from_table(table: Table, expected: Collection[str] = ()) -> Table:
+def from_table(table: Table, expected: Collection[str]) -> Table:
     """A table in a known layout gets a text column and a label column; any other stays as it is."""
     if table.text_column is not None or not table.names or not table.rows:
         return table

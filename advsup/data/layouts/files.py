@@ -7,9 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from advsup.data.content import open_content
+from advsup.data.delimited import read_delimited
 from advsup.data.folders import contents, is_data_file, split_in, split_name
 from advsup.data.grid import ReadOptions, Table
-from advsup.data.layouts.flat import text_table
+from advsup.data.header import with_header
+from advsup.data.layouts.flat import flat_table, text_table
 from advsup.data.lines import read_lines
 from advsup.errors import AdvsupError
 
@@ -18,6 +20,8 @@ Splits = dict[str, Callable[[], Table]]
 _NO_CLASS = {"unsup", "unlabeled", "unlabelled"}
 _TEXTS = re.compile(r"(?<![a-z])(texts?|sentences?|inputs?|seq\.in|data|x)(?![a-z])")
 _LABELS = re.compile(r"(?<![a-z])(labels?|targets?|y)(?![a-z])")
+# As scikit-learn's users save the two halves of a table: X_test.csv and y_test.csv.
+_HALF_OF_TABLE = re.compile(r"([xy][-_.][a-z]+|[a-z]+[-_.][xy])\.[ct]sv$", re.IGNORECASE)
 
 
 def read_class_folders(folder: Path, options: ReadOptions) -> Splits | None:
@@ -43,7 +47,7 @@ def _class_folders(folder: Path) -> list[Path]:
 
 
 def _is_document(path: Path) -> bool:
-    return path.suffix.lower() in ("", ".txt", ".text") and path.is_file()
+    return path.suffix.lower() in ("", ".txt", ".text", ".md") and path.is_file()
 
 
 def _from_classes(folder: Path, options: ReadOptions) -> Table:
@@ -76,27 +80,51 @@ def read_side_by_side(folder: Path, options: ReadOptions) -> Splits | None:
         if place != folder and not split_in(place.name):
             continue
         files = [path for path in contents(place) if path.is_file()]
-        plain = [path for path in files if ".txt" in path.suffixes or not is_data_file(path)]
+        plain = [path for path in files if not _is_table(path) or _HALF_OF_TABLE.match(path.name)]
         texts = {_other_words(_TEXTS, one): one for one in plain if not _LABELS.search(one.name)}
         for labels in (path for path in plain if _LABELS.search(path.name.lower())):
             words = _other_words(_LABELS, labels)
             name = split_in(place.name if place != folder else words) or words
             if words in texts:
                 key = words if name in splits else name
-                splits[key] = partial(_paired, texts[words], labels, folder, options)
+                splits[key] = partial(
+                    _joined if _is_table(labels) else _paired, texts[words], labels, folder, options
+                )
     # Beside tables, two such files that name no split are notes, such as a list of the classes.
     return splits if any(map(split_in, splits)) or not _has_tables(folder) else None
+
+
+def _is_table(path: Path) -> bool:
+    return is_data_file(path) and ".txt" not in path.suffixes
 
 
 def _has_tables(folder: Path) -> bool:
     places = [folder, *filter(Path.is_dir, [folder / "data"])]
     files = (path for place in places for path in contents(place) if is_data_file(path))
-    return any(split_in(path.name) or ".txt" not in path.name.lower() for path in files)
+    return any(split_in(path.name) or _is_table(path) for path in files)
 
 
 def _other_words(role: re.Pattern[str], path: Path) -> str:
     name = role.sub("", re.sub(r"\.txt(\.\w+)?$", "", path.name.lower()))
     return "_".join(re.findall(r"[^\W_]+", name))
+
+
+def _joined(text_file: Path, label_file: Path, folder: Path, options: ReadOptions) -> Table:
+    """Give a table of texts the last column of a table of labels, with or without headers."""
+    texts, labels = (
+        read_delimited(path, _lines(path, options), options) for path in (text_file, label_file)
+    )
+    texts = with_header(texts)
+    # Labels have a header if the texts have one. Positions, from 1, name headless columns.
+    rows = labels.rows if texts.names[0] != "1" else [labels.names, *labels.rows]
+    if len(rows) != len(texts.rows):
+        raise AdvsupError(
+            f"{text_file} has {len(texts.rows):,} rows, but {label_file.name} has "
+            f"{len(rows):,}. Put the texts and labels in one table."
+        )
+    at = len(labels.names) - 1
+    pairs = zip(texts.records(), rows, strict=True)
+    return flat_table(texts, (one | {"label": labels.text(row, at)} for one, row in pairs), [])
 
 
 def _paired(text_file: Path, label_file: Path, folder: Path, options: ReadOptions) -> Table:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from advsup.data.cells import are_classes, column_values, name_words
-from advsup.data.columns import KNOWN_NAMES, LABEL_NAMES, NO_COLUMN, TEXT_NAMES
+from advsup.data.columns import KNOWN_NAMES, LABEL_NAMES, NO_COLUMN, PREDICTION_WORDS, TEXT_NAMES
 from advsup.data.grid import Table, cell_text, column_key, is_nested, known_names, listed
 from advsup.data.labels import clean_label
 from advsup.data.layouts.flat import (
@@ -29,7 +29,6 @@ from advsup.progress import notify
 
 _NAMES = {*LABEL_NAMES, "labels", "classes", "cats", "category", "categories", "target"}
 _NAMES |= {"intent", "intents", "topic", "topics", "polarity", "y"}
-_PREDICTED = re.compile(r"\b(pred|predict\w*|suggest\w*|model|guess|hat)\b")
 _ROW_NUMBERS = re.compile(r"|id|idx|index|unnamed \d+")
 _FLAGS = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
 _NONE_SET = Unlabelled("none of their classes is set")
@@ -102,7 +101,7 @@ def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     seen = {
         name: _flags(table, at)
         for at, name in enumerate(table.names)
-        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _PREDICTED.search(column_key(name))
+        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _is_prediction(name)
     }
     flags = [name for name, values in seen.items() if values <= {True, False} and False in values]
     if sum(True in seen[name] for name in flags) < 2:
@@ -150,13 +149,17 @@ def _scores(cell: Any) -> Record:
     return {key: score for key, score in scores.items() if score is not None}
 
 
+def _is_prediction(name: str) -> bool:
+    return bool(name_words(name) & PREDICTION_WORDS)
+
+
 def _candidates(table: Table) -> list[str]:
     """Columns that may hold the labels in a list or an object. None if a plain one has them."""
     named = [name for name in table.names if not _NAMES.isdisjoint(column_key(name).split())]
-    named = [name for name in named if not _PREDICTED.search(column_key(name))]
+    named = [name for name in named if not _is_prediction(name)]
     first = [name for name in named if column_key(name) in LABEL_NAMES] or named
     for cells in (some_cells(table, name) for name in first):
         if cells and not any(is_nested(unpacked(cell)) for cell in cells):
             return []
     others = [name for name in table.names if column_key(name) not in ("id", "")]
-    return first or [one for one in others[1:2] * (len(others) == 2) if not _PREDICTED.search(one)]
+    return first or [one for one in others[1:2] * (len(others) == 2) if not _is_prediction(one)]

@@ -1,7 +1,6 @@
 """Label Studio's exports: JSON, and the flat JSON-MIN and CSV."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -67,10 +66,9 @@ def read_flat(table: Table) -> Table | None:
     tasks = (merged(list(rows)) for _, rows in groupby(table.records(), task_of))
     asked = [name for name in questions if not are_comments(some_cells(table, name))]
     found = flat_table(table, tasks, asked or [name for name in names if name != "id"])
-    if repeats := len(table.rows) - len(found.rows):
-        merges = f"{repeats:,} further annotations of a task are merged into its row."
-        return replace(found, omissions=[*found.omissions, merges])
-    return found
+    repeats = len(table.rows) - len(found.rows)
+    merges = f"{repeats:,} further annotations of a task are merged into its row."
+    return found.noting(merges) if repeats else found
 
 
 def _answers(annotations: Any) -> Iterator[tuple[str, Any]]:

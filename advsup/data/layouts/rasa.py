@@ -1,4 +1,4 @@
-"""Rasa's training data: examples under their intents, in YAML."""
+"""Rasa's training data: examples under their intents, in YAML or in the older Markdown."""
 
 import re
 from collections.abc import Sequence
@@ -15,9 +15,10 @@ _OPENING = re.compile(r"""---|%YAML|["']?(version|nlu|stories|rules|responses|in
 _NLU = re.compile(r"""["']?nlu["']?\s*:\s*(#|\[|$)""")
 # [text](entity), [text](entity:value), [text]{"entity": ...} and [text][{...}, {...}].
 _ENTITY = re.compile(r"\[([^][]+)\](?:\([^()]+\)|\{[^{}]+\}|\[\s*\{[^][]+\}\s*\])")
+_HEADING = re.compile(r"^## *(intent|synonym|regex|lookup): *(.*)", re.MULTILINE)
 
 
-def read(path: Path, lines: Sequence[str]) -> Table | None:
+def read_yaml(path: Path, lines: Sequence[str]) -> Table | None:
     first = next((line for line in lines if line.strip() and line.lstrip()[0] != "#"), "")
     is_yaml = path.suffix.lower() in (".yml", ".yaml") and re.match(r"---|(- )?\w+:", first)
     if not (is_yaml or _OPENING.match(first)) or not any(map(_NLU.match, lines)):
@@ -25,7 +26,24 @@ def read(path: Path, lines: Sequence[str]) -> Table | None:
             raise AdvsupError(f"{path} is YAML, but has no `nlu` key as Rasa's data has. {REMEDY}")
         return None
     limits.check_size(path, sum(map(len, lines)))
-    entries = objects(fields(_parsed(path, "".join(lines))).get("nlu"))
+    return _from_entries(path, objects(fields(_parsed(path, "".join(lines))).get("nlu")))
+
+
+def read_markdown(path: Path, lines: Sequence[str]) -> Table | None:
+    """Read the lists of examples under headings such as `## intent:greet`."""
+    first = next((line for line in lines if line.strip() and not line.startswith("<!--")), "")
+    if not _HEADING.match(first):
+        return None
+    limits.check_size(path, sum(map(len, lines)))
+    parts = _HEADING.split(re.sub(r"<!--[^<>]*-->", "", "".join(lines)))
+    entries = [
+        {kind: name.strip(), "examples": re.sub(r"(?m)^[ \t]*[*+]", "-", examples)}
+        for kind, name, examples in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+    ]
+    return _from_entries(path, entries)
+
+
+def _from_entries(path: Path, entries: Sequence[dict[str, Any]]) -> Table:
     intents = [entry for entry in entries if isinstance(entry.get("intent"), str)]
     rows = (
         (_ENTITY.sub(r"\1", text), entry["intent"])

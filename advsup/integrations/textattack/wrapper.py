@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from textattack.models.wrappers import ModelWrapper
 
-from advsup.data.loading import label_name
+from advsup.data.labels import label_name
 from advsup.errors import AdvsupError
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.protocol import Prediction
