@@ -78,16 +78,24 @@ def _quality(items: Sequence[RatedText], answers: Answers) -> dict[str, Any]:
     }
 
 
+def stored_ratings(folder: Path) -> dict[str, Any]:
+    """Give what the run's `ratings.json` holds, or would hold with no ratings."""
+    path, empty = folder / RATINGS_FILE, {"format": RATINGS_FORMAT}
+    try:
+        stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else empty
+        check_format(path, stored["format"], RATINGS_FORMAT)
+    except (ValueError, KeyError, TypeError) as error:
+        raise AdvsupError(
+            f"{path} is damaged ({error!r}). Delete it, and read the sheets again."
+        ) from error
+    return stored
+
+
 def store_ratings(folder: Path, scale: str, summary: dict[str, Any]) -> dict[str, Any]:
     """Replace the ratings on one scale, and keep those on the other."""
-    path = folder / RATINGS_FILE
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        check_format(path, stored.get("format", RATINGS_FORMAT), RATINGS_FORMAT)
-    except (ValueError, TypeError, AttributeError) as error:
-        raise AdvsupError(f"{path} is damaged. Delete it, and read the sheets again.") from error
+    stored = stored_ratings(folder)
     if stored.get(scale, summary) != summary:
         notify(f"Replacing the earlier {scale} ratings of {folder}.")
-    stored = {"format": RATINGS_FORMAT} | stored | {scale: summary}
-    write_text(path, json.dumps(stored, indent=1) + "\n")
+    stored[scale] = summary
+    write_text(folder / RATINGS_FILE, json.dumps(stored, indent=1) + "\n")
     return stored

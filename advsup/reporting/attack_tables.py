@@ -2,17 +2,8 @@
 
 from advsup.reporting.accuracy import accuracy_names, unscored_notes
 from advsup.reporting.breakdown_tables import breakdown_tables
-from advsup.reporting.ratings import VALID_NAMES, rating_tables, read_ratings
-from advsup.reporting.tables import (
-    FAILURE_NAMES,
-    Cell,
-    Table,
-    columns,
-    plural,
-    rate_cell,
-    rate_row,
-    template_name,
-)
+from advsup.reporting.ratings import rating_tables, read_ratings, valid_table
+from advsup.reporting.tables import FAILURE_NAMES, Table, plural, rates_table
 from advsup.runs.folder import Run
 
 RATE_NAMES = {"coverage": "Coverage"} | FAILURE_NAMES
@@ -21,13 +12,7 @@ RATE_NAMES = {"coverage": "Coverage"} | FAILURE_NAMES
 def attack_tables(run: Run) -> list[Table]:
     ratings = read_ratings(run)
     estimated = [] if "label" in ratings else [_valid(run)]
-    return [
-        _rates(run),
-        *estimated,
-        *rating_tables(ratings),
-        *breakdown_tables(run),
-        _templates(run),
-    ]
+    return [_rates(run), *estimated, *rating_tables(ratings), *breakdown_tables(run)]
 
 
 def counts_note(counts: dict[str, int]) -> str:
@@ -39,10 +24,10 @@ def counts_note(counts: dict[str, int]) -> str:
 
 def _rates(run: Run) -> Table:
     names = accuracy_names(run) | RATE_NAMES
-    rows = [rate_row(name, run.metrics[key]) for key, name in names.items()]
+    rates = {name: run.metrics[key] for key, name in names.items()}
     notes = [counts_note(run.summary["counts"]), _paraphrases_note(run)]
     notes += [f"{note}." for note in unscored_notes(run)]
-    return Table("Results", columns("Measure", "%", "95% interval", "Count"), rows, notes)
+    return rates_table("Results", "Measure", rates, notes)
 
 
 def _paraphrases_note(run: Run) -> str:
@@ -64,34 +49,7 @@ def _paraphrases_note(run: Run) -> str:
 
 
 def _valid(run: Run) -> Table:
-    rows = [rate_row(name, run.metrics[key]) for key, name in VALID_NAMES.items()]
-    judge = run.summary["settings"].get("judge", "none")
     note = f"The judge saw {plural(run.metrics['valid']['total'], 'adversarial paraphrase')}."
-    return Table(
-        "Valid, model-estimated",
-        columns("Keeps its label", "%", "95% interval", "Count"),
-        rows,
-        ["No judge was used. Name one with --judge." if judge == "none" else note],
-    )
-
-
-def _templates(run: Run) -> Table:
-    rows = [
-        [
-            Cell(template_name(one["template"])),
-            Cell(f"{one['paraphrases']:,}"),
-            rate_cell(one["failure"]),
-            rate_cell(one["verified_failure"]),
-        ]
-        for one in run.summary["templates"]
-    ]
-    heads = columns("Template", "Paraphrases", "Failure", "Verified Failure")
-    return Table("Failure per template", heads, rows, template_notes(run, bool(rows)))
-
-
-def template_notes(run: Run, has_rows: bool) -> list[str]:
-    if not run.summary["settings"].get("budget"):
-        return [] if has_rows else ["No paraphrase was kept."]
-    if has_rows:
-        return ["The top-k templates only, with any further steps that the search took from them."]
-    return ["The search followed no template."]
+    if run.summary["settings"].get("judge", "none") == "none":
+        note = "No judge was used. Name one with --judge."
+    return valid_table("model-estimated", run.metrics, note)

@@ -1,14 +1,14 @@
 """The tables of an augment run."""
 
 from dataclasses import replace
-from typing import Any
 
 from advsup.reporting.accuracy import accuracy_names, unscored_notes
-from advsup.reporting.attack_tables import RATE_NAMES, counts_note, template_notes
-from advsup.reporting.breakdown_tables import breakdown_tables, paired_table
+from advsup.reporting.attack_tables import RATE_NAMES, counts_note
+from advsup.reporting.breakdown_tables import breakdown_tables
 from advsup.reporting.ratings import rating_tables, read_ratings
 from advsup.reporting.tables import (
     FAILURE_NAMES,
+    STAGES,
     Cell,
     Table,
     columns,
@@ -17,12 +17,10 @@ from advsup.reporting.tables import (
     number,
     plural,
     rate_cell,
-    template_name,
     value_of,
 )
 from advsup.runs.folder import Run
 
-STAGES = ("before", "after")
 _VALID_NAMES = {
     "valid": "Valid, all failures",
     "verified_valid": "Valid, verified failures",
@@ -36,13 +34,7 @@ def augment_tables(run: Run) -> list[Table]:
         replace(table, title=f"{table.title} (after retraining)")
         for table in rating_tables(read_ratings(run))
     ]
-    return [_rates(run), *measured, *rated, *breakdown_tables(run), _templates(run)]
-
-
-def paired_templates(run: Run) -> dict[str | None, list[dict[str, Any]]]:
-    """Give each template's figures before and after. They are empty where a stage lacks it."""
-    stages = [{one["template"]: one for one in run.summary["templates"][key]} for key in STAGES]
-    return {name: [stage.get(name, {}) for stage in stages] for name in stages[0] | stages[1]}
+    return [_rates(run), *measured, *rated, *breakdown_tables(run)]
 
 
 def _rates(run: Run) -> Table:
@@ -105,8 +97,3 @@ def _held_out(run: Run) -> Table:
     heads = columns("Paraphrases", "Coverage", "Before", "After")
     note = "Verified Failure at threshold 0, on paraphrases that training never saw."
     return Table("Held out", heads, rows, [note])
-
-
-def _templates(run: Run) -> Table:
-    pairs = [(template_name(name), stages) for name, stages in paired_templates(run).items()]
-    return paired_table("Failure per template", "Template", pairs, template_notes(run, bool(pairs)))

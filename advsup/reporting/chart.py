@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from advsup.reporting.augment_tables import STAGES, paired_templates
+from advsup.reporting.breakdown_tables import read_breakdown
 from advsup.reporting.details import is_augment
-from advsup.reporting.tables import template_name, value_of
+from advsup.reporting.tables import STAGES, value_of
 from advsup.runs.folder import Run
 
 _STEPS = (0.25, 0.5, 1, 2, 2.5, 5, 10, 20, 25)
@@ -31,11 +31,9 @@ class Chart:
 
 def chart(title: str, run: Run) -> Chart:
     """The templates that broke the model most come first."""
-    if is_augment(run):
-        stages, figures = list(STAGES), paired_templates(run)
-    else:
-        stages, figures = ["before"], {one["template"]: [one] for one in run.summary["templates"]}
-    bars = [(template_name(name), [*map(_bar, stages, each)]) for name, each in figures.items()]
+    stages = STAGES if is_augment(run) else STAGES[:1]
+    figures = read_breakdown(run.summary["templates"], "template")
+    bars = [(name, [*map(_bar, stages, each)]) for name, each in figures]
     return Chart(title, stages, sorted(bars, key=lambda row: _rank(row[1][0]), reverse=True))
 
 

@@ -1,13 +1,13 @@
 """What raters said of a run's paraphrases, from its `ratings.json`."""
 
-import json
 from typing import Any
 
-from advsup.errors import AdvsupError, check_format
-from advsup.reporting.tables import Table, columns, number, plural, rate_row
-from advsup.runs.folder import RATINGS_FILE, RATINGS_FORMAT, Run
+from advsup.rating.ratings import stored_ratings
+from advsup.rating.sheet import QUALITY
+from advsup.reporting.tables import Table, number, plural, rates_table
+from advsup.runs.folder import Run
 
-VALID_NAMES = {
+_VALID_NAMES = {
     "valid": "All failures",
     "verified_valid": "Verified failures",
     "valid_ceiling": "Ceiling (their sources)",
@@ -16,33 +16,26 @@ VALID_NAMES = {
 
 def read_ratings(run: Run) -> dict[str, Any]:
     """Give the `label` and `quality` ratings, as far as the run has them."""
-    path = run.folder / RATINGS_FILE
-    if not path.exists():
-        return {}
-    try:
-        ratings = json.loads(path.read_text(encoding="utf-8"))
-        check_format(path, ratings["format"], RATINGS_FORMAT)
-    except (ValueError, KeyError, TypeError) as error:
-        raise AdvsupError(
-            f"{path} is damaged ({error!r}). Delete it, or repeat `advsup rate`."
-        ) from error
+    ratings = stored_ratings(run.folder)
     return {scale: ratings[scale] for scale in ("label", "quality") if ratings.get(scale)}
 
 
 def rating_tables(ratings: dict[str, Any]) -> list[Table]:
     tables = []
-    figures = columns("%", "95% interval", "Count")
     if label := ratings.get("label"):
-        rows = [rate_row(name, label[key]) for key, name in VALID_NAMES.items()]
-        heads = [*columns("Keeps its label"), *figures]
-        tables.append(Table(f"Valid, {credit(label)}", heads, rows, [who_rated(label)]))
+        tables.append(valid_table(credit(label), label, who_rated(label)))
     if quality := ratings.get("quality"):
-        rows = [rate_row(score, quality["scores"][score]) for score in ("2", "1", "0")]
+        rates = {score: quality["scores"][score] for score in QUALITY}
         if "esm_h" in quality:
-            rows.append(rate_row("ESM-H", quality["esm_h"]))
-        heads = [*columns("Score (2 is best)"), *figures]
-        tables.append(Table(f"Quality, {credit(quality)}", heads, rows, [who_rated(quality)]))
+            rates["ESM-H"] = quality["esm_h"]
+        title = f"Quality, {credit(quality)}"
+        tables.append(rates_table(title, "Score (2 is best)", rates, [who_rated(quality)]))
     return tables
+
+
+def valid_table(by: str, stored: dict[str, Any], note: str) -> Table:
+    rates = {name: stored[key] for key, name in _VALID_NAMES.items()}
+    return rates_table(f"Valid, {by}", "Keeps its label", rates, [note])
 
 
 def is_model_labelled(scale: dict[str, Any]) -> bool:

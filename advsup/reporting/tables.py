@@ -10,6 +10,7 @@ from advsup.errors import AdvsupError
 from advsup.syntax.template import Template
 
 UNDEFINED = "undefined"
+STAGES = ("before", "after")
 FAILURE_NAMES = {"failure": "Failure", "verified_failure": "Verified Failure"}
 # A Rate as it comes from a file, where it may be null as a whole.
 StoredRate = Mapping[str, Any] | None
@@ -97,9 +98,15 @@ def mean_cell(rate: StoredRate) -> Cell:
     return Cell(number(value_of(rate)), spread(rate))
 
 
-def rate_row(name: str, rate: StoredRate) -> list[Cell]:
-    counted = f"{rate['count']:,} of {rate['total']:,}" if rate else ""
-    return [Cell(name), Cell(number(value_of(rate))), Cell(interval(rate)), Cell(counted)]
+def rates_table(
+    title: str, heading: str, rates: Mapping[str, StoredRate], notes: Sequence[str]
+) -> Table:
+    """Give each named rate a row, with its interval and its count."""
+    rows = []
+    for name, rate in rates.items():
+        counted = f"{rate['count']:,} of {rate['total']:,}" if rate else ""
+        rows.append([Cell(name), Cell(number(value_of(rate))), Cell(interval(rate)), Cell(counted)])
+    return Table(title, columns(heading, "%", "95% interval", "Count"), rows, notes)
 
 
 def plural(count: int, noun: str) -> str:
