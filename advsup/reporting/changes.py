@@ -21,10 +21,8 @@ class Piece(NamedTuple):
 def mark_changes(source: str, paraphrase: str) -> tuple[list[Piece], list[Piece]]:
     """Cut both texts into marked pieces. Capitals and punctuation count as no change."""
     old, new = _words(source), _words(paraphrase)
-    old_kept, new_kept = set(), set()
-    for at, to in _matches([*map(_key, old)], [*map(_key, new)]):
-        old_kept.add(at)
-        new_kept.add(to)
+    kept = list(_matches([*map(_key, old)], [*map(_key, new)]))
+    old_kept, new_kept = {at for at, _ in kept}, {to for _, to in kept}
     old_changed = [word for at, word in enumerate(old) if at not in old_kept]
     new_changed = [word for at, word in enumerate(new) if at not in new_kept]
     return (

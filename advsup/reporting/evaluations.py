@@ -1,4 +1,4 @@
-"""Evaluate runs side by side: the paper's Table 1, or its Table 4 for a sweep of KL weights."""
+"""The scores of evaluate runs: the paper's Table 1, or its Table 4 for a sweep of KL weights."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +7,19 @@ from advsup.reporting import published
 from advsup.reporting.details import reading
 from advsup.reporting.evaluation_ratings import rated_tables
 from advsup.reporting.evaluation_rows import COPY_NAME, EvaluationRow, evaluation_rows, is_kl_sweep
-from advsup.reporting.tables import Cell, Section, Table, columns, number, plural, value_of
+from advsup.reporting.tables import (
+    Cell,
+    Section,
+    Table,
+    columns,
+    interval,
+    number,
+    plural,
+    value_of,
+)
 from advsup.runs.folder import Run
 
-MEASURES = {
+_MEASURES = {
     "esm": "ESM",
     "i_bleu": "i-BLEU",
     "bleu_ref": "BLEU-ref",
@@ -45,12 +54,38 @@ def evaluation_section(runs: Sequence[Run]) -> Section | None:
     )
 
 
-def figure(key: str, value: float | None) -> str:
+def evaluation_run_section(run: Run) -> Section:
+    """Give one run's scores with their intervals, as `advsup evaluate` shows them."""
+    [row] = evaluation_rows([run])
+    cells = [
+        [
+            Cell(name),
+            Cell(_figure(key, run.metrics[key]["value"])),
+            Cell(interval(run.metrics[key])),
+        ]
+        for key, name in (_MEASURES | {"declined": "Declined"}).items()
+    ]
+    notes = [
+        f"{plural(run.summary['counts']['total'], 'pair')}. ESM, Copies and Declined are in "
+        "percent. A declined source is scored as a copy.",
+        f"{run.metrics['i_bleu']['formula']}.",
+    ]
+    if row.named_set == "quora":
+        notes.append("Our Quora test set is not the paper's.")
+    return Section(
+        f"Evaluation of {row.name} on {row.set_name}",
+        [Table("Results", columns("Measure", "Score", "95% interval"), cells, notes)],
+        {"Signature": run.summary["signature"]},
+        run.summary["warnings"],
+    )
+
+
+def _figure(key: str, value: float | None) -> str:
     return number(value, ".3f" if key == "s_bert" else ".1f")
 
 
 def _table_1(rows: Sequence[EvaluationRow]) -> Table:
-    keys, first = list(MEASURES), rows[0]
+    keys, first = list(_MEASURES), rows[0]
     cells = [_measured(row.name, row, keys) for row in rows]
     with reading(first.run):
         notes = [*_notes(rows), f"{first.run.metrics['i_bleu']['formula']}."]
@@ -61,11 +96,11 @@ def _table_1(rows: Sequence[EvaluationRow]) -> Table:
             "stage 2.",
             published.NOTES[first.named_set],
         ]
-    return Table(f"Table 1: {first.set_name}", columns("Model", *MEASURES.values()), cells, notes)
+    return Table(f"Table 1: {first.set_name}", columns("Model", *_MEASURES.values()), cells, notes)
 
 
 def _table_4(by_set: Mapping[str, Sequence[EvaluationRow]]) -> list[Table]:
-    heads = columns("KL weight", *(MEASURES[key] for key in _SWEEP_MEASURES))
+    heads = columns("KL weight", *(_MEASURES[key] for key in _SWEEP_MEASURES))
     papers = _published(published.TABLE_4["quora"], _SWEEP_MEASURES)
     papers_notes = ["The paper's sweep is of SUP-T at stage 1.", published.NOTES["quora"]]
     tables = []
@@ -87,7 +122,7 @@ def _table_4(by_set: Mapping[str, Sequence[EvaluationRow]]) -> list[Table]:
 
 def _measured(name: str, row: EvaluationRow, keys: Sequence[str]) -> list[Cell]:
     with reading(row.run):
-        figures = [figure(key, value_of(row.run.metrics[key])) for key in keys]
+        figures = [_figure(key, value_of(row.run.metrics[key])) for key in keys]
     return [Cell(row.marked(name)), *map(Cell, figures)]
 
 
@@ -95,7 +130,7 @@ def _published(rows: published.Figures, keys: Sequence[str]) -> list[list[Cell]]
     return [
         [
             Cell(f"{name} (published)"),
-            *(Cell(figure(key, row[key]) if key in row else "-") for key in keys),
+            *(Cell(_figure(key, row[key]) if key in row else "-") for key in keys),
         ]
         for name, row in rows.items()
     ]

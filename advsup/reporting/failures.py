@@ -1,6 +1,6 @@
 """A run's adversarial paraphrases, in the order worth reading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from advsup.paraphrase.candidate import Candidate
@@ -9,7 +9,6 @@ from advsup.reporting.tables import template_name
 from advsup.runs.records import Outcome
 
 _VERDICTS = {True: "verified", False: "rejected", None: "not checked"}
-_OUTCOMES_HELD = 100
 
 
 @dataclass(frozen=True)
@@ -35,49 +34,29 @@ class Failure:
 
 
 def list_failures(outcomes: Iterable[Outcome]) -> list[Failure]:
-    """Put verified failures first, then those that the judge does not doubt, then the closest."""
-    failures = (Failure(outcome, flip) for outcome in outcomes for flip in outcome.flips)
-    return sorted(
-        failures,
-        key=lambda one: (
-            not one.flip.verified,
-            one.flip.judge not in (None, one.example.expected),
-            -one.flip.bleu,
-        ),
-    )
+    return sorted((Failure(one, flip) for one in outcomes for flip in one.flips), key=_order)
 
 
 def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure], int]:
-    """Give the failures to show, and the number of all. Only a few are held in memory."""
-    held, total = [], 0
-    for outcome in outcomes:
-        if flips := outcome.flips:
-            held.append(outcome)
-            total += len(flips)
-        if len(held) > _OUTCOMES_HELD:
-            failures = list_failures(held)
-            best = _one_to_an_example(failures)
-            contenders = [*best[:most], _first_rejected(best), _first_rejected(failures)]
-            ids = {one.example.id for one in contenders if one}
-            held = [one for one in held if one.id in ids]
-    return choose_failures(list_failures(held), most), total
+    """Give the first few failures, one to an example, and the number of all.
+
+    The last place goes to a rejected one, if any. Only these few are held in memory.
+    """
+    chosen: list[Failure] = []
+    # One that is not its example's best comes after those that are: it may show an example twice.
+    rejected: list[tuple[bool, Failure]] = []
+    total = 0
+    for found in filter(None, (list_failures([outcome]) for outcome in outcomes)):
+        total += len(found)
+        chosen = sorted([*chosen, found[0]], key=_order)[:most]
+        rejected += [(at > 0, one) for at, one in enumerate(found) if one.flip.verified is False]
+        rejected = sorted(rejected, key=lambda pair: (pair[0], _order(pair[1])))[:1]
+    if rejected and rejected[0][1] not in chosen:
+        chosen[most - 1 :] = [rejected[0][1]]
+    return chosen, total
 
 
-def choose_failures(failures: Sequence[Failure], most: int) -> list[Failure]:
-    """Take the first few, one to an example. The last place goes to a rejected one, if any."""
-    best = _one_to_an_example(failures)
-    chosen = best[:most]
-    if not _first_rejected(chosen) and (rejected := _first_rejected([*best, *failures])):
-        return [*chosen[: most - 1], rejected]
-    return chosen
-
-
-def _one_to_an_example(failures: Sequence[Failure]) -> list[Failure]:
-    by_example: dict[int, Failure] = {}
-    for failure in failures:
-        by_example.setdefault(failure.example.id, failure)
-    return list(by_example.values())
-
-
-def _first_rejected(failures: Sequence[Failure]) -> Failure | None:
-    return next((one for one in failures if one.flip.verified is False), None)
+def _order(failure: Failure) -> tuple[bool, bool, float]:
+    """Put verified failures first, then those that the judge does not doubt, then the closest."""
+    flip = failure.flip
+    return not flip.verified, flip.judge not in (None, failure.example.expected), -flip.bleu

@@ -1,13 +1,13 @@
 """Runs as they are shown in a terminal."""
 
 import io
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from advsup.data.examples import sample
 from advsup.progress import notify
 from advsup.reporting.changes import Kind, Piece
 from advsup.reporting.details import (
@@ -17,16 +17,15 @@ from advsup.reporting.details import (
     is_evaluation,
     run_section,
 )
-from advsup.reporting.evaluation_run import evaluation_run_section, shown_outputs
-from advsup.reporting.evaluations import evaluation_section
+from advsup.reporting.evaluations import evaluation_run_section, evaluation_section
 from advsup.reporting.failures import Failure, pick_failures
 from advsup.reporting.overview import overview
-from advsup.reporting.tables import Section
+from advsup.reporting.tables import Section, template_name
 from advsup.reporting.terminal_table import draw_table, plain
 from advsup.runs.folder import Run
 from advsup.text.printable import printable
 
-_FAILURES_SHOWN = 4
+_FAILURES_SHOWN, _OUTPUTS_SHOWN = 4, 3
 # Brackets like those of `git diff --word-diff`, so that the marks survive without colour.
 _MARKS: dict[Kind, tuple[str, str, str]] = {
     "same": ("", "", ""),
@@ -37,7 +36,7 @@ _MARKS: dict[Kind, tuple[str, str, str]] = {
 
 def print_run(run: Run) -> None:
     """Print a run's results on standard output, and its warnings on standard error."""
-    (_draw_evaluation if is_evaluation(run) else _draw_run)(Console(), run)
+    _draw_run(Console(), run)
 
 
 def print_report(runs: Sequence[Run]) -> None:
@@ -78,31 +77,11 @@ def _draw_rule(console: Console, title: str) -> None:
 
 
 def _draw_run(console: Console, run: Run) -> None:
-    section = run_section(run)
-    chosen, total = pick_failures(run.each_example(), _FAILURES_SHOWN)
-    with _framed(console, section):
-        _draw_failures(console, run, chosen, total)
-
-
-def _draw_evaluation(console: Console, run: Run) -> None:
-    with _framed(console, evaluation_run_section(run)):
-        for shown in shown_outputs(run):
-            lines = RichTable.grid(padding=(0, 2, 0, 0))
-            lines.add_column(no_wrap=True)
-            lines.add_column(overflow="fold")
-            for name, text in shown.items():
-                lines.add_row(plain(name, "dim"), plain(text))
-            console.print(lines)
-            console.print()
-
-
-@contextmanager
-def _framed(console: Console, section: Section) -> Iterator[None]:
-    """A run's tables go before its examples, and the small print after them."""
+    section = evaluation_run_section(run) if is_evaluation(run) else run_section(run)
     console.print(plain(section.title, "bold underline"), end="\n\n")
     for table in section.tables:
         draw_table(console, table)
-    yield
+    (_draw_outputs if is_evaluation(run) else _draw_failures)(console, run)
     _draw_signatures(console, section)
     for warning in section.warnings:
         notify(f"Warning: {printable(warning)}")
@@ -114,7 +93,24 @@ def _draw_signatures(console: Console, section: Section) -> None:
         console.print(plain(f"{caption}: {signature}", "dim"), soft_wrap=True)
 
 
-def _draw_failures(console: Console, run: Run, chosen: Sequence[Failure], total: int) -> None:
+def _draw_outputs(console: Console, run: Run) -> None:
+    """Show a seeded sample of the outputs that are not copies."""
+    rewritten = [one for one in run.examples if not one.is_copy]
+    for one in sample(rewritten, _OUTPUTS_SHOWN, run.summary["settings"]["seed"]):
+        template = template_name(one.template) + ("" if one.is_match else "  (missed)")
+        lines = RichTable.grid(padding=(0, 2, 0, 0))
+        lines.add_column(no_wrap=True)
+        lines.add_column(overflow="fold")
+        lines.add_row(plain("source", "dim"), plain(one.source))
+        lines.add_row(plain("reference", "dim"), plain(one.reference))
+        lines.add_row(plain("template", "dim"), plain(template))
+        lines.add_row(plain("output", "dim"), plain(one.output))
+        console.print(lines)
+        console.print()
+
+
+def _draw_failures(console: Console, run: Run) -> None:
+    chosen, total = pick_failures(run.each_example(), _FAILURES_SHOWN)
     when = " after retraining" if is_augment(run) else ""
     if not chosen:
         console.print(plain(f"No paraphrase flipped the model{when}."), end="\n\n")

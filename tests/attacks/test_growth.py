@@ -12,7 +12,6 @@ import advsup
 from advsup.attacks import judging, results
 from advsup.data import arrow, spool, writing
 from advsup.paraphrase.loading import load_paraphrasers
-from advsup.reporting import failures
 from advsup.runs import loop as chunks
 from advsup.runs.metrics import attack_metrics
 from advsup.validity.check import ValidityCheck, Verdict
@@ -45,7 +44,6 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(arrow, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(judging, "MOST_JUDGED", 10)
     monkeypatch.setattr(results, "_EXAMPLES_CHECKED", 10)
-    monkeypatch.setattr(failures, "_OUTCOMES_HELD", 10)
     monkeypatch.setattr("advsup.data.tables._LINES_SNIFFED", 10)
     monkeypatch.setattr("advsup.data.delimited.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.separators.ROWS_SNIFFED", 2)
