@@ -11,7 +11,6 @@ from advsup.reporting.tables import (
     STAGES,
     Cell,
     Table,
-    columns,
     interval,
     mean_cell,
     number,
@@ -59,7 +58,7 @@ def _rates(run: Run) -> Table:
         counts_note(counts),
         *(f"{note}." for note in unscored_notes(run)),
     ]
-    return Table("Results", columns("Measure", "Before", "After"), rows, notes)
+    return Table("Results", ["Measure", "Before", "After"], rows, notes)
 
 
 def _change(run: Run) -> Table:
@@ -81,7 +80,7 @@ def _change(run: Run) -> Table:
         f"({change['splits']}) that both models get right."
         for change in changes.values()
     }
-    heads = columns("Measure", "Before", "After", "Change", "95% interval", "p")
+    heads = ["Measure", "Before", "After", "Change", "95% interval", "p"]
     return Table("Paired change", heads, rows, sorted(notes))
 
 
@@ -94,6 +93,6 @@ def _held_out(run: Run) -> Table:
         [Cell(one["name"]), mean_cell(one["coverage"]), *(rate_cell(one[key]) for key in STAGES)]
         for one in run.summary.get("held_out") or []
     ]
-    heads = columns("Paraphrases", "Coverage", "Before", "After")
+    heads = ["Paraphrases", "Coverage", "Before", "After"]
     note = "Verified Failure at threshold 0, on paraphrases that training never saw."
     return Table("Held out", heads, rows, [note])

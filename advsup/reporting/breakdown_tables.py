@@ -9,7 +9,6 @@ from advsup.reporting.tables import (
     STAGES,
     Cell,
     Table,
-    columns,
     mean_cell,
     rate_cell,
     template_name,
@@ -51,12 +50,12 @@ def read_breakdown(stored: Any, key: str) -> Breakdown:
 
 def _table(title: str, heading: str, breakdown: Breakdown, notes: Sequence[str]) -> Table:
     if any(len(stages) > 1 for _, stages in breakdown):
-        groups = (columns("Before", "After", group=name) for name in FAILURE_NAMES.values())
+        groups = [("", 1), *((name, 2) for name in FAILURE_NAMES.values())]
         rows = [
             [Cell(name), *(mean_cell(one.get(rate)) for rate in FAILURE_NAMES for one in stages)]
             for name, stages in breakdown
         ]
-        return Table(title, sum(groups, columns(heading)), rows, notes)
+        return Table(title, [heading, "Before", "After", "Before", "After"], rows, notes, groups)
     counted = [] if heading == "Queries" else ["paraphrases"]
     rows = [
         [
@@ -66,5 +65,5 @@ def _table(title: str, heading: str, breakdown: Breakdown, notes: Sequence[str])
         ]
         for name, [one] in breakdown
     ]
-    heads = columns(heading, *map(str.capitalize, counted), *FAILURE_NAMES.values())
+    heads = [heading, *map(str.capitalize, counted), *FAILURE_NAMES.values()]
     return Table(title, heads, rows, notes)

@@ -7,7 +7,7 @@ from advsup.reporting import published
 from advsup.reporting.details import reading
 from advsup.reporting.evaluation_rows import EvaluationRow
 from advsup.reporting.ratings import credit, read_ratings, who_rated
-from advsup.reporting.tables import Cell, Table, columns, number, value_of
+from advsup.reporting.tables import Cell, Table, number, value_of
 
 _LEGEND = (
     "In percent. "
@@ -41,4 +41,4 @@ def rated_tables(rows: Sequence[EvaluationRow]) -> list[Table]:
         ]
         notes.append(published.TABLE_3_NOTE)
     title = f"Table 3: quality, {' and '.join(sorted(set(credits)))}"
-    return [Table(title, columns("Model", *QUALITY, "ESM-H", "Copies"), cells, [_LEGEND, *notes])]
+    return [Table(title, ["Model", *QUALITY, "ESM-H", "Copies"], cells, [_LEGEND, *notes])]

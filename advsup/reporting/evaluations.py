@@ -7,16 +7,7 @@ from advsup.reporting import published
 from advsup.reporting.details import reading
 from advsup.reporting.evaluation_ratings import rated_tables
 from advsup.reporting.evaluation_rows import COPY_NAME, EvaluationRow, evaluation_rows, is_kl_sweep
-from advsup.reporting.tables import (
-    Cell,
-    Section,
-    Table,
-    columns,
-    interval,
-    number,
-    plural,
-    value_of,
-)
+from advsup.reporting.tables import Cell, Section, Table, interval, number, plural, value_of
 from advsup.runs.folder import Run
 
 _MEASURES = {
@@ -57,14 +48,10 @@ def evaluation_section(runs: Sequence[Run]) -> Section | None:
 def evaluation_run_section(run: Run) -> Section:
     """Give one run's scores with their intervals, as `advsup evaluate` shows them."""
     [row] = evaluation_rows([run])
-    cells = [
-        [
-            Cell(name),
-            Cell(_figure(key, run.metrics[key]["value"])),
-            Cell(interval(run.metrics[key])),
-        ]
-        for key, name in (_MEASURES | {"declined": "Declined"}).items()
-    ]
+    cells = []
+    for key, name in (_MEASURES | {"declined": "Declined"}).items():
+        score = run.metrics[key]
+        cells.append([Cell(name), Cell(_figure(key, score["value"])), Cell(interval(score))])
     notes = [
         f"{plural(run.summary['counts']['total'], 'pair')}. ESM, Copies and Declined are in "
         "percent. A declined source is scored as a copy.",
@@ -74,7 +61,7 @@ def evaluation_run_section(run: Run) -> Section:
         notes.append("Our Quora test set is not the paper's.")
     return Section(
         f"Evaluation of {row.name} on {row.set_name}",
-        [Table("Results", columns("Measure", "Score", "95% interval"), cells, notes)],
+        [Table("Results", ["Measure", "Score", "95% interval"], cells, notes)],
         {"Signature": run.summary["signature"]},
         run.summary["warnings"],
     )
@@ -96,11 +83,11 @@ def _table_1(rows: Sequence[EvaluationRow]) -> Table:
             "stage 2.",
             published.NOTES[first.named_set],
         ]
-    return Table(f"Table 1: {first.set_name}", columns("Model", *_MEASURES.values()), cells, notes)
+    return Table(f"Table 1: {first.set_name}", ["Model", *_MEASURES.values()], cells, notes)
 
 
 def _table_4(by_set: Mapping[str, Sequence[EvaluationRow]]) -> list[Table]:
-    heads = columns("KL weight", *(_MEASURES[key] for key in _SWEEP_MEASURES))
+    heads = ["KL weight", *(_MEASURES[key] for key in _SWEEP_MEASURES)]
     papers = _published(published.TABLE_4["quora"], _SWEEP_MEASURES)
     papers_notes = ["The paper's sweep is of SUP-T at stage 1.", published.NOTES["quora"]]
     tables = []
@@ -158,7 +145,7 @@ def _budgets(rows: Sequence[EvaluationRow]) -> list[Table]:
                 cells = [Cell(number(row.card.get(key), style)) for key, style in styles.items()]
             name = row.model + (" *" if row.card.get("under_trained") else "")
             trained.setdefault(row.settings["paraphraser"], [Cell(name), *cells])
-    heads = columns("Model", *_BUDGET.values(), "KL weight")
+    heads = ["Model", *_BUDGET.values(), "KL weight"]
     note = "Sentences counts the distinct ones; Seen counts each as often as it was trained on."
     return [Table("Training budgets", heads, list(trained.values()), [note])] if trained else []
 

@@ -63,13 +63,13 @@ def _table(table: Table) -> Iterator[str]:
 def _tabular(table: Table) -> Iterator[str]:
     wraps = any(len(str(row[0])) > _LONGEST_NAME for row in table.rows)
     first = r">{\raggedright\arraybackslash}p{4.4cm}" if wraps else "l"
-    yield rf"\begin{{longtable}}{{{first}{'r' * (len(table.columns) - 1)}}}"
+    yield rf"\begin{{longtable}}{{{first}{'r' * (len(table.headings) - 1)}}}"
     yield r"\hline"
     if table.groups:
         yield _row(
             rf"\multicolumn{{{span}}}{{c}}{{{_escape(name)}}}" for name, span in table.groups
         )
-    yield _row(_escape(column.heading) for column in table.columns)
+    yield _row(map(_escape, table.headings))
     yield r"\hline"
     for row in table.rows:
         yield _row(map(_cell, row, table.longest_asides))

@@ -30,10 +30,9 @@ def _table(table: Table) -> Iterator[str]:
     if table.title:
         yield f"### {_escape(table.title)}"
     if table.rows:
-        heads = (
-            f"{one.group}: {one.heading}" if one.group else one.heading for one in table.columns
-        )
-        rule = "|:--|" + "--:|" * (len(table.columns) - 1)
+        grouped = zip(table.group_of_each, table.headings, strict=True)
+        heads = (f"{group}: {heading}" if group else heading for (group, _), heading in grouped)
+        rule = "|:--|" + "--:|" * (len(table.headings) - 1)
         yield "\n".join([_row(heads), rule, *(_row(map(str, row)) for row in table.rows)])
     if table.notes:
         yield "\n".join(f"- {_escape(note)}" for note in table.notes)

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from advsup.reporting.accuracy import TEST_SPLIT, accuracy_rows, unscored_notes
 from advsup.reporting.details import UNCHECKED_NOTE, is_augment, is_checked, reading, short_name
 from advsup.reporting.ratings import is_model_labelled, read_ratings
-from advsup.reporting.tables import Cell, Section, StoredRate, Table, columns, mean_cell
+from advsup.reporting.tables import Cell, Section, StoredRate, Table, mean_cell
 from advsup.runs.folder import Run
 from advsup.runs.writer import SIGNATURE_KEYS
 
@@ -36,11 +36,8 @@ def _published(valid: float, before: tuple[float, float], after: tuple[float, fl
 
 
 _MEASURES = {"acc": "Acc", "failure": "Failure", "verified_failure": "Verified"}
-_COLUMNS = [
-    *columns("Run", "Valid"),
-    *columns(*_MEASURES.values(), group="No augmentation"),
-    *columns(*_MEASURES.values(), group="With augmentation"),
-]
+_HEADINGS = ["Run", "Valid", *_MEASURES.values(), *_MEASURES.values()]
+_GROUPS = [("", 2), ("No augmentation", len(_MEASURES)), ("With augmentation", len(_MEASURES))]
 PUBLISHED = {
     "SUP": _published(68.0, (84.6, 28.0), (83.3, 25.0)),
     "SCPN": _published(72.2, (84.6, 29.2), (83.3, 21.3)),
@@ -74,7 +71,7 @@ def overview(runs: Sequence[Run]) -> Section:
         rows += [_cells(f"{name} (published)", row) for name, row in PUBLISHED.items()]
         lines.append(PUBLISHED_NOTE)
     captions = {f"Signature of {_runs(at)}": text for text, at in signatures.items()}
-    return Section("Overview", [Table("", _COLUMNS, rows, lines)], captions, flags)
+    return Section("Overview", [Table("", _HEADINGS, rows, lines, _GROUPS)], captions, flags)
 
 
 def table_row(run: Run) -> Row:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 from advsup.errors import AdvsupError
@@ -28,25 +27,20 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Column:
-    heading: str
-    group: str = ""
-
-
-@dataclass(frozen=True)
 class Table:
     """The first column names the rows, and the others hold figures."""
 
     title: str
-    columns: Sequence[Column]
+    headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
+    # The headings over the headings, if any, each with the number of columns under it.
+    groups: Sequence[tuple[str, int]] = ()
 
     @property
-    def groups(self) -> list[tuple[str, int]]:
-        """Give the headings over the headings, each with the number of columns under it."""
-        names = [column.group for column in self.columns]
-        return [(name, len(list(same))) for name, same in groupby(names)] if any(names) else []
+    def group_of_each(self) -> list[tuple[str, int]]:
+        groups = self.groups or [("", len(self.headings))]
+        return [(name, span) for name, span in groups for _ in range(span)]
 
     @cached_property
     def longest_asides(self) -> list[str]:
@@ -64,10 +58,6 @@ class Section:
     tables: Sequence[Table]
     signatures: Mapping[str, str]
     warnings: Sequence[str] = ()
-
-
-def columns(*headings: str, group: str = "") -> list[Column]:
-    return [Column(heading, group) for heading in headings]
 
 
 def value_of(rate: StoredRate) -> float | None:
@@ -106,7 +96,7 @@ def rates_table(
     for name, rate in rates.items():
         counted = f"{rate['count']:,} of {rate['total']:,}" if rate else ""
         rows.append([Cell(name), Cell(number(value_of(rate))), Cell(interval(rate)), Cell(counted)])
-    return Table(title, columns(heading, "%", "95% interval", "Count"), rows, notes)
+    return Table(title, [heading, "%", "95% interval", "Count"], rows, notes)
 
 
 def plural(count: int, noun: str) -> str:

@@ -31,10 +31,10 @@ def draw_table(console: Console, table: Table) -> None:
 
 def _draw_rows(console: Console, table: Table) -> None:
     """Asides stand beside their figures if there is room, and otherwise under them."""
-    names = [plain(table.columns[0].heading), *(plain(str(row[0])) for row in table.rows)]
+    names = [plain(table.headings[0]), *(plain(str(row[0])) for row in table.rows)]
     wanted = max(name.cell_len for name in names)
     for stacked in (False, True):
-        figures = [_column(table, at, stacked) for at in range(1, len(table.columns))]
+        figures = [_column(table, at, stacked) for at in range(1, len(table.headings))]
         widths = [len(heading) for heading, *_ in figures]
         room = console.width - sum(widths) - _GAP * len(widths)
         if room >= min(wanted, _LEAST_NAME_WIDTH):
@@ -56,22 +56,19 @@ def _draw_rows(console: Console, table: Table) -> None:
 
 def _column(table: Table, at: int, stacked: bool) -> list[Text]:
     """Give the heading and the cells, padded to one width with the figures in line."""
-    column, cells = table.columns[at], [row[at] for row in table.rows]
+    heading, cells = table.headings[at], [row[at] for row in table.rows]
     longest_aside = len(table.longest_asides[at])
     aside_width = longest_aside + 1 if longest_aside and not stacked else 0
-    width = max(
-        len(column.heading),
-        len(column.group) // dict(table.groups).get(column.group, 1),
-        *(len(cell.text) + aside_width for cell in cells),
-        longest_aside,
-    )
+    group, span = table.group_of_each[at]
+    widest = max(len(cell.text) + aside_width for cell in cells)
+    width = max(len(heading), len(group) // span, widest, longest_aside)
 
     def figure(cell: Cell) -> Text:
         below = f"\n{cell.aside:>{width}}" if cell.aside else ""
         aside = below if stacked else cell.aside.rjust(aside_width)
         return Text.assemble(cell.text.rjust(width - aside_width), (aside, "dim"))
 
-    return [plain(column.heading.rjust(width)), *map(figure, cells)]
+    return [plain(heading.rjust(width)), *map(figure, cells)]
 
 
 def _draw_groups(console: Console, table: Table, widths: list[int]) -> None:
