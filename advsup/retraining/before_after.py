@@ -1,10 +1,8 @@
 """Training a model without and with paraphrases, and attacking both."""
 
-from __future__ import annotations
-
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -35,35 +33,21 @@ from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER
 from advsup.runs.loop import Executor
 from advsup.runs.records import Outcome
 from advsup.runs.writer import RunWriter, open_run, write_outcomes
-from advsup.training.partition import HELD_OUT, Partition, partition
-from advsup.validity.judge import Judge
+from advsup.training.partition import HELD_OUT, partition
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.scikit import ScikitClassifier
 
 
-@dataclass(frozen=True)
 class BeforeAndAfter:
-    settings: AugmentSettings
-    # Its split is the one that both models are attacked on.
-    data: AttackData
-    attack: Attack
-    judge: Judge | None
-    parts: Partition
-    chosen: ChosenTrainer
-    # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
-    originals: Sequence[Example]
-    method: str
-
-    @classmethod
-    def prepare(
-        cls,
+    def __init__(
+        self,
         settings: AugmentSettings,
         data: AttackData,
         attack: Attack,
         original: Classifier | None,
-    ) -> BeforeAndAfter:
-        method = choose_method(settings.method, isinstance(original, ScikitClassifier))
+    ) -> None:
+        self.method = choose_method(settings.method, isinstance(original, ScikitClassifier))
         settings.refuse_training_split()
         parts = partition(data.dataset, data.split, data.split_names, data.read, settings.seed)
         if settings.split and not data.split.labels:
@@ -71,14 +55,15 @@ class BeforeAndAfter:
         require_original(parts.source)
         is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
         as_published = is_named(data.dataset, "sst") and not is_users
-        originals = training_phrases(settings.data_dir) if as_published else parts.training
+        # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
+        self.originals = training_phrases(settings.data_dir) if as_published else parts.training
         training = replace(parts.source, examples=parts.training)
-        chosen = ChosenTrainer.create(
-            original, training, settings, None if as_published else originals
-        )
-        data = replace(data, split=next(iter(parts.measured.values())))
-        attack, judge = replace(attack, needs_labels=True), data.judge(chosen.trainer.name)
-        return cls(settings, data, attack, judge, parts, chosen, originals, method)
+        sized_for = None if as_published else self.originals
+        self.chosen = ChosenTrainer.create(original, training, settings, sized_for)
+        # Its split is the one that both models are attacked on.
+        self.data = replace(data, split=next(iter(parts.measured.values())))
+        self.judge = self.data.judge(self.chosen.trainer.name)
+        self.settings, self.parts, self.attack = settings, parts, replace(attack, needs_labels=True)
 
     def carry_out(
         self, pickle_to: Output | None, executor: Executor | None, started: float

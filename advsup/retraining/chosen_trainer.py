@@ -44,8 +44,8 @@ class ChosenTrainer:
         elif isinstance(original, TransformersClassifier):
             trainer = trainers.TransformersTrainer(original, recipe)
         else:
-            trainer = trainers.BiLstmTrainer("bilstm", choose_settings(recipe, sized_for))
-        if original and trainer.labels:
+            trainer = trainers.BiLstmTrainer(choose_settings(recipe, sized_for))
+        if isinstance(original, ScikitClassifier | TransformersClassifier) and original.labels:
             victim = Victim.for_split(original, training, settings.label_pairs)
             settle(victim, training.examples, training, lambda one: why_unusable(one.text))
             return cls(trainer, victim.own_labels(), victim.warnings((), {}))

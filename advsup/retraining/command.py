@@ -42,5 +42,4 @@ def augment(
             "With --budget, augment searches against a model that it trains in this process, "
             "so it cannot use a cluster. Add --data-only and give the model to search against."
         )
-    experiment = BeforeAndAfter.prepare(settings, data, attack, original)
-    return experiment.carry_out(pickle_to, executor, started)
+    return BeforeAndAfter(settings, data, attack, original).carry_out(pickle_to, executor, started)

@@ -33,9 +33,4 @@ def pickle_output(original: Classifier | None, path: str | Path) -> Output:
 
 def save_pickle(estimator: Any, output: Output, access: Access) -> Path:
     """Save a plain pickle, which joblib reads too. Its vocabulary is as private as the data."""
-
-    def dump(path: Path) -> None:
-        with path.open("wb") as file:
-            pickle.dump(estimator, file)
-
-    return output.write(dump, access)
+    return output.write(lambda path: path.write_bytes(pickle.dumps(estimator)), access)

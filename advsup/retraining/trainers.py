@@ -25,8 +25,6 @@ _PROGRESS_FILE = "checkpoint.safetensors"
 
 class Trainer(Protocol):
     name: str
-    # The labels that a retrained model must keep. None if it takes the data's.
-    labels: Sequence[str] | None
 
     def settings(self, seed: int) -> dict[str, Any]: ...
 
@@ -40,10 +38,10 @@ class Trainer(Protocol):
 
 
 class BiLstmTrainer:
-    labels: Sequence[str] | None = None
+    name = "bilstm"
 
-    def __init__(self, name: str, settings: ClassifierSettings) -> None:
-        self.name, self._settings = name, settings
+    def __init__(self, settings: ClassifierSettings) -> None:
+        self._settings = settings
 
     def settings(self, seed: int) -> dict[str, Any]:
         return asdict(replace(self._settings, seed=seed))
@@ -75,7 +73,6 @@ class ScikitTrainer:
                 "here. Write the augmented file with --data-only, and fit it on that."
             )
         self.original, self.name = original, original.name
-        self.labels: Sequence[str] | None = original.labels
 
     def settings(self, seed: int) -> dict[str, Any]:
         return {"seed": seed}
@@ -95,7 +92,6 @@ class ScikitTrainer:
 class TransformersTrainer:
     def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
         self._start, self.name = original.checkpoint, original.name
-        self.labels: Sequence[str] | None = original.labels
         model = self._start.model
         if hasattr(model, "peft_config") and not hasattr(model, "merge_and_unload"):
             raise AdvsupError(
