@@ -1,4 +1,4 @@
-"""`advsup train classifier`."""
+"""`advsup train classifier`. Importing this loads torch."""
 
 from dataclasses import asdict, replace
 from functools import partial
@@ -7,6 +7,7 @@ from pathlib import Path
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
+from advsup.training.bilstm import accuracy, choose_settings, train_classifier
 from advsup.training.partition import partition
 
 
@@ -21,8 +22,6 @@ def train_on_dataset(
     **spelling: str | None,
 ) -> dict[str, float]:
     """Train the BiLSTM into `out`, and return its accuracy on dev and test, or on held-out rows."""
-    from advsup.training.bilstm import accuracy, choose_settings, train_classifier
-
     is_sst = is_named(dataset, "sst")
     columns = {"text_column": text_column, "label_column": label_column}
     read = partial(load_split, dataset, data_dir=data_dir, **columns, **spelling)

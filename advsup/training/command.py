@@ -1,16 +1,11 @@
 """`advsup train`. Each trainer is imported when called, because it loads torch."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from advsup.data.location import data_file
 from advsup.errors import AdvsupError
 from advsup.neural.devices import using
-from advsup.neural.recipes import apply_recipe
-from advsup.training.classifier import train_on_dataset
 
-DataDir = str | Path | None
 _OPTIONS = {
     "parser": set(),
     "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache"},
@@ -24,7 +19,7 @@ def train(
     out: str | Path | None = None,
     recipe: str | Path | None = None,
     seed: int | None = None,
-    data_dir: DataDir = None,
+    data_dir: str | Path | None = None,
     device: str = "auto",
     **options: Any,
 ) -> dict[str, Any]:
@@ -49,21 +44,10 @@ def train(
 
             return train_sup(folder, recipe, seed, data_dir, **options)
         if kind == "classifier":
+            from advsup.training.classifier import train_on_dataset
+
             dataset = options.pop("dataset", "sst")
             return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
-        return _train_parser(folder, recipe, seed, data_dir)
+        from advsup.training.parser import train_parser
 
-
-def _train_parser(
-    out: Path, recipe: str | Path | None, seed: int | None, data_dir: DataDir
-) -> dict[str, Any]:
-    from advsup.training.parser import ParserSettings, train_parser
-
-    settings = apply_recipe(ParserSettings(), recipe)
-    if seed is not None:
-        settings = replace(settings, seed=seed)
-    files = {
-        name: data_file(data_dir, f"treebanks/{name}")
-        for name in (*settings.train, *settings.evaluate)
-    }
-    return train_parser(files, out, settings)
+        return train_parser(folder, recipe, seed, data_dir)

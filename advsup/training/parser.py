@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,10 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import cross_entropy
 
+from advsup.data.location import data_file
 from advsup.neural import devices, pieces, saving
 from advsup.neural.batching import training_batches
+from advsup.neural.recipes import apply_recipe
 from advsup.neural.training import Schedule, fit, mixed_precision
 from advsup.syntax.builtin_parser import BuiltinParser
 from advsup.syntax.chart import CHAIN, span_labels
@@ -44,9 +46,14 @@ class ParserSettings:
 
 
 def train_parser(
-    files: Mapping[str, Path], out: Path, settings: ParserSettings
+    out: Path, recipe: str | Path | None, seed: int | None, data_dir: str | Path | None
 ) -> dict[str, dict[str, float]]:
     """Train, save to `out`, and return the scores on each evaluation file."""
+    settings = apply_recipe(ParserSettings(), recipe)
+    if seed is not None:
+        settings = replace(settings, seed=seed)
+    names = (*settings.train, *settings.evaluate)
+    files = {name: data_file(data_dir, f"treebanks/{name}") for name in names}
     held_out = {name: list(read_treebank(files[name])) for name in settings.evaluate}
     trees = [
         tree
