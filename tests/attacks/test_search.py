@@ -20,6 +20,7 @@ from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
 from advsup.paraphrase.steps import Step, changed_span, follow_steps
 from advsup.retraining.added_rows import paraphrase_rows
+from advsup.retraining.methods import METHODS
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_metrics
 from advsup.runs.records import Outcome
@@ -184,7 +185,8 @@ def test_training_rows_are_the_nearest_misses_that_pass_the_check(tmp_path):
         check = lambda pairs: [Verdict(accepted)] * len(pairs)  # noqa: E731
         examples = [Example(0, "w1 w2 w3 w4", "good")]
         (folder := tmp_path / str(accepted)).mkdir()
-        [row] = paraphrase_rows(toy_search(60, check), victim, examples, True, folder, None)
+        search, method = toy_search(60, check), METHODS["verified"]
+        [row] = paraphrase_rows(search, victim, examples, method, frozenset(), folder, None).made
         return row.paraphrases
 
     assert [{"a1", "a2"} <= set(one.text.split()) for one in rows(True)] == [True, True]
