@@ -37,7 +37,7 @@ def read_arrow(path: Path, file: IO[bytes]) -> Table:
     # `datasets` keeps its class names in the files that it writes.
     stored = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
     features = stored.get("info", {}).get("features", {})
-    return Table(path, schema.names, rows, _class_names(features))
+    return Table(path, schema.names, rows, _class_names(features), format="parquet")
 
 
 def from_arrow(origin: Path | str, table: Any) -> Table:

@@ -76,3 +76,13 @@ def are_terms(values: Sequence[str]) -> bool:
 
 def _words(text: str) -> list[str]:
     return [word for word in text.split() if any(map(str.isalpha, word))]
+
+
+def is_utterance(cell: str) -> bool:
+    """Tell whether a cell is what somebody said, and not a question in a survey's header."""
+    words = name_words(cell)
+    return (
+        is_sentence(cell)
+        and not words & {"you", "your"}
+        and bool(cell.endswith((".", "!", "?")) or words & {"i", "my"})
+    )

@@ -1,6 +1,6 @@
 """Which column holds the texts, and which the labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from advsup.data.cells import (
     are_classes,
@@ -21,6 +21,15 @@ _TEXT_WORDS = {*TEXT_NAMES, "texts", "content", "body", "message", "comment", "t
 _TEXT_WORDS |= {"question", "query", "input", "document"}
 _LABEL_WORDS = {*LABEL_NAMES, "labels", "target", "category", "intent", "topic", "polarity", "y"}
 KNOWN_NAMES = _TEXT_WORDS | _LABEL_WORDS
+USUAL_NAMES = {*TEXT_NAMES, *LABEL_NAMES, "labels", "target", "category", "intent", "topic"}
+# Words that are at home in a header, though they do not say what the column is for.
+HEADER_WORDS = KNOWN_NAMES | set(
+    "id name type kind tag tags code score rating stars mood emotion feedback remark remarks note "
+    "notes answer answers response responses description title summary subject headline phrase "
+    "post sms email prompt reviews sentences comments messages tweets questions queries data value "
+    "utterances verbatim column col field customer user guest raw clean result outcome area "
+    "theme department".split()
+)
 _TRUTH_WORDS = {"gold", "true", "truth", "actual", "expected", "human"}
 PREDICTION_WORDS = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "hat"}
 PREDICTION_WORDS |= {"yhat", "ypred", "suggestion", "suggested", "guess", "inferred", "model"}
@@ -69,6 +78,10 @@ def columns_taken(table: Table, text_at: int, label_at: int | None) -> str:
         f"{table.path}: {len(table.rows):,} row{'s' * (len(table.rows) > 1)}, with texts from the "
         f"column {names[text_at]!r} and {labels}."
     ) + f" The prose under {listed(unread)} is not read." * bool(unread)
+
+
+def are_header_words(cells: Iterable[str]) -> bool:
+    return all(name_words(cell) & HEADER_WORDS for cell in cells if cell.strip())
 
 
 def _given(table: Table, name: str, option: str) -> int:

@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import lzma
-import os
 import re
 import tempfile
 import zipfile
@@ -43,16 +42,6 @@ def opening(file: IO[bytes]) -> bytes:
     found = file.read(64)
     file.seek(0)
     return found
-
-
-def size_of(file: IO[bytes]) -> int:
-    return os.fstat(file.fileno()).st_size
-
-
-def read_whole(path: Path, file: IO[bytes]) -> bytes:
-    limits.check_size(path, size_of(file))
-    file.seek(0)
-    return file.read()
 
 
 def _unpacked(path: Path, file: IO[bytes], stack: ExitStack) -> IO[bytes]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -16,6 +16,8 @@ ROWS_SNIFFED = 50
 BLANK = "left out for holding no data"
 _LINES_SHOWN = 5
 Row = Sequence[Any]
+# The number of a row's first line, and its cells.
+Numbered = tuple[int, Row]
 
 
 class Formula(str):
@@ -103,6 +105,10 @@ class Table:
         return mapped(lambda row: dict(zip(names, (*row, *padding), strict=False)), self.rows)
 
 
+# What reads each split of a data set, by the split's name, which is empty if there is none.
+Splits = dict[str, Callable[[], Table]]
+
+
 def column_key(name: str) -> str:
     """`Review Text`, `review_text` and `review-text:` are one name."""
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower())) or name
@@ -139,3 +145,7 @@ def omission(path: Path | str, numbers: Iterable[int], what: str, unit: str = "l
     units, where = unit + "s" * (count > 1), ", ".join(map(str, shown))
     where += ", ..." * (count > len(shown))
     return [f"{Path(path).name}: {count:,} {units} {what} ({units} {where})."] if count else []
+
+
+def is_blank(row: Row) -> bool:
+    return not any(cell != "" and cell_text(cell).strip() for cell in row)

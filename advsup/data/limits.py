@@ -1,5 +1,7 @@
 """How much data is accepted."""
 
+from collections.abc import Sequence
+
 from advsup.errors import AdvsupError
 
 # Of data that is held in memory whole, such as a workbook, a JSON array or a Python list.
@@ -22,6 +24,12 @@ def check_size(origin: object, size: int = 0, rows: int = 0) -> None:
         f"{origin} is over the limit of {limit} for data that is held in memory. "
         "Give a sample of it, or save it as UTF-8 CSV, JSON Lines or Parquet."
     )
+
+
+def whole_text(origin: object, lines: Sequence[str]) -> str:
+    """Join a file's lines, unless they are too many to hold in memory."""
+    check_size(origin, sum(map(len, lines)))
+    return "".join(lines)
 
 
 def check_copy(origin: object, size: int) -> None:

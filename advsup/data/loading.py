@@ -6,9 +6,9 @@ from pathlib import Path
 from advsup.data import layouts, sst
 from advsup.data.columns import KNOWN_NAMES, columns_taken, find_columns
 from advsup.data.examples import Example, Split
+from advsup.data.first_row import with_header
 from advsup.data.folders import split_name
 from advsup.data.grid import ReadOptions, Table, column_key
-from advsup.data.header import with_header
 from advsup.data.labelling import declared_classes, row_labels
 from advsup.data.sources import WHOLE, Dataset, Source, open_source
 from advsup.data.spool import mapped, spooled

@@ -1,9 +1,7 @@
-"""Tables from Python objects, and from JSON in each layout that pandas writes."""
+"""Make tables of Python objects: lists, dicts, DataFrames, Datasets and Arrow tables."""
 
-import json
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,94 +10,17 @@ from advsup.data import limits
 from advsup.data.arrow import from_arrow, from_dataset
 from advsup.data.columns import KNOWN_NAMES, TEXT_NAMES
 from advsup.data.folders import USUAL_SPLITS, split_in, split_name
-from advsup.data.grid import ReadOptions, Table, is_nested, known_names
-from advsup.data.spool import mapped, spooled
+from advsup.data.grid import Table, is_nested, known_names
+from advsup.data.spool import mapped
 from advsup.errors import AdvsupError
 
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 # How many more keys all the rows may have than the widest one. Every row gets a cell for each.
 _MOST_STRAY_KEYS = 1000
 _RARE_KEYS = "other_keys"
 
 
-def read_json_lines(path: Path, lines: Sequence[str], size: int) -> Table | None:
-    """Without holding the rows in memory. None unless there are several, each on its own line."""
-    decoder, number, found = json.JSONDecoder(strict=False), 0, 0
-
-    def values() -> Iterator[Any]:
-        nonlocal number, found
-        for line in lines:
-            number += 1
-            if line := line.strip(" \t\r\n,\ufeff"):
-                yield decoder.decode(line)
-                found += 1
-
-    try:
-        rows = spooled(values()) if len(lines) > 1 else []
-    except (ValueError, RecursionError) as error:
-        if found > 1 and size > limits.LARGEST_FILE_MB * 2**20:  # too large for a second try
-            raise _not_json(path, number, error) from error
-        return None
-    return from_rows(path, rows) if len(rows) > 1 else None
-
-
-def _not_json(path: Path, line: int, error: Exception) -> AdvsupError:
-    return AdvsupError(
-        f"{path}, line {line} is not a JSON object ({getattr(error, 'msg', 'too big')}). "
-        "Write one whole object on each line, or one array of objects."
-    )
-
-
-def read_json(path: Path, text: str, options: ReadOptions) -> dict[str, Table]:
-    """One value, or one after another, as in JSON Lines."""
-    decoder, at = json.JSONDecoder(strict=False), 0
-    values: list[Any] = []
-    while (at := _BETWEEN_VALUES.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-        try:
-            value, at = decoder.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            line = text.count("\n", 0, at if values else getattr(error, "pos", at)) + 1
-            raise _not_json(path, line, error) from error
-        values.append(value)
-        limits.check_size(path, rows=len(values))
-    if len(values) != 1 or not is_nested(values[0]):
-        return {"": to_table(path, values)}
-    whole = values[0]
-    if not isinstance(whole, dict):
-        return {"": to_table(path, whole)}
-    is_split = holds_splits(whole)
-    if not is_split and known_names(list(whole), options.expected) and not _are_columns(whole):
-        return {"": to_table(path, [whole])}
-    if {"data", "annotations"} <= set(whole) and not _are_columns(whole):  # one labelling task
-        return {"": to_table(path, [whole])}
-    if isinstance(rasa := whole.get("rasa_nlu_data"), dict):
-        return {"": to_table(path, rasa.get("common_examples", []))}
-    # Rows under a key, beside other things or beside other splits.
-    parts = {
-        key: part
-        for key, part in whole.items()
-        if _are_records(part) or (is_split and split_in(key) and _is_column(part) and part)
-    }
-    if not parts:
-        return {"": to_table(path, whole, options.expected)}
-    tables = {
-        key: to_table(f"{path}, {key!r}", one, options.expected) for key, one in parts.items()
-    }
-    return {key: _beside_namesakes(key, tables) for key in tables}
-
-
-def _beside_namesakes(key: str, tables: Mapping[str, Table]) -> Table:
-    """CLINC keeps the out-of-scope rows of `test` apart, under `oos_test`."""
-    omissions = [
-        f"The {len(table.rows):,} rows under {other!r} are a split of their own, and are left out."
-        for other, table in tables.items()
-        if other != key and split_in(other) == split_name(key)
-    ]
-    return tables[key].noting(*omissions)
-
-
 def holds_splits(data: object) -> bool:
-    """As a DatasetDict does, or {"train": rows, "test": rows}."""
+    """Tell whether the data maps splits to rows, as a DatasetDict or {"test": rows} does."""
     if not isinstance(data, Mapping) or not data:
         return False
     named = [part for key, part in data.items() if split_name(str(key)) in USUAL_SPLITS]
@@ -107,7 +28,7 @@ def holds_splits(data: object) -> bool:
     is_table = known_names(list(data), TEXT_NAMES) or (
         not all(split_in(str(key)) for key in data)
         and all(isinstance(part, list) and not any(map(is_nested, part[:1])) for part in named)
-        and _are_columns(data)
+        and are_columns(data)
     )
     is_named = any(map(_holds_rows, named))
     return (is_named and not is_table) or all(hasattr(part, "features") for part in data.values())
@@ -182,7 +103,7 @@ def _from_records(origin: Path | str, rows: Sequence[Mapping[Any, Any]]) -> Tabl
 
 
 def _likeness_to_names(keys: Sequence[Any], expected: Collection[str]) -> tuple[int, bool, int]:
-    """pandas nests the columns in the rows or the rows in the columns, and does not say which."""
+    """Rank keys as names of columns, since pandas may nest rows in columns or the reverse."""
     return known_names(keys, expected), not all(str(key).isdigit() for key in keys), -len(keys)
 
 
@@ -200,9 +121,9 @@ def _from_mapping(origin: Path | str, data: Mapping[Any, Any], expected: Collect
         if is_sparse or is_by_row:
             return from_rows(origin, list(data.values()))
         data = {name: list(map(part.get, index)) for name, part in data.items()}
-    if not all(map(_is_column, data.values())):
+    if not all(map(is_column, data.values())):
         return from_rows(origin, [data])
-    if not _are_columns(data):
+    if not are_columns(data):
         raise AdvsupError(f"The columns of {origin} are not lists of one length. Make them so.")
     rows = list(zip(*map(_plain, data.values()), strict=True))
     limits.check_size(origin, rows=len(rows))
@@ -210,7 +131,7 @@ def _from_mapping(origin: Path | str, data: Mapping[Any, Any], expected: Collect
 
 
 def _plain(cells: Any) -> list[Any]:
-    """A column, or a DataFrame's rows, in Python's own types."""
+    """Convert a column, or a DataFrame's rows, to Python's own types."""
     if hasattr(cells, "notna"):
         cells = cells.astype(object).where(cells.notna(), None).to_numpy()
     return cells.tolist() if hasattr(cells, "tolist") else list(cells)
@@ -218,22 +139,18 @@ def _plain(cells: Any) -> list[Any]:
 
 def _holds_rows(value: object) -> bool:
     if isinstance(value, Mapping):  # of columns, and not one row
-        return all(map(_is_column, value.values()))
+        return all(map(is_column, value.values()))
     return isinstance(value, Iterable) and not isinstance(value, str) or hasattr(value, "shape")
 
 
-def _is_column(value: object) -> bool:
+def is_column(value: object) -> bool:
     return isinstance(value, Collection) and not isinstance(value, str | bytes)
 
 
 def _is_long_column(value: Any) -> bool:
-    """Too long to be a (text, label) pair."""
-    return _is_column(value) and not isinstance(value, Mapping) and len(value) > 2
+    """Tell a column from a (text, label) pair, by its length."""
+    return is_column(value) and not isinstance(value, Mapping) and len(value) > 2
 
 
-def _are_columns(data: Mapping[Any, Any]) -> bool:
-    return all(map(_is_column, data.values())) and len(set(map(len, data.values()))) <= 1
-
-
-def _are_records(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(one, dict) for one in value)
+def are_columns(data: Mapping[Any, Any]) -> bool:
+    return all(map(is_column, data.values())) and len(set(map(len, data.values()))) <= 1

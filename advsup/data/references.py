@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advsup.data.grid import ReadOptions
-from advsup.data.location import data_file
-from advsup.data.pairs import FILE_STEMS, SPLITS
+from advsup.data.location import data_file, data_root
 from advsup.data.tables import read_table
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
@@ -16,6 +15,8 @@ from advsup.text.detokenise import detokenise
 from advsup.text.sentences import LONGEST_SENTENCE, why_unusable
 from advsup.text.tokens import split_words
 
+FILE_STEMS = {"paranmt": "paranmt", "quora": "qqp_pos"}
+SPLITS = ("dev", "test")
 _SIDES = ("source", "reference")
 
 
@@ -100,3 +101,13 @@ def _pairs(path: Path, rows: Sequence[Sequence[str]]) -> list[Pair]:
                     "Correct the row, or delete it."
                 )
     return [Pair(at, *map(detokenise, row)) for at, row in enumerate(rows)]
+
+
+def held_out_sentences(data_dir: str | Path | None) -> list[str]:
+    """Both sides of every named set in the data folder. No training corpus may hold them."""
+    root = data_root(data_dir)
+    names = [f"{stem}.{split}.tsv*" for stem in FILE_STEMS.values() for split in SPLITS]
+    paths = [path for name in names for path in root.glob(f"paraphrase/{name}")] if root else []
+    return [
+        side for path in paths for line in list(read_lines(path))[1:] for side in line.split("\t")
+    ]

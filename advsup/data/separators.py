@@ -1,4 +1,4 @@
-"""What separates the columns of a text file, if anything does."""
+"""Find what separates the columns of a text file, if anything does."""
 
 import csv
 import re
@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from advsup.data.cells import are_classes, are_terms, could_be_name, is_number
+from advsup.data.columns import are_header_words
 from advsup.data.grid import ROWS_SNIFFED, known_names
-from advsup.data.header import are_header_words
 from advsup.errors import AdvsupError
 
 USUAL = ("\t", ",", ";", "|")
@@ -23,7 +23,7 @@ _NUMBER_FIRST = re.compile(r"([-+]?\d\d?)( )\S")
 
 
 def spelled_separator(given: str) -> str:
-    """The characters that --separator stands for; none for one text a line."""
+    """Return the characters that --separator stands for, which are none for one text a line."""
     separator = _SPELLED.get(given.lower(), given)
     if re.search('[\r\n"]', separator):
         raise AdvsupError("--separator cannot hold a line break or a quote. Give another.")
@@ -31,10 +31,10 @@ def spelled_separator(given: str) -> str:
 
 
 def find_separator(path: Path, lines: Sequence[str], expected: Collection[str]) -> str:
-    """Empty for a file of one column, whose commas belong to its texts.
+    """Return the separator, or "" for a file of one column, whose commas belong to its texts.
 
-    CleverCSV chooses among the separators that fit. Left to itself, it splits lines of prose at
-    their commas, and a title or a comma in every text outweighs the header.
+    CleverCSV only chooses among the separators that fit. Left to itself, it splits lines of prose
+    at their commas, and misses marks such as `:::`.
     """
     start = [line for line in lines[: 20 * ROWS_SNIFFED] if line.strip()]
     fits = {one: fit for one in USUAL if (fit := _fit(start, one, expected))}
@@ -70,7 +70,7 @@ def _label_or_text(path: Path, place: str, mark: str) -> AdvsupError:
 def _fit(
     lines: Sequence[str], separator: str, expected: Collection[str]
 ) -> tuple[int, bool] | None:
-    """The known names in a row, and whether all rows are of one width. None if it is no table."""
+    """Return the most known names in a row and whether all are of one width, if it is a table."""
     every = list(islice(csv.reader(lines, delimiter=separator), ROWS_SNIFFED))
     rows = [row for row in every if len(row) > 1]
     if not rows:
@@ -101,7 +101,7 @@ def _fit(
 
 
 def _reads_as_prose(row: Sequence[str]) -> bool:
-    """Prose has a space after its commas, except within a number."""
+    """Tell whether a space follows each separator outside a number, as in prose."""
     return all(
         after.startswith(" ") or (before[-1:].isdigit() and re.match(r"\d{3}|\d+ ?[a-z%]", after))
         for before, after in zip(row, row[1:], strict=False)
@@ -109,7 +109,7 @@ def _reads_as_prose(row: Sequence[str]) -> bool:
 
 
 def _mark_beside_labels(path: Path, lines: Sequence[str], may_ask: bool) -> str:
-    """Any other mark that sets a class apart at one end of every line, as in `Sales rose.@good`."""
+    """Find a mark that sets a class apart at one end of the lines, as in `Sales rose.@good`."""
     spread = lines[:: len(lines) // (20 * ROWS_SNIFFED) + 1]
     ends = [(line[:60], line[-90:]) for line in spread if line.strip()]
     ends = [(start, re.sub(r"://\S*", "", end)) for start, end in ends]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from advsup.data.first_row import with_header
 from advsup.data.folders import partition_of, table_name
 from advsup.data.grid import ReadOptions, Table, listed
-from advsup.data.header import with_header
 from advsup.data.objects import from_rows
 from advsup.data.spool import spooled
 from advsup.data.tables import read_table

@@ -1,6 +1,6 @@
 """From whatever names a data set to its splits, each read only when it is asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Any
 
 from advsup.data import layouts
 from advsup.data.folders import USUAL_SPLITS, contents, is_data_file, split_files, split_name
-from advsup.data.grid import ReadOptions, Table
+from advsup.data.grid import ReadOptions, Splits, Table
 from advsup.data.hub import hub_splits
 from advsup.data.location import data_file, data_root
 from advsup.data.objects import holds_splits, to_table
@@ -29,12 +29,13 @@ class Source:
 
     name: str
     kind: str
-    splits: Mapping[str, Callable[[], Table]]
+    splits: Splits
 
 
 def open_source(dataset: Dataset, data_dir: str | Path | None, options: ReadOptions) -> Source:
+    """Find the splits of a data set, under their usual names."""
     name, kind, parts = _open(dataset, data_dir, options)
-    splits: dict[str, Callable[[], Table]] = {}
+    splits: Splits = {}
     for key, read in parts.items():
         # `val` beside `dev` keeps its own name.
         is_taken = split_name(key) in splits or split_name(key) in set(parts) - {key}
@@ -44,8 +45,8 @@ def open_source(dataset: Dataset, data_dir: str | Path | None, options: ReadOpti
 
 def _open(
     dataset: Dataset, data_dir: str | Path | None, options: ReadOptions
-) -> tuple[str, str, Mapping[str, Callable[[], Table]]]:
-    """The name, the kind and the parts."""
+) -> tuple[str, str, Splits]:
+    """Return the data set's name, its kind and its parts."""
     if not isinstance(dataset, str | Path):
         name = type(dataset).__name__
         parts = dataset if holds_splits(dataset) else {WHOLE: dataset}
@@ -58,11 +59,8 @@ def _open(
         return dataset, "hub", known or _lazy_tables(dataset, hub_splits(dataset[3:]), options)
     path = Path(dataset).expanduser()
     if dataset in NAMED_SETS and (data_root(data_dir) or not path.exists()):
-        named = {
-            name: partial(_read_named, data_dir, f"{dataset}.{name}", options)
-            for name in USUAL_SPLITS
-        }
-        return str(dataset), "file", named
+        read = partial(_read_named, data_dir, options, str(dataset))
+        return str(dataset), "file", {name: partial(read, name) for name in USUAL_SPLITS}
     if not str(dataset).strip() or not path.exists():
         raise AdvsupError(
             f"There is no data set or file {str(dataset)!r}. Give --dataset sst, demo, "
@@ -77,7 +75,7 @@ def _open(
     return path.name, "file", {key: partial(tables.__getitem__, key) for key in tables}
 
 
-def _folder_of_tables(folder: Path, options: ReadOptions) -> dict[str, Callable[[], Table]]:
+def _folder_of_tables(folder: Path, options: ReadOptions) -> Splits:
     files = split_files(folder)
     strays = set(filter(is_data_file, contents(folder))).difference(*files.values())
     omission = f"Files whose names hold no split are left out: {len(strays):,}."
@@ -89,13 +87,11 @@ def _folder_of_tables(folder: Path, options: ReadOptions) -> dict[str, Callable[
     return {name: partial(read, paths) for name, paths in files.items()}
 
 
-def _lazy_tables(
-    origin: str, parts: Mapping[str, Any], options: ReadOptions
-) -> dict[str, Callable[[], Table]]:
+def _lazy_tables(origin: str, parts: Mapping[str, Any], options: ReadOptions) -> Splits:
     return {
         str(name): partial(to_table, origin, part, options.expected) for name, part in parts.items()
     }
 
 
-def _read_named(data_dir: str | Path | None, stem: str, options: ReadOptions) -> Table:
-    return read_table(data_file(data_dir, f"classification/{stem}.tsv"), options)
+def _read_named(data_dir: str | Path | None, options: ReadOptions, name: str, split: str) -> Table:
+    return read_table(data_file(data_dir, f"classification/{name}.{split}.tsv"), options)

@@ -1,14 +1,14 @@
 """Excel workbooks."""
 
-import io
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from advsup.data.grid import Formula, ReadOptions, Table, omission
-from advsup.data.header import Numbered, table_under_header
+from advsup.data.grid import Formula, Numbered, ReadOptions, Table, omission
+from advsup.data.header import table_under_header
 from advsup.data.limits import check_size
 from advsup.errors import AdvsupError
 
@@ -19,11 +19,11 @@ _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _COLUMNS_KEPT_IN_PLACE = 26
 
 
-def read_workbook(path: Path, data: bytes, options: ReadOptions) -> dict[str, Table]:
+def read_workbook(path: Path, file: IO[bytes], options: ReadOptions) -> dict[str, Table]:
     """The visible sheets that hold rows. Those with a known header hide notes and charts."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            values, formulas = _open(data, data_only=True), _open(data, data_only=False)
+            values, formulas = _open(file, data_only=True), _open(file, data_only=False)
             visible = [one.title for one in values.worksheets if one.sheet_state == "visible"]
             sheets = {name: _cells(values[name], formulas[name]) for name in visible}
     except Exception as error:  # openpyxl lets its XML and zip readers' errors through
@@ -35,7 +35,7 @@ def read_workbook(path: Path, data: bytes, options: ReadOptions) -> dict[str, Ta
         check_size(path, rows=len(sheet) - 1)
         origin = path if len(sheets) == 1 else f"{path}, sheet {name!r}"
         if (table := table_under_header(origin, list(_rows(sheet)), options.expected)).names:
-            tables[name] = table
+            tables[name] = replace(table, format="xlsx")
     known = {name: one for name, one in tables.items() if one.rows and not one.header_is_assumed}
     kept = known or tables
     unread = [
@@ -47,7 +47,7 @@ def read_workbook(path: Path, data: bytes, options: ReadOptions) -> dict[str, Ta
     return {name: one.noting(*notes) for name, one in kept.items()}
 
 
-def _open(data: bytes, data_only: bool) -> Any:
+def _open(file: IO[bytes], data_only: bool) -> Any:
     from openpyxl.cell.text import Text
     from openpyxl.reader.excel import ExcelReader
     from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
@@ -62,7 +62,7 @@ def _open(data: bytes, data_only: bool) -> Any:
                         self.shared_strings.append(Text.from_tree(node).content)
                         node.clear()
 
-    reader = Reader(io.BytesIO(data), read_only=True, data_only=data_only)
+    reader = Reader(file, read_only=True, data_only=data_only)
     reader.read()
     return reader.wb
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from advsup.data.corpus import HeldOut, read_sentences, sampled_lines
 from advsup.data.location import data_file, data_root
-from advsup.data.pairs import held_out_sentences
+from advsup.data.references import held_out_sentences
 from advsup.data.sst import load_sst
 from advsup.errors import AdvsupError
 from advsup.files import read_lines

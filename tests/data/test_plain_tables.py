@@ -458,3 +458,13 @@ def test_lines_that_open_with_recurring_words_are_asked_about(mark):
 def test_a_first_row_of_two_words_is_not_silently_taken_for_the_header():
     with pytest.raises(AdvsupError, match="is its header or an example"):
         load(as_csv([("Refund please", "refund"), *ROWS]))
+
+
+def test_a_forms_field_is_not_silently_taken_for_an_example():
+    with pytest.raises(AdvsupError, match="is its header or an example"):
+        load(as_csv([("What went wrong with the order", "area"), *ROWS]))
+
+
+def test_a_rare_class_above_a_sorted_header_is_no_title():
+    rows = [("show me the way to the shop", "another"), *ROWS]
+    assert pairs(load(as_csv([*rows[:3], ("text", "label"), *rows[3:]]))) == rows

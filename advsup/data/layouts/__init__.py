@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from advsup.data.grid import ReadOptions, Table
+from advsup.data.grid import ReadOptions, Splits, Table
 from advsup.data.layouts import argilla, fasttext, files, label_sets, label_studio, prodigy, rasa
 
 # What each reader is given, and the reader. The first that finds its marks wins.
@@ -27,7 +27,7 @@ _LAYOUTS: list[tuple[str, Callable[..., Any]]] = [
 ]
 
 
-def from_folder(folder: Path, options: ReadOptions) -> files.Splits | None:
+def from_folder(folder: Path, options: ReadOptions) -> Splits | None:
     """The splits of a folder in a known layout, each read only when it is called."""
     return _read("folder", folder, options)
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from advsup.data.grid import Table
 from advsup.data.layouts.flat import (
-    NOT_ANNOTATED,
     Record,
     Unlabelled,
-    agreed,
+    agreed_answers,
     are_comments,
     fields,
     flat_table,
@@ -67,10 +66,9 @@ def read_responses(table: Table) -> Table | None:
     asked = [name for name, answers in examples.items() if answers and not are_comments(answers)]
 
     def flat(record: Record) -> Record:
-        answers = list(_submitted(record, questions))
-        labels = {one: agreed(answer for name, answer in answers if name == one) for one in asked}
+        labels = agreed_answers(_submitted(record, questions), asked or ["label"])
         kept = {name: cell for name, cell in record.items() if name not in dropped}
-        return kept | fields(record.get("fields")) | (labels or {"label": NOT_ANNOTATED})
+        return kept | fields(record.get("fields")) | labels
 
     return flat_table(table, map(flat, table.records()), asked)
 

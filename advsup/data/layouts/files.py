@@ -1,22 +1,20 @@
 """Folders of text files: a folder for each class, or texts and labels side by side."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from advsup.data.content import open_content
 from advsup.data.delimited import read_delimited
+from advsup.data.first_row import with_header
 from advsup.data.folders import contents, is_data_file, split_in, split_name
-from advsup.data.grid import ReadOptions, Table
-from advsup.data.header import with_header
+from advsup.data.grid import ReadOptions, Splits, Table
 from advsup.data.layouts.flat import flat_table, text_table
 from advsup.data.lines import read_lines
 from advsup.errors import AdvsupError
 
-# By the name of the split, which is empty if there is none.
-Splits = dict[str, Callable[[], Table]]
 _NO_CLASS = {"unsup", "unlabeled", "unlabelled"}
 _TEXTS = re.compile(r"(?<![a-z])(texts?|sentences?|inputs?|seq\.in|data|x)(?![a-z])")
 _LABELS = re.compile(r"(?<![a-z])(labels?|targets?|y)(?![a-z])")

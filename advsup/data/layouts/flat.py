@@ -82,6 +82,12 @@ def agreed(votes: Iterable[Any]) -> Any:
     return DISPUTED if len(labels) > 1 else next(iter(labels.values()), NOT_ANNOTATED)
 
 
+def agreed_answers(answers: Iterable[tuple[str, Any]], questions: Iterable[str]) -> Record:
+    """Return each question's agreed label, from pairs of a question's name and an answer."""
+    given = list(answers)
+    return {one: agreed(vote for name, vote in given if name == one) for one in questions}
+
+
 def yes_or_no(label: object) -> list[str]:
     """The classes of a task with one label, in the order of a model's 0 and 1."""
     return [f"not_{label}", str(label)]

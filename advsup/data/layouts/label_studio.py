@@ -8,6 +8,7 @@ from advsup.data.grid import Table, is_nested
 from advsup.data.layouts.flat import (
     Record,
     agreed,
+    agreed_answers,
     are_comments,
     fields,
     flat_table,
@@ -32,11 +33,7 @@ def read_tasks(table: Table) -> Table | None:
     questions = dict.fromkeys(name for task in table.records() for name, _ in _answers(task[key]))
 
     def flat(task: Record) -> Record:
-        answers = list(_answers(task[key]))
-        labels = {
-            question: agreed(answer for name, answer in answers if name == question)
-            for question in questions or ["label"]
-        }
+        labels = agreed_answers(_answers(task[key]), questions or ["label"])
         return {"id": task.get("id")} | fields(task["data"]) | labels
 
     return flat_table(table, map(flat, table.records()), questions)

@@ -25,8 +25,8 @@ def read_yaml(path: Path, lines: Sequence[str]) -> Table | None:
         if is_yaml:
             raise AdvsupError(f"{path} is YAML, but has no `nlu` key as Rasa's data has. {REMEDY}")
         return None
-    limits.check_size(path, sum(map(len, lines)))
-    return _from_entries(path, objects(fields(_parsed(path, "".join(lines))).get("nlu")))
+    document = _parsed(path, limits.whole_text(path, lines))
+    return _from_entries(path, objects(fields(document).get("nlu")))
 
 
 def read_markdown(path: Path, lines: Sequence[str]) -> Table | None:
@@ -34,8 +34,7 @@ def read_markdown(path: Path, lines: Sequence[str]) -> Table | None:
     first = next((line for line in lines if line.strip() and not line.startswith("<!--")), "")
     if not _HEADING.match(first):
         return None
-    limits.check_size(path, sum(map(len, lines)))
-    parts = _HEADING.split(re.sub(r"<!--[^<>]*-->", "", "".join(lines)))
+    parts = _HEADING.split(re.sub(r"<!--[^<>]*-->", "", limits.whole_text(path, lines)))
     entries = [
         {kind: name.strip(), "examples": re.sub(r"(?m)^[ \t]*[*+]", "-", examples)}
         for kind, name, examples in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
