@@ -19,9 +19,15 @@ _LOGIN = re.compile(
     r"(?:[^\s/?#]{1,2000}|[^\s/:@\[]{0,200}:(?!\d+[/?#])\S{1,200})@"
     r"(?![0-9a-f]{6}(?![\w:/-]|\.\w))"
 )
-_QUERY_VALUE = re.compile(r"((?:\?|(?<=\S)&)[\w.%;\[\]-]{1,100}=)[^\s&'\"<>]*[^\s&'\"<>.,:;)\]]")
+_QUERY_VALUE = re.compile(r"((?:\?|(?<=\S)[&#])[\w.%;\[\]-]{1,100}=)[^\s&'\"<>]*[^\s&'\"<>.,:;)\]]")
 _ENCODED_LOGIN = re.compile(r"(%3A(?:%2F%2F|//))(?:(?!%2F)[^\s/]){1,2000}(?=%40)", re.IGNORECASE)
 _ENCODED_VALUE = re.compile(r"(%(?:3F|26)[\w.-]{1,100}%3D)(?:(?!%26)[^\s&'\"<>])+", re.IGNORECASE)
+# A header or a setting that an error quotes. A value with no digit may be a word of the message.
+_NAMED_VALUE = re.compile(
+    r"((?:authorization|api[ _-]?key|token|secret|password)\\?['\"]?[:=] ?\\?['\"]?"
+    r"(?:(?:bearer|basic|token) )?)(?=[^\s'\"]{0,200}\d)[\w.~+/=-]{8,}",
+    re.IGNORECASE,
+)
 _SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|sig|auth|code|cred", re.IGNORECASE)
 
 _known: set[str] = set()
@@ -34,7 +40,7 @@ def masked(text: str) -> str:
     if known := _pattern(frozenset(_known | _header_secrets(values))):
         text = known.sub(_MASK, text)
     text = _LOGIN.sub(rf"\1{_MASK}@", text)
-    for pattern in (_QUERY_VALUE, _ENCODED_LOGIN, _ENCODED_VALUE):
+    for pattern in (_QUERY_VALUE, _ENCODED_LOGIN, _ENCODED_VALUE, _NAMED_VALUE):
         text = pattern.sub(rf"\1{_MASK}", text)
     return text
 

@@ -19,6 +19,10 @@ from advsup.progress import notify
         ("for url 'http://h/v1?key=hunter2&x=1'", "for url 'http://h/v1?key=***&x=***'"),
         ("with url: /v1?k=hunter2 (Caused by", "with url: /v1?k=*** (Caused by"),
         ("URL('http://h?key=hunter2').", "URL('http://h?key=***')."),
+        ("http://h/back#access_token=hunter2", "http://h/back#access_token=***"),
+        ("sent {'Authorization': 'Bearer sk-hunter2'}", "sent {'Authorization': 'Bearer ***'}"),
+        ("X-Api-Key: hunter2hunter2 is over quota", "X-Api-Key: *** is over quota"),
+        ("Client(api_key='hunter2hunter2')", "Client(api_key='***')"),
         ("http%3A%2F%2Fa%3Ahunter2%40h%2F%3Fkey%3Dhunter2", "http%3A%2F%2F***%40h%2F%3Fkey%3D***"),
     ],
 )
@@ -32,6 +36,7 @@ def test_credentials_in_an_address_are_hidden(message, shown):
         "Write to ann@example.org, or see https://example.org/@ann.",
         "http://localhost:8000/classify@0a1b2c and http://localhost:8000@0a1b2c",
         "Did you mean --label-map 1=0,2=1? Q&A",
+        "Unexpected token: semicolon. Set it as in 'Authorization: Bearer TOKEN'.",
     ],
 )
 def test_other_messages_are_left_alone(message):
