@@ -23,8 +23,10 @@ _CLASS_OR_KEY = "class|category|intent|sentiment|topic|name|pred"
 _CONFIDENCE_KEY = (
     "(prediction|confidence|label|class)?(score|conf|confidence|prob|proba|probability)"
 )
+_NUMBER_KEY = ".*(score|conf|prob|certain|likel|logit|margin).*"
 _ERROR_KEY = "(err|errors?|exception)(code|message|msg|type)?"
 _STATUS_KEY = "(http)?status(code)?|code"
+_SUCCESS_KEY = "ok|success|succeeded"
 
 
 class PartlyRead(ValueError):
@@ -169,7 +171,12 @@ def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Pr
     }
     named = [value for pattern in _LABEL_KEYS for value in _under(fields, pattern)]
     has_error = any(_under(values, _ERROR_KEY)) and (named or not could_be_scores)
-    if has_error or any(map(_is_failure, _under(values, f"{_ERROR_KEY}|{_STATUS_KEY}"))):
+    has_failed = any(one is False for one in _under(values, _SUCCESS_KEY))
+    if (
+        has_error
+        or has_failed
+        or any(map(_is_failure, _under(values, f"{_ERROR_KEY}|{_STATUS_KEY}")))
+    ):
         raise ValueError(f"it returned the error {quoted(answer)}")
     rows = [values[key] for key in SCORE_KEYS if isinstance(values.get(key), Mapping | list)]
     scored = None
@@ -178,8 +185,9 @@ def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Pr
     if named:
         chosen = read_answer(named[0], labels)
         scores = scored.scores if scored and chosen.label in (scored.scores or ()) else None
-        stated = next((float(one) for one in confidence if isinstance(one, Real)), None)
-        stated = chosen.confidence if stated is None else stated
+        broken = [one for one in _under(values, _NUMBER_KEY) if _is_not_finite(one)]
+        numbers = broken or [one for one in confidence if isinstance(one, Real)]
+        stated = next(map(float, numbers), chosen.confidence)
         return Prediction(chosen.label, scores or chosen.scores, stated)
     if scored:
         return scored
@@ -210,6 +218,11 @@ def _is_distribution(scores: Sequence[float]) -> bool:
 
 def _is_failure(status: object) -> bool:
     return status in ("error", "failed", "failure") or (type(status) is int and 400 <= status < 600)
+
+
+def _is_not_finite(score: object) -> bool:
+    """JSON has no such numbers, so they may come as strings."""
+    return isinstance(score, str | float) and _fits(str(score), "nan|inf(inity)?")
 
 
 def _is_label(value: object) -> bool:

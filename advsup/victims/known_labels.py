@@ -102,6 +102,8 @@ class KnownLabels:
 
     def label_of(self, prediction: Prediction) -> str | None:
         """Give the data's name for the model's answer, or None if the answer is no label."""
+        if prediction.scores and not self._can_decide(prediction.scores):
+            return None
         name = self.naming(prediction.label)
         if found := label_in(name, self.names):
             return self.names[found]
@@ -113,6 +115,11 @@ class KnownLabels:
         is_second = len(self.names) == 1 and len(name.split()) <= 2 and is_name(name, self.names)
         is_label = (is_scored or is_second) and not self.is_declared
         return name if is_label and not _holds_secret(prediction) else None
+
+    def _can_decide(self, scores: Mapping[str, float]) -> bool:
+        """Scores that are all 0 choose no label, and a row of another width is not the model's."""
+        is_row = self.model.is_complete and all(map(str.isdigit, scores))
+        return any(scores.values()) and not (is_row and len(scores) != len(self.model.names))
 
     def warnings(self, answered: Collection[str], rows_by_label: Mapping[str, int]) -> list[str]:
         """The warnings name labels, but no answer that could be a piece of a text."""

@@ -17,7 +17,7 @@ _EXCUSE = re.compile(
     r"\b(error|exception|unknown|undefined|null|nan|n/a|invalid|unavailable|timeout|timed out|busy"
     r"|overloaded|rate[ _-]limit\w*|quota|too many|try again|unauthori[sz]ed|forbidden|not found"
     r"|sorry|cannot|can[’']t|unable|unsure|not sure|don[’']t know|refused?)\b"
-    r"|^err(or)?_|^[45]\d\d \w"
+    r"|^err(or)?_|^[45]\d\d \w|^fail(ed|ure)$"
 )
 _MOST_WORDS, _MOST_WORDS_OF_A_NAME, _LONGEST_NAME = 30, 5, 80
 
@@ -26,7 +26,12 @@ def label_in(answer: str, labels: Collection[str]) -> str | None:
     """Find the label in an answer such as "the sentiment is **positive**", if it is plain."""
     if answer in labels:
         return answer
-    return next((core for core in _cores(answer) if core in labels), None)
+    cores = _cores(answer)
+    # A model that writes says "card arrival" for card_arrival.
+    respelled = [
+        re.sub(r"(?<=[a-z])[ _-](?=[a-z])", joint, one) for one in cores for joint in "_- "
+    ]
+    return next((core for core in cores + respelled if core in labels), None)
 
 
 def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> set[str]:
@@ -38,6 +43,9 @@ def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> 
             found.add(label)
         elif answer not in echoes and is_name(name := _name_in(answer), known):
             found.add(name)
+    if len(known) > 1 and found.issuperset(known):
+        # Beside every label of the data, -1 or an HTTP status is the model's sign of a fault.
+        found = {name for name in found if name in known or not re.fullmatch(r"-1|[45]\d\d", name)}
     return {name for name in found if name in known or not _hedges(name, found - {name})}
 
 

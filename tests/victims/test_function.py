@@ -40,6 +40,7 @@ def predict(answers):
         ([{"error": 0.75, "info": 0.25}], Prediction("error", {"error": 0.75, "info": 0.25})),
         ([{"score": 0.75, "team": 0.25}], Prediction("score", {"score": 0.75, "team": 0.25})),
         ([{"label": "good", "error": None, "status": 200}], Prediction("good")),
+        ([{"label": "good", "score": 0.9, "ok": True, "note": float("nan")}], Prediction("good")),
         ([{"labels": ["good"], "scores": [0.75]}], Prediction("good", {"good": 0.75})),
     ],
 )
@@ -130,6 +131,9 @@ def test_reads_a_data_frame_by_rows():
         ([None], "neither a label"),
         ([{}], "neither a label"),
         ([{"label": "bad", "score": float("nan")}], "NaN"),
+        ([{"label": "bad", "score": "NaN"}], "NaN"),
+        ([{"label": "bad", "certainty": float("nan")}], "NaN"),
+        ([{"label": "bad", "score": 0, "success": False}], "the error"),
         ([("bad", float("nan"))], "NaN"),
         ([[{"label": "bad", "score": float("inf")}]], "infinite"),
         ([{"bad": float("inf"), "good": float("inf")}], "infinite"),

@@ -26,6 +26,7 @@ def read(reply, on_sources=SENTIMENTS, labels=SENTIMENTS, declared=None):
 NO_LABELS = [
     "error",
     "Unknown",
+    "FAILED",
     "I cannot help with that",
     "Rate limit exceeded",
     "not positive",
@@ -64,6 +65,24 @@ def test_an_excuse_does_not_become_a_label_by_being_given_for_a_source(reply, la
 )
 def test_a_label_is_found_in_a_plain_sentence(reply, on_sources, labels):
     assert read(reply, on_sources, labels) == "positive"
+
+
+@pytest.mark.parametrize("reply", ["Card arrival", "The intent is card-arrival."])
+def test_a_label_is_found_whatever_joins_its_words(reply):
+    labels = ["card_arrival", "top_up"]
+    assert read(reply, ["Card arrival", "Top-up"], labels) == "card_arrival"
+
+
+@pytest.mark.parametrize("reply", [[0.0, 0.0, 0.0], [0.9, 0.1], [0.1, 0.1, 0.1, 0.7]])
+def test_a_row_of_zeros_or_of_another_width_is_an_error(reply):
+    rows, labels = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1]], ["0", "1", "2"]
+    assert isinstance(read(reply, rows, labels), Fault)
+    assert read([0.0, 0.0, 1.0], rows, labels) == "2"
+
+
+@pytest.mark.parametrize("code", [-1, 429])
+def test_a_fault_code_does_not_become_a_class_by_being_given_for_a_source(code):
+    assert isinstance(read(code, [0, 1, code], ["0", "1"]), Fault)
 
 
 def test_a_number_in_a_message_is_no_label():
