@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import redirect_stdout
@@ -13,7 +12,6 @@ from typing import Any
 from advsup.credentials import masked
 from advsup.data.examples import sample
 from advsup.errors import AdvsupError
-from advsup.files import file_hash
 from advsup.isolation import RowError
 from advsup.user_code.files import from_python_file
 
@@ -45,9 +43,7 @@ class UserFunction:
         path = Path(file).expanduser()
         found, neighbours = from_python_file(path, attribute, role)
         function = neighbours.around(cls.load(found, role).function)
-        hashes = " ".join(map(file_hash, [path, *neighbours.files]))
-        digest = hashlib.sha256(hashes.encode()).hexdigest()[:12]
-        return cls(function, f"{path.name}:{attribute}@{digest}", role)
+        return cls(function, f"{path.name}:{attribute}@{neighbours.fingerprint(path)}", role)
 
     def __call__(self, items: Sequence[Any], wanted: str) -> list[Any]:
         """Give one result for each item. `wanted` tells the user what a result must be.

@@ -1,5 +1,6 @@
 """Giving each of a user's files the modules beside it, though Python keeps one for each name."""
 
+import hashlib
 import importlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +10,8 @@ from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, Sou
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
+
+from advsup.files import file_hash
 
 _NEVER_NEIGHBOURS = {*sys.stdlib_module_names, "__main__", "advsup"}
 # These stay importable between calls, so that pickle can find a model's classes.
@@ -37,15 +40,17 @@ class Neighbours:
         self._verdicts: dict[str, bool] = {}
         importlib.invalidate_caches()
 
-    @property
-    def files(self) -> list[Path]:
-        """The source files that have been imported from the folder itself."""
-        return sorted(
+    def fingerprint(self, path: Path, *others: str) -> str:
+        """Hash a file, what it has imported from the folder itself, and any other marks."""
+        files = sorted(
             Path(file)
             for name, module in self._modules.items()
             if (file := getattr(module, "__file__", None))
             and file.startswith(str(self._folder / name.partition(".")[0]))
         )
+        parts = [file_hash(one) for one in files if one.resolve() != path.resolve()]
+        marks = " ".join([file_hash(path), *parts, *others])
+        return hashlib.sha256(marks.encode()).hexdigest()[:12] if parts or others else marks
 
     def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Wrap a function, so that what it imports while it runs is among these neighbours."""

@@ -146,13 +146,13 @@ def _from_row(row: Sequence[Any], labels: Sequence[str] | None) -> Prediction:
     if all(isinstance(one, Real) for one in items):
         if labels and len(labels) != len(items):
             raise ValueError(f"it returned {len(items)} scores for its {len(labels)} labels")
-        return _best(dict(zip(labels or range(len(items)), items, strict=True)))
+        return Prediction.best_of(labels or range(len(items)), items)
     if all(isinstance(one, str) for one in items):
         raise _unreadable(row, " (several labels for one text need --multi-label)")
     if all(isinstance(one, Mapping | list | tuple) for one in items):
         ranked = [read_answer(one, labels) for one in items]
-        if all(one.confidence is not None for one in ranked):
-            return _best({one.label: one.confidence for one in ranked})
+        if None not in (scores := [one.confidence for one in ranked]):
+            return Prediction.best_of([one.label for one in ranked], scores)
     raise _unreadable(row)
 
 
@@ -194,12 +194,7 @@ def _from_mapping(answer: Mapping[Any, Any], labels: Sequence[str] | None) -> Pr
     if not all_numbers or confidence:
         keys = quoted(list(values))
         raise ValueError(f"it returned a record with no 'label' among {keys}: {quoted(answer)}")
-    return _best(values)
-
-
-def _best(scores: Mapping[Any, Any]) -> Prediction:
-    named = {str(label): float(score) for label, score in scores.items()}
-    return Prediction(max(named, key=named.__getitem__), named)
+    return Prediction.best_of(values, values.values())
 
 
 def _under(record: Mapping[Any, Any], pattern: str) -> list[Any]:

@@ -97,6 +97,4 @@ class BiLstmClassifier:
         ids = pieces.pad(rows, device=devices.of(self.model))
         is_wide = ids.device.type == "cpu" and len(rows) >= _ROWS_FOR_SHARING
         logits = self.model.infer(ids) if is_wide else self.model(ids)
-        probabilities = logits.softmax(-1).tolist()
-        scored = (dict(zip(self.labels, row, strict=True)) for row in probabilities)
-        return [Prediction(max(scores, key=scores.__getitem__), scores) for scores in scored]
+        return [Prediction.best_of(self.labels, row) for row in logits.softmax(-1).tolist()]

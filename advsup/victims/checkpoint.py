@@ -46,15 +46,14 @@ class Checkpoint:
         folder = Path(source).expanduser()
         if source and folder.is_dir():
             self.source, self.name = str(folder), f"{folder.resolve().name}@{_fingerprint(folder)}"
-            config_file = hub.hub_file(self.source, "config.json", ADAPTER_CONFIG)
         elif _HUB_NAME.fullmatch(source):
             self.source = self.name = source
-            config_file = hub.hub_file(source, "config.json", ADAPTER_CONFIG)
         else:
             raise AdvsupError(
                 f"{source!r} is neither a folder nor a name on the Hugging Face hub. "
                 "Give a folder that save_pretrained wrote, or a name such as owner/model."
             )
+        config_file = hub.hub_file(self.source, "config.json", ADAPTER_CONFIG)
         try:
             if config_file.with_name(ADAPTER_CONFIG).exists():
                 self._adapter = PeftAdapter(self.source, config_file.parent)
@@ -115,11 +114,11 @@ class Checkpoint:
         import torch
 
         # A model that reads the last token refuses a batch unless it has an id for padding.
-        if self.model.config.pad_token_id is None:
-            return torch.cat([self._run([row]) for row in rows])
-        if self._can_pad:
+        most = 1 if self.model.config.pad_token_id is None else len(rows)
+        if self._can_pad and most > 1:
             return self._run(rows)
-        return torch.stack(map_by_key(self._run, rows, [len(row["input_ids"]) for row in rows]))
+        lengths = [len(row["input_ids"]) for row in rows]
+        return torch.stack(map_by_key(self._run, rows, lengths, most))
 
     def _run(self, rows: Sequence[Any]) -> Tensor:
         # Texts are measured before they are batched, so the advice to pad in one go does not apply.

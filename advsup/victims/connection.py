@@ -3,15 +3,14 @@
 import logging
 import time
 import weakref
-from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Collection
+from contextlib import closing, suppress
 from json import dumps
 
 import httpx
 from httpx_retries import Retry, RetryTransport
 
-from advsup.credentials import HEADER_VARIABLE
+from advsup.credentials import HEADER_VARIABLE, masked
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.victims.address import Address
@@ -24,11 +23,12 @@ _LARGEST_REPLY = 32 * 2**20
 _MOST_REDIRECTS = 3
 
 
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    summary: str
-    body: bytes = b""
+class Refused(ValueError):
+    """A request got no usable reply, which may be the fault of its shape or of one of its texts."""
+
+    def __init__(self, status: int, summary: str) -> None:
+        super().__init__(summary)
+        self.status = status
 
 
 class Connection(httpx.BaseTransport):
@@ -43,9 +43,11 @@ class Connection(httpx.BaseTransport):
             trust_env=not address.is_local,  # a proxy cannot reach this machine's services
         )
         weakref.finalize(self, self._client.close)
+        for name in ("httpx", "httpx_retries.transport"):
+            logging.getLogger(name).addFilter(_mask_record)
 
-    def post(self, body: object, also_retry: Collection[int] = ()) -> Reply:
-        """Raises if the service stays busy or out of reach, since no text is to blame for that."""
+    def post(self, body: object, also_retry: Collection[int] = ()) -> httpx.Response:
+        """Stops the run if the service stays busy or away, since no text is to blame for that."""
         lost = (httpx.HTTPError,) if NO_ANSWER in also_retry else _UNREACHABLE
         retry = _AnnouncedRetry(
             self._retries,
@@ -60,8 +62,7 @@ class Connection(httpx.BaseTransport):
         request = httpx.Request("POST", self.address.url, content=dumps(body))
         tries = f"after {self._retries + 1} tries"
         try:
-            with _unlogged():
-                response = RetryTransport(self, retry).handle_request(request)
+            response = RetryTransport(self, retry).handle_request(request)
         except _LongPause as pause:
             raise self.stopped(
                 str(pause), "Repeat the command later: it resumes the run."
@@ -69,17 +70,19 @@ class Connection(httpx.BaseTransport):
         except _UNREACHABLE as error:
             raise self.stopped(f"cannot connect: {error}, {tries}") from None
         except httpx.TimeoutException:
-            return Reply(NO_ANSWER, f"no answer in {self._timeout:g} s")
+            raise Refused(NO_ANSWER, f"no answer in {self._timeout:g} s") from None
         except (httpx.HTTPError, httpx.InvalidURL) as error:  # its text may quote a reply
-            return Reply(NO_ANSWER, f"the connection broke: {type(error).__name__}")
-        reply = self._summarise(response)
+            raise Refused(NO_ANSWER, f"the connection broke: {type(error).__name__}") from None
+        summary = self.summarise(response)
         if _is_busy(response):
-            raise self.stopped(f"{reply.summary}, {tries}")
-        if reply.status in (401, 403, 407):
+            raise self.stopped(f"{summary}, {tries}")
+        if response.status_code in (401, 403, 407):
             raise self.stopped(
-                reply.summary, f"Set {HEADER_VARIABLE}, as in 'Authorization: Bearer TOKEN'."
+                summary, f"Set {HEADER_VARIABLE}, as in 'Authorization: Bearer TOKEN'."
             )
-        return reply
+        if not response.is_success:
+            raise Refused(response.status_code, summary)
+        return response
 
     def stopped(self, cause: str, remedy: str = "") -> AdvsupError:
         remedy = remedy or "Check the URL and the service. The same command resumes the run."
@@ -115,13 +118,13 @@ class Connection(httpx.BaseTransport):
         response.headers.pop("content-encoding", None)  # it has been decoded
         return httpx.Response(response.status_code, headers=response.headers, content=bytes(body))
 
-    def _summarise(self, response: httpx.Response) -> Reply:
+    def summarise(self, response: httpx.Response) -> str:
         status, body = response.status_code, response.content
         summary = f"HTTP {status} {response.reason_phrase}".rstrip()
         # A service may echo a credential, in any encoding, so none of its words are kept then.
         if body and not self.address.has_secret:
             summary += ": " + " ".join(body[:150].decode(errors="replace").split())
-        return Reply(status, summary, body)
+        return summary
 
 
 def _is_busy(response: httpx.Response) -> bool:
@@ -155,18 +158,7 @@ class _AnnouncedRetry(Retry):
         super().sleep(response)
 
 
-@contextmanager
-def _unlogged() -> Iterator[None]:
+def _mask_record(record: logging.LogRecord) -> bool:
     """Both libraries log each URL with its query."""
-
-    def silent(_: logging.LogRecord) -> bool:
-        return False
-
-    loggers = [logging.getLogger(name) for name in ("httpx", "httpx_retries.transport")]
-    for logger in loggers:
-        logger.addFilter(silent)
-    try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.removeFilter(silent)
+    record.msg, record.args = masked(record.getMessage()), ()
+    return True

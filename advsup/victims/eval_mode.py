@@ -1,5 +1,6 @@
 """Switching dropout off while a torch model is asked, without importing torch."""
 
+import gc
 import inspect
 import sys
 from collections.abc import Iterable, Iterator
@@ -54,7 +55,11 @@ def _parts(holder: Any) -> list[Any]:
         return [holder.__self__, holder.__func__]
     if kind.__name__ == "function":
         variables = [holder.__globals__.get(name) for name in _names(holder.__code__)]
-        return [*variables, *_cells(holder), *(holder.__defaults__ or ())]
+        return [
+            *variables,
+            *gc.get_referents(*holder.__closure__ or ()),
+            *(holder.__defaults__ or ()),
+        ]
     if issubclass(kind, type | type(sys)):
         return []
     try:
@@ -68,11 +73,3 @@ def _names(code: Any) -> Iterator[str]:
     yield from code.co_names
     for inner in filter(inspect.iscode, code.co_consts):
         yield from _names(inner)
-
-
-def _cells(function: Any) -> Iterator[Any]:
-    for cell in function.__closure__ or ():
-        try:
-            yield cell.cell_contents
-        except ValueError:  # not assigned yet
-            continue

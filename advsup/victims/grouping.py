@@ -8,13 +8,19 @@ Item = TypeVar("Item")
 
 
 def map_by_key(
-    function: Callable[[list[Item]], Iterable[Any]], items: Sequence[Item], keys: Iterable[Hashable]
+    function: Callable[[list[Item]], Any],
+    items: Sequence[Item],
+    keys: Iterable[Hashable],
+    most: int,
 ) -> list[Any]:
-    """Call the function once for the items of each key, and return its results in their order."""
+    """Call the function on up to `most` items of one key, and return its results in their order."""
     groups = defaultdict(list)
     for at, key in enumerate(keys):
         groups[key].append(at)
     found: dict[int, Any] = {}
-    for group in groups.values():
-        found.update(zip(group, function([items[at] for at in group]), strict=True))
+    for batch in (one[a : a + most] for one in groups.values() for a in range(0, len(one), most)):
+        answers = function([items[at] for at in batch])
+        if len(answers) != len(batch):
+            raise ValueError(f"it returned {len(answers)} answers for {len(batch)} texts")
+        found.update(zip(batch, answers, strict=True))
     return [found[at] for at in range(len(items))]

@@ -1,21 +1,19 @@
 """A transformers sequence classifier as the model, with its own labels or zero-shot."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.protocol import Prediction
 
-if TYPE_CHECKING:
-    from torch import Tensor
-
 HYPOTHESIS = "This example is {}."
 
 
 class TransformersClassifier:
+    # The model's outputs that count. A text's scores are these, over all its encoded rows.
+    _classes: slice | int = slice(None)
+
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
         self.name, self.labels = f"hf:{checkpoint.name}", checkpoint.labels
@@ -23,9 +21,9 @@ class TransformersClassifier:
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         if not texts:
             return []
-        logits = self._label_logits(self.checkpoint.logits(self._encode(texts)))
-        scored = (dict(zip(self.labels, row, strict=True)) for row in logits.softmax(-1).tolist())
-        return [Prediction(max(scores, key=scores.__getitem__), scores) for scores in scored]
+        logits = self.checkpoint.logits(self._encode(texts))[:, self._classes]
+        rows = logits.reshape(len(texts), -1).softmax(-1).tolist()
+        return [Prediction.best_of(self.labels, row) for row in rows]
 
     def can_read(self, text: str) -> bool:
         """Say whether the whole text fits in the model."""
@@ -33,9 +31,6 @@ class TransformersClassifier:
 
     def _encode(self, texts: Sequence[str]) -> list[Any]:
         return self.checkpoint.encode(texts)
-
-    def _label_logits(self, logits: Tensor) -> Tensor:
-        return logits
 
 
 class ZeroShotClassifier(TransformersClassifier):
@@ -47,14 +42,10 @@ class ZeroShotClassifier(TransformersClassifier):
                 f"{checkpoint.source} has no label for entailment, so it cannot classify "
                 f"zero-shot. Give an NLI model, or write hf:{checkpoint.source} for its own labels."
             )
-        self.checkpoint = checkpoint
+        self.checkpoint, self._classes = checkpoint, checkpoint.entailment
         self.name, self.labels = f"zero-shot:{checkpoint.name}", list(labels)
 
     def _encode(self, texts: Sequence[str]) -> list[Any]:
         hypotheses = [HYPOTHESIS.format(label.replace("_", " ")) for label in self.labels]
         premises = [text for text in texts for _ in hypotheses]
         return self.checkpoint.encode(premises, hypotheses * len(texts))
-
-    def _label_logits(self, logits: Tensor) -> Tensor:
-        """Turn logits of (texts * labels, NLI classes) into those of (texts, labels)."""
-        return logits[:, self.checkpoint.entailment].view(-1, len(self.labels))

@@ -2,10 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
 
 from advsup.credentials import masked
 from advsup.data.labels import label_name
@@ -15,7 +13,6 @@ from advsup.victims.labels import (
     OPPOSITES,
     DataLabels,
     ModelLabels,
-    Pairing,
     Votes,
     as_option,
     better_pairing,
@@ -28,65 +25,33 @@ from advsup.victims.worded_answers import is_excuse, is_name, label_in, labels_a
 # A source, the model's answer to it, and its label in the data.
 Seen = tuple[str, Prediction, str | None]
 _ROWS_TO_MISS_A_LABEL = 10
-_PREFIX = re.compile(r"^__label__|^label_(?=\d+$)")
-_label_name = lru_cache(10_000)(label_name)
 
 
-@dataclass(frozen=True)
-class LabelNormaliser:
-    """transformers' LABEL_0 is 0, and fastText's __label__a is a, unless the data says so too."""
-
-    keeps_prefix: bool
-
-    @classmethod
-    def of(cls, labels: Collection[str]) -> "LabelNormaliser":
-        return cls(any(map(_PREFIX.match, labels)))
-
-    def __call__(self, label: object) -> str:
-        name = _label_name(str(label))
-        return name if self.keeps_prefix else _PREFIX.sub("", name)
-
-
-@dataclass(frozen=True)
 class KnownLabels:
     """`names` gives the data's name for each answer that counts as a label."""
 
-    data: DataLabels
-    model: ModelLabels
-    naming: LabelNormaliser
-    pairing: Pairing
-    names: Mapping[str, str]
-    is_declared: bool
-    gives_several: bool
-    better: Pairing | None
-
-    @classmethod
-    def learn(
-        cls, data: DataLabels, declared: Sequence[str] | None, seen: Sequence[Seen]
-    ) -> "KnownLabels":
+    def __init__(
+        self, data: DataLabels, declared: ModelLabels | None, seen: Sequence[Seen]
+    ) -> None:
         """Raises ValueError if no answer is a label, and AdvsupError if the labels do not pair."""
-        naming = LabelNormaliser.of(data.names)
-        ours = {*data.names, *data.class_names, *data.label_map, *data.label_map.values()}
-        if declared:
-            model = ModelLabels(list(map(naming, declared)), is_complete=True, is_ordered=True)
-        else:
-            model = _undeclared_labels(seen, _with_opposites(ours), naming)
+        ours = _with_opposites(
+            {*data.names, *data.class_names, *data.label_map, *data.label_map.values()}
+        )
+        self.data, self.model = data, declared or _undeclared_labels(seen, ours, data.normalised)
         votes: Votes = Counter()
-        theirs = set(model.names)
+        theirs = set(self.model.names)
         for _, answer, label in seen:
-            if label and (name := label_in(naming(answer.label), theirs)):
+            if label and (name := label_in(data.normalised(answer.label), theirs)):
                 votes[name, label] += 1
-        pairing = pair_labels(data, model, votes)
+        self.pairing = pairing = pair_labels(data, self.model, votes)
         if not declared:
             # The data's number for a class could be the model's number for another.
             taken = {one for one in pairing.values() if one.lstrip("-").isdigit()}
-            theirs = _with_opposites(theirs | set(pairing)) | _with_opposites(ours) - taken
-        names = {name: pairing.get(name, name) for name in theirs}
+            theirs = _with_opposites(theirs | set(pairing)) | ours - taken
+        self.names = {name: pairing.get(name, name) for name in theirs}
         are_numbers = all(map(str.isdigit, data.names)) and not data.label_map
-        better = better_pairing(data, pairing, votes) if are_numbers else None
-        return cls(
-            data, model, naming, pairing, names, bool(declared), _gives_several(seen), better
-        )
+        self.better = better_pairing(data, pairing, votes) if are_numbers else None
+        self.is_declared, self.gives_several = bool(declared), _gives_several(seen)
 
     @property
     def lacking(self) -> set[str]:
@@ -97,18 +62,18 @@ class KnownLabels:
 
     def renamed(self, label: str) -> str:
         """Give the data's name for one of the model's labels."""
-        name = self.naming(label)
+        name = self.data.normalised(label)
         return self.pairing.get(name, name)
 
     def label_of(self, prediction: Prediction) -> str | None:
         """Give the data's name for the model's answer, or None if the answer is no label."""
         if prediction.scores and not self._can_decide(prediction.scores):
             return None
-        name = self.naming(prediction.label)
+        name = self.data.normalised(prediction.label)
         if found := label_in(name, self.names):
             return self.names[found]
         # A model that scores only its best few labels shows the others one by one.
-        scored = set(map(self.naming, prediction.scores or ()))
+        scored = set(map(self.data.normalised, prediction.scores or ()))
         new = scored.difference(self.names)
         is_scored = name in new and new < scored and not any(map(is_excuse, new))
         # A classifier has two classes at least, though a file of one may have shown only that.
@@ -179,7 +144,7 @@ def not_a_label(prediction: Prediction, labels: Collection[str] = ()) -> str:
 
 
 def _undeclared_labels(
-    seen: Sequence[Seen], ours: set[str], naming: LabelNormaliser
+    seen: Sequence[Seen], ours: set[str], naming: Callable[[str], str]
 ) -> ModelLabels:
     """Find the labels of a model that declares none, in its scores' keys or else its answers."""
     usable = [(text, answer) for text, answer, _ in seen if not _holds_secret(answer)]

@@ -4,12 +4,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 
+from advsup.data.labels import label_name
 from advsup.errors import AdvsupError
 
 _BITS, _TRUTHS = ("0", "1"), ("false", "true")
 OPPOSITES = (("negative", "positive"), ("neg", "pos"), ("no", "yes"), _TRUTHS, _BITS)
+_PREFIX = re.compile(r"^__label__|^label_(?=\d+$)")
+_label_name = lru_cache(10_000)(label_name)
 
 # From the model's name for a label to the data's, where the two differ.
 Pairing = dict[str, str]
@@ -17,17 +21,27 @@ Pairing = dict[str, str]
 Votes = Counter[tuple[str, str]]
 
 
-@dataclass(frozen=True)
 class DataLabels:
     """`class_names` are in the order of the data set's class numbers, if it has any.
 
     `spelled` gives each label as the data writes it, which is how `LabelEncoder` sorts them.
     """
 
-    names: Sequence[str]
-    label_map: Mapping[str, str] = field(default_factory=dict)
-    class_names: Sequence[str] = ()
-    spelled: Mapping[str, str] = field(default_factory=dict)
+    def __init__(
+        self,
+        names: Sequence[str],
+        label_map: Mapping[str, str],
+        class_names: Sequence[str],
+        spelled: Mapping[str, str],
+    ) -> None:
+        self.names, self.class_names, self.spelled = names, class_names, spelled
+        self._keeps_prefix = any(map(_PREFIX.match, names))
+        self.label_map = {self.normalised(a): self.normalised(b) for a, b in label_map.items()}
+
+    def normalised(self, label: object) -> str:
+        """transformers' LABEL_0 is 0, and fastText's __label__a is a, unless the data has those."""
+        name = _label_name(str(label))
+        return name if self._keeps_prefix else _PREFIX.sub("", name)
 
 
 @dataclass(frozen=True)
@@ -165,11 +179,9 @@ def _by_position(data: DataLabels, model: ModelLabels) -> list[Pairing]:
     order = ours or sorted(data.names)
     if model.is_complete and len(model.names) != len(order):
         return []
-    orders = (
-        [order, sorted(order, key=data.spelled.__getitem__)]
-        if set(order) <= set(data.spelled)
-        else [order]
-    )
+    orders = [order]
+    if set(order) <= set(data.spelled):
+        orders.append(sorted(order, key=data.spelled.__getitem__))
     return [_pair(_count(len(one)), one) for one in orders if _are_positions(model.names, len(one))]
 
 
@@ -184,14 +196,10 @@ def _likeliest(votes: Votes) -> Pairing:
 
 def _beats(first: Pairing, second: Pairing, votes: Votes) -> bool:
     """Run a sign test, at two standard deviations, on the rows that only one gets right."""
-    differing = Counter(
-        {
-            key: n
-            for key, n in votes.items()
-            if first.get(key[0], key[0]) != second.get(key[0], key[0])
-        }
+    wins, losses = (
+        sum(n for (a, b), n in votes.items() if one.get(a, a) == b != other.get(a, a))
+        for one, other in ((first, second), (second, first))
     )
-    wins, losses = _hits(first, differing), _hits(second, differing)
     return wins > losses and wins - losses >= 2 * math.sqrt(wins + losses)
 
 

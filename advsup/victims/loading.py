@@ -1,14 +1,12 @@
 """Models by name, by path, by URL, or as Python objects."""
 
 import copy
-import hashlib
 import json
 import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
-from advsup.files import file_hash
 from advsup.user_code.files import from_pickle, from_python_file, is_pickle
 from advsup.user_code.neighbours import Neighbours
 from advsup.victims.checkpoint import Checkpoint
@@ -55,23 +53,17 @@ def _from_file(model: object, neighbours: Neighbours, path: Path, title: str) ->
     classifier.predict = neighbours.around(classifier.predict)
     if isinstance(classifier, TransformersClassifier):
         return classifier  # its own name keeps it from being chosen as its own judge
-    parts = [file_hash(one) for one in neighbours.files if one.resolve() != path.resolve()]
-    if path.suffix == ".py" and re.search("@|://", classifier.name):
-        parts.append(classifier.name)
-    digest = file_hash(path)
-    if parts:
-        digest = hashlib.sha256(" ".join([digest, *parts]).encode()).hexdigest()[:12]
-    classifier.name = f"{title}@{digest}"
+    names_weights = path.suffix == ".py" and re.search("@|://", classifier.name)
+    marks = [classifier.name] if names_weights else []
+    classifier.name = f"{title}@{neighbours.fingerprint(path, *marks)}"
     return classifier
 
 
 def _load_folder(folder: Path) -> Classifier:
-    if (folder / ADAPTER_CONFIG).exists():
-        return TransformersClassifier(Checkpoint(str(folder)))
+    config, is_transformers = folder / "config.json", (folder / ADAPTER_CONFIG).exists()
     try:
-        is_transformers = "model_type" in json.loads((folder / "config.json").read_bytes())
+        is_transformers = is_transformers or "model_type" in json.loads(config.read_bytes())
     except (OSError, ValueError, TypeError):
-        is_transformers = False
         if pickles := sorted(filter(is_pickle, folder.iterdir())):
             raise AdvsupError(
                 f"{folder} holds a pickle, which runs code when it is loaded. "

@@ -1,7 +1,7 @@
 """What an attack needs from a model."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, runtime_checkable
 
@@ -21,6 +21,11 @@ class Prediction:
             if not math.isfinite(score):
                 kind = "NaN" if math.isnan(score) else "infinite"
                 raise ValueError(f"it returned a score that is {kind}")
+
+    @classmethod
+    def best_of(cls, labels: Iterable[Any], scores: Iterable[Any]) -> "Prediction":
+        named = {str(label): float(score) for label, score in zip(labels, scores, strict=True)}
+        return cls(max(named, key=named.__getitem__), named)
 
 
 @runtime_checkable

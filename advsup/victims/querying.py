@@ -10,7 +10,7 @@ from advsup.data.labels import label_name
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.victims.answers import PartlyRead, softmax
-from advsup.victims.known_labels import KnownLabels, LabelNormaliser, Seen, not_a_label
+from advsup.victims.known_labels import KnownLabels, Seen, not_a_label
 from advsup.victims.labels import DataLabels, ModelLabels, as_option, listed, readings, refusal
 from advsup.victims.protocol import Classifier, Prediction, Row
 
@@ -83,16 +83,15 @@ class Victim:
         spelled: Mapping[str, str] | None = None,
     ) -> None:
         self.classifier, self.labels = classifier, sorted(labels)
-        name = LabelNormaliser.of(self.labels)
-        given = {name(a): name(b) for a, b in (label_map or {}).items()}
-        self._data = DataLabels(self.labels, given, list(class_names), spelled or {})
+        self._data = DataLabels(self.labels, label_map or {}, list(class_names), spelled or {})
         self._known: KnownLabels | None = None
         self._has_answered = False
         # The data's column of texts, for a model that reads other columns too.
         self.text_column: str | None = None
-        declared = ModelLabels(list(map(name, classifier.labels or ())), True, True)
-        if declared.names and not readings(self._data, declared):
-            raise refusal(self._data, declared)
+        names = list(map(self._data.normalised, classifier.labels or ()))
+        self._declared = ModelLabels(names, is_complete=True, is_ordered=True) if names else None
+        if self._declared and not readings(self._data, self._declared):
+            raise refusal(self._data, self._declared)
 
     @classmethod
     def for_split(
@@ -149,16 +148,14 @@ class Victim:
 
     def own_labels(self) -> dict[str, str]:
         """Give, for each label of the data, the model's own, as the model spells it."""
-        self.require_every_label()
         known = self._known or self._learn([])
+        self.require_every_label()
         spelled = {known.renamed(label): label for label in self.classifier.labels or ()}
         return {label: spelled[label] for label in self.labels}
 
     def _learn(self, seen: Sequence[Seen]) -> KnownLabels:
         try:
-            known = KnownLabels.learn(self._data, self.classifier.labels, seen)
-        except AdvsupError:
-            raise
+            known = KnownLabels(self._data, self._declared, seen)
         except ValueError as error:
             raise self._useless(str(error)) from None
         numbered = {str(at): name for at, name in enumerate(self._data.class_names)}

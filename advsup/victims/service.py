@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from advsup.credentials import HEADER_VARIABLE
 from advsup.errors import AdvsupError
 from advsup.victims.address import Address
 from advsup.victims.answers import SCORE_KEYS, read_answer, read_answers
-from advsup.victims.connection import NO_ANSWER, Connection, Reply
+from advsup.victims.connection import NO_ANSWER, Connection, Refused
 from advsup.victims.protocol import Prediction
 
 _LIST_KEYS = ("predictions", "results", "outputs", "labels", *SCORE_KEYS, "data", "result")
@@ -38,13 +39,6 @@ _SHAPES = (
     RequestShape("inputs", is_batch=False),
     RequestShape("text"),
 )
-
-
-class Refused(ValueError):
-    def __init__(self, reply: Reply) -> None:
-        unread = ", which is not one answer for each text" if reply.status < 300 else ""
-        super().__init__(reply.summary + unread)
-        self.status = 200 if unread else reply.status
 
 
 class HttpClassifier:
@@ -96,15 +90,12 @@ class HttpClassifier:
         self, shape: RequestShape, texts: Sequence[str], also_retry: Collection[int] = ()
     ) -> list[Prediction]:
         reply = self._connection.post(shape.body(texts), also_retry)
-        try:
-            answers = (
-                self._read(json.loads(reply.body), shape, len(texts)) if reply.status < 300 else []
-            )
-        except (ValueError, TypeError, RecursionError):
-            answers = []
-        if len(answers) != len(texts):
-            raise Refused(reply)
-        return answers
+        with suppress(ValueError, TypeError, RecursionError):
+            answers = self._read(json.loads(reply.content), shape, len(texts))
+            if len(answers) == len(texts):
+                return answers
+        summary = self._connection.summarise(reply)
+        raise Refused(200, f"{summary}, which is not one answer for each text")
 
     def _read(self, body: Any, shape: RequestShape, count: int) -> list[Prediction]:
         labels = self.labels

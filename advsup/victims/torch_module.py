@@ -21,40 +21,26 @@ _TEXTS_PER_BATCH = 32
 class TorchClassifier(FunctionClassifier):
     """A callable from texts to logits or probabilities, (texts, classes), without gradients."""
 
-    _tokenizer: Any = None
-
-    def __init__(self, call: Callable[[list[str]], Any], owner: object) -> None:
+    def __init__(self, call: Callable[..., Any], owner: object, tokenizer: Any = None) -> None:
         modules = modules_used_by(owner)
         name = type(owner).__name__ + (f"@{weights_hash(*modules)}" if modules else "")
         labels = next(filter(None, map(declared_labels, [owner, *modules])), None)
         super().__init__(partial(_scores, call), name, labels)
+        self._tokenizer = tokenizer
 
     @classmethod
     def from_module(cls, module: nn.Module, tokenizer: Any = None) -> "TorchClassifier":
         """With no tokenizer, the module's `predict` or else its `forward` takes the texts."""
         if tokenizer is None:
             return cls(getattr(module, "predict", module), module)
-        classifier = cls(partial(_tokenize_and_call, module, tokenizer), module)
-        classifier._tokenizer = tokenizer
-        return classifier
+        return cls(partial(_tokenize_and_call, module, tokenizer), module, tokenizer)
 
+    @torch.no_grad()
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
-        if self._tokenizer is None:
-            return self._predict_in_batches(texts)
         # Nothing says that the module ignores padding, so only texts of one length go together.
-        shapes = [_shape(self._tokenizer([text])) for text in texts]
-        return map_by_key(self._predict_in_batches, texts, shapes)
-
-    def _predict_in_batches(self, texts: Sequence[str]) -> list[Prediction]:
-        found: list[Prediction] = []
-        for start in range(0, len(texts), _TEXTS_PER_BATCH):
-            batch = texts[start : start + _TEXTS_PER_BATCH]
-            with torch.no_grad():
-                answers = super().predict(batch)
-            if len(answers) != len(batch):
-                raise ValueError(f"it returned {len(answers)} answers for {len(batch)} texts")
-            found += map(with_probabilities, answers)
-        return found
+        shapes = [() if self._tokenizer is None else _shape(self._tokenizer([a])) for a in texts]
+        answers = map_by_key(super().predict, texts, shapes, _TEXTS_PER_BATCH)
+        return list(map(with_probabilities, answers))
 
 
 def weights_hash(*modules: nn.Module) -> str:
