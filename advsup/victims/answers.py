@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from enum import Enum
 from functools import lru_cache
 from numbers import Real
 from typing import Any, TypeGuard
@@ -233,6 +234,8 @@ def _innermost(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Enum):
+        return value.value
     return value.tolist() if hasattr(value, "tolist") else value
 
 

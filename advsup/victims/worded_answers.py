@@ -8,9 +8,10 @@ from advsup.victims.labels import OPPOSITES
 
 # The words that may surround a label. Any other could negate or qualify it.
 _FRAME = frozenset(
-    "a an answer as be category class classification classified classify clearly final i intent is "
-    "it it's its label labeled labelled message of output overall predicted prediction result "
-    "review say sentence sentiment text that the think this tone topic would".split()
+    "a an answer appears as be category class classification classified classify clearly final i "
+    "intent is it it's its label labeled labelled me message of output overall predicted "
+    "prediction result review say seems sentence sentiment sure text that the think this to tone "
+    "topic would".split()
 )
 _MARKS = "\"'`*“”‘’.,:!()[]"
 _EXCUSE = re.compile(
@@ -43,9 +44,8 @@ def labels_among(answers: Sequence[tuple[str, str]], known: Collection[str]) -> 
             found.add(label)
         elif answer not in echoes and is_name(name := _name_in(answer), known):
             found.add(name)
-    if len(known) > 1 and found.issuperset(known):
-        # Beside every label of the data, -1 or an HTTP status is the model's sign of a fault.
-        found = {name for name in found if name in known or not re.fullmatch(r"-1|[45]\d\d", name)}
+    if len(found.intersection(known)) > 1:
+        found -= {name for name in found.difference(known) if _is_stray(name, known, found)}
     return {name for name in found if name in known or not _hedges(name, found - {name})}
 
 
@@ -87,6 +87,15 @@ def is_name(answer: str, known: Collection[str]) -> bool:
         return False
     # "not spam" may be the other class of a file of spam. Among two labels, it is neither.
     return len(known) < 2 or not any(_mentions(answer, label) for label in known)
+
+
+def _is_stray(answer: str, known: Collection[str], found: set[str]) -> bool:
+    """Say whether it is a message, a clipped label or a fault's code, and no further class."""
+    is_wordy = answer.count(" ") > max(label.count(" ") for label in known)
+    is_clipped = any(label.isalpha() and label.startswith(answer) for label in known)
+    # While a label of the data is unanswered, this could be the model's name for it.
+    is_code = found.issuperset(known) and re.fullmatch(r"none|-1|[45]\d\d", answer)
+    return is_wordy or is_clipped or bool(is_code)
 
 
 def _hedges(answer: str, labels: Collection[str]) -> bool:

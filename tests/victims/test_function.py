@@ -1,3 +1,4 @@
+from enum import Enum
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ def predict(answers):
     ("answers", "expected"),
     [
         (["good"], Prediction("good")),
+        ([Enum("Mood", {"UP": "good"}, type=str).UP], Prediction("good")),
         (iter([1]), Prediction("1")),
         (np.array([1]), Prediction("1")),
         (np.array(["good"]), Prediction("good")),

@@ -60,6 +60,7 @@ def test_an_excuse_does_not_become_a_label_by_being_given_for_a_source(reply, la
         "Positive.",
         "The sentiment is positive",
         "**Positive**",
+        "Sure! This seems positive to me.",
         'I think it is a "positive" review!',
     ],
 )
@@ -83,6 +84,13 @@ def test_a_row_of_zeros_or_of_another_width_is_an_error(reply):
 @pytest.mark.parametrize("code", [-1, 429])
 def test_a_fault_code_does_not_become_a_class_by_being_given_for_a_source(code):
     assert isinstance(read(code, [0, 1, code], ["0", "1"]), Fault)
+
+
+@pytest.mark.parametrize(
+    "reply", ["Content blocked by policy", "Please retry later", "None", "neg"]
+)
+def test_an_answer_unlike_the_labels_of_the_data_is_no_further_class(reply):
+    assert reply in read(reply, [*SENTIMENTS, reply]).cause
 
 
 def test_a_number_in_a_message_is_no_label():
