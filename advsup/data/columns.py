@@ -123,7 +123,8 @@ def _text_column(table: Table, values: Values, label_at: int | None) -> int:
 def _refuse_pair(table: Table, values: Values, text_at: int, label_at: int | None) -> None:
     """Half of a pair of texts says little about the pair's label."""
     words = set(column_key(" ".join(values[text_at])).split())
-    is_message = name_words(table.names[text_at]) & _MESSAGE_WORDS
+    are_questions = 2 * sum(one.endswith("?") for one in values[text_at]) > len(values[text_at])
+    is_message = name_words(table.names[text_at]) & _MESSAGE_WORDS and not are_questions
     asides = _ASIDE_WORDS | _LABEL_WORDS | (_REPLY_WORDS if is_message else set())
     for at in _other_prose(values, text_at, label_at):
         name, own = name_words(table.names[at]), values[at]

@@ -23,6 +23,7 @@ from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"[| :]*-{3}[- :]*\|[-| :]+\s*")
 
 
 def read_delimited(path: Path, lines: Sequence[str], options: ReadOptions) -> Table:
@@ -30,6 +31,8 @@ def read_delimited(path: Path, lines: Sequence[str], options: ReadOptions) -> Ta
     csv.field_size_limit(max(csv.field_size_limit(), longest_field))
     if hint := _EXCEL_HINT.match(lines[0]):
         lines = spooled(chain(["\n"], lines[1:]))
+    if len(lines) > 1 and _MARKDOWN_RULE.fullmatch(lines[1]):
+        lines = spooled(chain([lines[0], "\n"], lines[2:]))
     if options.separator:
         separator = spelled_separator(options.separator)
         if not any(separator in line for line in lines):

@@ -15,7 +15,7 @@ from advsup.errors import AdvsupError
 USUAL = ("\t", ",", ";", "|")
 NO_SEPARATOR = "none"
 _SPELLED = {"\\t": "\t", "tab": "\t", "space": " ", NO_SEPARATOR: ""}
-_MARK = r"(?:[@#:~^=>|$%&*+/\\§¦\x01\x1f]+| -+ )"
+_MARK = r"(?:-+>| {2,}|[@#:~^=>|$%&*+/\\§¦\x01\x1f]+| -+ )"
 _LABEL = r"[-+]?\w[\w-]{0,60}(?: [\w-]{1,20}){0,2}"
 _LABEL_LAST = re.compile(rf"(?<=[^\s])( ?{_MARK} ?)({_LABEL}(?:#\w+)*\??)\s*$")
 _LABEL_FIRST = re.compile(rf"({_LABEL}?)( ?{_MARK} ?)\S")
@@ -127,7 +127,7 @@ def _mark_beside_labels(path: Path, lines: Sequence[str], may_ask: bool) -> str:
             if count < max(0.9 * len(ends), 2):
                 continue
             # Hashtags, mentions, links, times and the names of speakers look like this too.
-            is_plain = re.fullmatch(r"[^ :/]+|::+| [^-]+ ", mark)
+            is_plain = re.fullmatch(r"[^ :/]+|::+| (?:-+>|[^- ]+) ", mark)
             if is_plain and (are_classes(labels) or (place == "end in" and are_terms(labels))):
                 return mark
             if may_ask and are_classes(labels):

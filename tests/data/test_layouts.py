@@ -437,3 +437,26 @@ def test_a_list_of_class_numbers_gets_the_declared_names():
     rows = rows.cast_column("labels", classes)
     rows.to_parquet("rows.parquet")
     assert pairs(rows) == pairs("rows.parquet") == BOTH
+
+
+def test_labels_in_another_order_than_their_texts_are_refused():
+    frame = pandas.DataFrame(BOTH * 3, columns=["text", "label"])
+    frame.text.to_csv("test_texts.csv")
+    frame.label[::-1].to_csv("test_labels.csv")
+    with pytest.raises(AdvsupError, match="ids of test_texts.csv in their order"):
+        load_split(".")
+
+
+def test_texts_of_any_name_beside_their_labels():
+    Path("reviews.txt").write_text(f"{GOOD}\n{BAD}\n")
+    Path("labels.txt").write_text("pos\nneg\n")
+    assert pairs(".") == BOTH
+
+
+def test_a_chatbots_patterns():
+    intents = [{"tag": tag, "patterns": [text], "responses": [ODD]} for text, tag in BOTH]
+    assert pairs(saved(json.dumps({"intents": intents}))) == BOTH
+
+
+def test_yes_and_no_in_a_column_for_each_class():
+    assert pairs({"text": [GOOD, BAD], "pos": ["Yes", "No"], "neg": ["No", "Yes"]}) == BOTH

@@ -468,3 +468,20 @@ def test_a_forms_field_is_not_silently_taken_for_an_example():
 def test_a_rare_class_above_a_sorted_header_is_no_title():
     rows = [("show me the way to the shop", "another"), *ROWS]
     assert pairs(load(as_csv([*rows[:3], ("text", "label"), *rows[3:]]))) == rows
+
+
+def test_questions_and_their_answers_are_pairs():
+    rows = [(f"Was order {at} any good?", *row) for at, row in enumerate(ROWS)]
+    with pytest.raises(AdvsupError, match="--context-column"):
+        load(as_csv([("text", "answer", "label"), *rows]))
+
+
+def test_an_arrow_sets_labels_apart_and_a_gap_may():
+    assert pairs(load("\n".join(map(" -> ".join, ROWS)))) == ROWS
+    with pytest.raises(AdvsupError, match="--separator '    '.*--separator none"):
+        load("\n".join(map("    ".join, ROWS)))
+
+
+def test_the_rule_of_a_markdown_table_is_no_example():
+    rows = [("text", "label"), ("---", ":---:"), *ROWS]
+    assert pairs(load("".join(f"|{text}|{label}|\n" for text, label in rows))) == ROWS

@@ -19,6 +19,7 @@ _LAYOUTS: list[tuple[str, Callable[..., Any]]] = [
     ("table", prodigy.read),
     ("table", argilla.read_annotations),
     ("table", argilla.read_responses),
+    ("table", rasa.read_patterns),
     ("table", fasttext.read_column),
     ("table", label_sets.read_annotations),
     ("table", label_sets.read_scores),

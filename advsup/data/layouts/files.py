@@ -18,8 +18,9 @@ from advsup.errors import AdvsupError
 _NO_CLASS = {"unsup", "unlabeled", "unlabelled"}
 _TEXTS = re.compile(r"(?<![a-z])(texts?|sentences?|inputs?|seq\.in|data|x)(?![a-z])")
 _LABELS = re.compile(r"(?<![a-z])(labels?|targets?|y)(?![a-z])")
-# As scikit-learn's users save the two halves of a table: X_test.csv and y_test.csv.
-_HALF_OF_TABLE = re.compile(r"([xy][-_.][a-z]+|[a-z]+[-_.][xy])\.[ct]sv$", re.IGNORECASE)
+# The two halves of a table, such as X_test.csv and y_test.csv.
+_ROLE = "(x|y|texts?|labels?)"
+_HALF_OF_TABLE = re.compile(rf"({_ROLE}[-_.][a-z]+|[a-z]+[-_.]{_ROLE})\.[ct]sv$", re.IGNORECASE)
 
 
 def read_class_folders(folder: Path, options: ReadOptions) -> Splits | None:
@@ -80,6 +81,8 @@ def read_side_by_side(folder: Path, options: ReadOptions) -> Splits | None:
         files = [path for path in contents(place) if path.is_file()]
         plain = [path for path in files if not _is_table(path) or _HALF_OF_TABLE.match(path.name)]
         texts = {_other_words(_TEXTS, one): one for one in plain if not _LABELS.search(one.name)}
+        if len(plain) == 2 and len(texts) == 1 and not any(map(split_in, texts)):
+            texts[""] = next(iter(texts.values()))  # reviews.txt beside labels.txt
         for labels in (path for path in plain if _LABELS.search(path.name.lower())):
             words = _other_words(_LABELS, labels)
             name = split_in(place.name if place != folder else words) or words
@@ -117,10 +120,15 @@ def _joined(text_file: Path, label_file: Path, folder: Path, options: ReadOption
     rows = labels.rows if texts.names[0] != "1" else [labels.names, *labels.rows]
     if len(rows) != len(texts.rows):
         raise AdvsupError(
-            f"{text_file} has {len(texts.rows):,} rows, but {label_file.name} has "
-            f"{len(rows):,}. Put the texts and labels in one table."
+            f"{text_file} has {len(texts.rows):,} rows, but {label_file.name} has {len(rows):,}. "
+            "Put the texts and labels in one table."
         )
     at = len(labels.names) - 1
+    if at > 1 or (at and any(one[0] != row[0] for one, row in zip(texts.rows, rows, strict=True))):
+        raise AdvsupError(
+            f"{label_file} is not one column of labels, alone or after the ids of "
+            f"{text_file.name} in their order. Put the texts and labels in one table."
+        )
     pairs = zip(texts.records(), rows, strict=True)
     return flat_table(texts, (one | {"label": labels.text(row, at)} for one, row in pairs), [])
 

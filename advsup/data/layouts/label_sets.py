@@ -30,7 +30,8 @@ from advsup.progress import notify
 _NAMES = {*LABEL_NAMES, "labels", "classes", "cats", "category", "categories", "target"}
 _NAMES |= {"intent", "intents", "topic", "topics", "polarity", "y"}
 _ROW_NUMBERS = re.compile(r"|id|idx|index|unnamed \d+")
-_FLAGS = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
+_FLAGS = dict.fromkeys(["1", "true", "yes", "x"], True)
+_FLAGS |= dict.fromkeys(["0", "false", "no", ""], False)
 _NONE_SET = Unlabelled("none of their classes is set")
 _SCORED = Unlabelled("their scores are not 0 or 1, and so look like a model's")
 

@@ -1,4 +1,4 @@
-"""Rasa's training data: examples under their intents, in YAML or in the older Markdown."""
+"""Examples that are listed under their intents, as in Rasa's YAML and its older Markdown."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from typing import Any
 
 from advsup.data import limits
 from advsup.data.content import REMEDY
-from advsup.data.grid import Table
-from advsup.data.layouts.flat import fields, items, objects, text_table
+from advsup.data.grid import Table, is_nested
+from advsup.data.layouts.flat import fields, items, objects, some_cells, text_table
 from advsup.errors import AdvsupError
 
 _OPENING = re.compile(r"""---|%YAML|["']?(version|nlu|stories|rules|responses|intents)["']?\s*:""")
@@ -40,6 +40,14 @@ def read_markdown(path: Path, lines: Sequence[str]) -> Table | None:
         for kind, name, examples in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
     ]
     return _from_entries(path, entries)
+
+
+def read_patterns(table: Table) -> Table | None:
+    """Read a chatbot's intents.json, in which each `tag` has a list of `patterns`."""
+    if "tag" not in table.names or not any(map(is_nested, some_cells(table, "patterns"))):
+        return None
+    rows = ((text, one["tag"]) for one in table.records() for text in items(one["patterns"]))
+    return text_table(table.path, rows, table.omissions, "tag")
 
 
 def _from_entries(path: Path, entries: Sequence[dict[str, Any]]) -> Table:
