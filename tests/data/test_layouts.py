@@ -425,7 +425,7 @@ def test_tables_of_texts_and_of_labels_side_by_side(index, header):
     frame.mood.to_csv("y_test.csv", index=index, header=header)
     assert pairs(".") == BOTH * 3
     frame.mood[1:].to_csv("y_test.csv", index=index, header=header)
-    with pytest.raises(AdvsupError, match="has 6 rows, but y_test.csv has 5"):
+    with pytest.raises(AdvsupError, match="has 6 rows, and y_test.csv has 5"):
         load_split(".")
 
 

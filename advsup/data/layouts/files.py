@@ -88,9 +88,8 @@ def read_side_by_side(folder: Path, options: ReadOptions) -> Splits | None:
             name = split_in(place.name if place != folder else words) or words
             if words in texts:
                 key = words if name in splits else name
-                splits[key] = partial(
-                    _joined if _is_table(labels) else _paired, texts[words], labels, folder, options
-                )
+                read = _joined if _is_table(labels) else partial(_paired, folder)
+                splits[key] = partial(read, texts[words], labels, options)
     # Beside tables, two such files that name no split are notes, such as a list of the classes.
     return splits if any(map(split_in, splits)) or not _has_tables(folder) else None
 
@@ -110,30 +109,27 @@ def _other_words(role: re.Pattern[str], path: Path) -> str:
     return "_".join(re.findall(r"[^\W_]+", name))
 
 
-def _joined(text_file: Path, label_file: Path, folder: Path, options: ReadOptions) -> Table:
-    """Give a table of texts the last column of a table of labels, with or without headers."""
+def _joined(text_file: Path, label_file: Path, options: ReadOptions) -> Table:
+    """Join a table of texts to a table of their labels, with or without headers."""
     texts, labels = (
         read_delimited(path, _lines(path, options), options) for path in (text_file, label_file)
     )
     texts = with_header(texts)
     # Labels have a header if the texts have one. Positions, from 1, name headless columns.
     rows = labels.rows if texts.names[0] != "1" else [labels.names, *labels.rows]
-    if len(rows) != len(texts.rows):
-        raise AdvsupError(
-            f"{text_file} has {len(texts.rows):,} rows, but {label_file.name} has {len(rows):,}. "
-            "Put the texts and labels in one table."
-        )
     at = len(labels.names) - 1
-    if at > 1 or (at and any(one[0] != row[0] for one, row in zip(texts.rows, rows, strict=True))):
+    are_ids_equal = (one[0] == row[0] for one, row in zip(texts.rows, rows, strict=True))
+    if len(rows) != len(texts.rows) or at > 1 or (at and not all(are_ids_equal)):
         raise AdvsupError(
-            f"{label_file} is not one column of labels, alone or after the ids of "
-            f"{text_file.name} in their order. Put the texts and labels in one table."
+            f"{text_file} has {len(texts.rows):,} rows, and {label_file.name} has {len(rows):,}. "
+            f"It must hold one label a row, alone or after the ids of {text_file.name} in their "
+            "order. Put the texts and labels in one table."
         )
     pairs = zip(texts.records(), rows, strict=True)
     return flat_table(texts, (one | {"label": labels.text(row, at)} for one, row in pairs), [])
 
 
-def _paired(text_file: Path, label_file: Path, folder: Path, options: ReadOptions) -> Table:
+def _paired(folder: Path, text_file: Path, label_file: Path, options: ReadOptions) -> Table:
     texts, labels = _lines(text_file, options), _lines(label_file, options)
     counts = [
         max((number for number, line in enumerate(lines, 1) if line.strip()), default=0)
