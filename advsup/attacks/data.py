@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,7 @@ class AttackData:
     dataset: Dataset
     # It is kept, because a pipe or a generator can be read only once.
     split: Split
+    _others: dict[str, Split] = field(default_factory=dict)
 
     @classmethod
     def load(cls, settings: AttackSettings) -> AttackData:
@@ -57,7 +58,10 @@ class AttackData:
         return access_to(self.dataset, *named_files(self.settings.paraphraser))
 
     def read(self, name: str) -> Split:
-        return self.split if name == self.split.name else _read(self.settings, self.dataset, name)
+        self._others.setdefault(self.split.name, self.split)
+        if name not in self._others:
+            self._others[name] = _read(self.settings, self.dataset, name)
+        return self._others[name]
 
     def read_if_sound(self, name: str) -> Split | None:
         """Give None if there is no such split, or a flawed one: an attack can do without it."""

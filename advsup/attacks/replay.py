@@ -59,12 +59,14 @@ class Replay:
 
     def counts(self, outcomes: Iterable[Outcome]) -> dict[str, int]:
         """Count the examples with a saved failure: those tried again, those with a verified one
-        whose source the model now gets wrong, and those with a verified one that were missed."""
-        replayed, misclassified = set(), 0
+        whose source the model now gets wrong, those with a verified one that were missed, and
+        those to which the data now gives another label."""
+        replayed, misclassified, relabelled = set(), 0, 0
         untried = {one.source for one in self._failures() if one.flip.verified}
         for outcome in outcomes:
             if outcome.is_scored and (found := self.saved_for(outcome.text)):
                 untried.difference_update(one.source for one in found)
+                relabelled += outcome.label != found[0].label
                 if outcome.is_correct:
                     replayed.add(source_key(outcome.text))
                 else:
@@ -74,6 +76,7 @@ class Replay:
             "replayed": len(replayed),
             "misclassified": misclassified,
             "missed": len(set(map(source_key, untried))),
+            "relabelled": relabelled,
             "alone": self.is_alone,
         }
 

@@ -1,7 +1,7 @@
 """A JSON Lines file that a run appends to, and never holds in memory."""
 
 import os
-from collections import Counter
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from advsup.errors import AdvsupError
 from advsup.files import replacing
 
 Record = TypeVar("Record")
+_WHOLE_LINE = re.compile(r'\{[^\0]*?"id": ?(\d+)[^\0]*\}')
 _DAMAGE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -47,13 +48,17 @@ class LineFile(Generic[Record]):
         return kept
 
     def require(self, records: int) -> None:
-        """Refuse a file that lost, repeats or zeroed lines, without the cost of reading them."""
+        """Refuse a file that lost, repeats or zeroed lines, without the cost of parsing them."""
+        last, count = -1, 0
         try:
-            is_whole = Counter(line[-1] == "}" and "\0" not in line for line in self._lines())
+            for count, line in enumerate(self._lines(), 1):
+                found = _WHOLE_LINE.fullmatch(line)
+                if not found or last >= (last := int(found[1])):
+                    raise self._damaged(f"line {count:,} is torn or out of place")
         except _DAMAGE as error:
             raise self._damaged("it is missing or unreadable") from error
-        if is_whole[False] or is_whole[True] != records:
-            raise self._damaged(f"it has {is_whole[True]:,} whole lines for {records:,} rows")
+        if count != records:
+            raise self._damaged(f"it has {count:,} lines for {records:,} rows")
 
     def _damaged(self, cause: str) -> AdvsupError:
         return AdvsupError(

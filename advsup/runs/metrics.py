@@ -114,6 +114,11 @@ def attack_warnings(outcomes: Outcomes, replay: Mapping[str, Any] | None = None)
         warnings.append(
             f"Coverage is under {LEAST_COVERAGE}%, so a low Failure says little about the model."
         )
+    if replay and replay.get("relabelled"):
+        warnings.append(
+            f"The data gives {replay['relabelled']:,} of the examples with a saved failure another "
+            "label than the saved one. The data's label counts."
+        )
     if tally.unsteady:
         warnings.append(
             f"The model's answers to one text differ from call to call, on {tally.unsteady:,} of "

@@ -14,7 +14,8 @@ _OPENERS = frozenset(
 _UNFINISHED = frozenset(
     """the a an my your our their of to at on in for from with by via about into as than and or
     but because although if when while that is are was were am be 's have has had will would
-    very so see visit check use try open read click""".split()
+    very so see visit check use try open read click visited checked used tried
+    opened clicked""".split()
 )
 _TITLES = frozenset("mr. mrs. ms. dr. prof. vs. e.g. i.e. cf. approx.".split())
 _LONGEST_GREETING = 4
@@ -77,8 +78,8 @@ def is_tag(token: str) -> bool:
 
 
 def _is_needed(tag: str, following: str) -> bool:
-    opens = following.lower() in _OPENERS or following[0].isupper()
-    return tag[0] == "#" or (is_word(tag) and not EMOTICON.fullmatch(tag) and not opens)
+    opens = following[0].isupper() or (following.lower() in _OPENERS and tag[0] != "#")
+    return is_word(tag) and not EMOTICON.fullmatch(tag) and not opens
 
 
 def _is_awaited(last: str, tag: str) -> bool:

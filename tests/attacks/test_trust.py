@@ -177,6 +177,12 @@ def test_every_saved_failure_is_replayed_whatever_became_of_its_row(saved, optio
     assert attack(steady, edited, paraphraser=saved, fail_above=0, **options).passed
 
 
+def test_a_replay_says_that_the_data_overrides_a_saved_label(saved):
+    rows = [(text, OTHER[label] if "tent" in text else label) for text, label in ROWS]
+    run = attack(wrong_if(lambda text: "tent" in text), rows, paraphraser=saved)
+    assert any("gives 2 of the examples" in warning for warning in run.summary["warnings"])
+
+
 def test_a_replay_that_missed_a_failure_does_not_pass(saved):
     def model(texts):
         assert "Because the lid broke, I returned the tent." not in texts
@@ -200,6 +206,7 @@ def test_a_replay_with_no_verified_failure_is_refused(saved, verdict):
         lambda lines: lines[:1],
         lambda lines: [*lines[:-1], lines[-1][:20]],
         lambda lines: lines + lines[:1],
+        lambda lines: lines[:6] + lines[3:4] + lines[7:],
         lambda lines: [lines[0].replace("tent", "\0\0\0\0"), *lines[1:]],
     ],
 )
