@@ -1,12 +1,11 @@
 """Keeping what holds a user's texts no more readable than the data was."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Access:
     private: bool = False
 
     @classmethod
-    def of(cls, *sources: str | Path) -> Access:
+    def of(cls, *sources: str | Path) -> Self:
         return cls(tuple(Path(source).expanduser().absolute() for source in sources))
 
     def restrict(self, path: Path) -> None:

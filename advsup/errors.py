@@ -1,6 +1,8 @@
 """The error that users see."""
 
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import ModuleType
 
 from advsup.credentials import masked
@@ -11,6 +13,16 @@ class AdvsupError(Exception):
 
     def __init__(self, message: object = "") -> None:
         super().__init__(masked(str(message)))
+
+
+@contextmanager
+def stored(path: object, remedy: str, *faults: type[Exception]) -> Iterator[None]:
+    """Read something that was saved. A lost file or a missing or mistyped field names `path`."""
+    faults += (OSError, KeyError, ValueError, TypeError, AttributeError)
+    try:
+        yield
+    except faults as error:
+        raise AdvsupError(f"{path} is missing or damaged ({error!r:.200}). {remedy}") from error
 
 
 def check_format(origin: object, found: int, newest: int) -> None:

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from advsup.cli.main import main
+from advsup.english.edits import apply_edits
 
 Result = namedtuple("Result", "status out err")
 
@@ -178,3 +179,18 @@ def save_adapter():
         return model
 
     return save
+
+
+@pytest.fixture(scope="session")
+def follow_steps():
+    """The text that a candidate's steps make of its source, as the manual describes them."""
+
+    def follow(source, steps):
+        waiting = []
+        for step in steps:
+            waiting += step.spans
+            if step.scope == "sentence":
+                source, waiting = apply_edits(source, waiting), []
+        return apply_edits(source, waiting)
+
+    return follow

@@ -24,7 +24,7 @@ def test_a_wrong_ray_is_refused():
 
 
 def test_without_the_extra_ray_says_what_to_install(command, monkeypatch):
-    monkeypatch.setitem(sys.modules, "ray.data", None)
+    monkeypatch.setitem(sys.modules, "ray", None)
     monkeypatch.delitem(sys.modules, "advsup.integrations.ray", raising=False)
     status, out, err = command("attack", "--dataset", "demo", "--ray")
     assert (status, out, err.count("\n")) == (2, "", 1)

@@ -1,11 +1,9 @@
 """The data that an attack's settings name: the split to attack, and the others beside it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from advsup.access import Access
 from advsup.attacks.replay import Replay
@@ -33,7 +31,7 @@ class AttackData:
     _others: dict[str, Split] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, settings: AttackSettings) -> AttackData:
+    def load(cls, settings: AttackSettings) -> Self:
         replay = Replay.named_by(settings.paraphraser)
         if settings.dataset is None and replay.files:
             return cls(settings, replay, None, replay.split())

@@ -1,9 +1,8 @@
 """Showing a run's adversarial examples to the judge."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from advsup.data.examples import sample_positions
-from advsup.paraphrase.candidate import Candidate
 from advsup.progress import notify
 from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
@@ -37,14 +36,17 @@ def judge_failures(
         is_search = is_search or bool(outcome.queries)
     if not flips:
         return {}
-    sample = _Sample(outcomes)
-    seen = sample.draw(sample_positions(flips, MOST_JUDGED, seed), verified_only=False)
-    taken = sum(bool(flip.verified) for _, flip in seen)
+    drawn = _draw(outcomes, sample_positions(flips, MOST_JUDGED, seed))
+    taken = sum(bool(outcome.flips[number].verified) for (_, number), outcome in drawn.items())
+    further = {}
     if is_search and taken < MOST_JUDGED:
         positions = sample_positions(verified - taken, MOST_JUDGED - taken, seed)
-        for outcome, flip in sample.draw(positions, verified_only=True):
-            flip.beyond_sample = True
-            seen.append((outcome, flip))
+        further = _draw(outcomes, positions, drawn)
+    # Each reading of a file gives new objects, so one of each outcome takes all its labels.
+    changed = {at: outcome for (at, _), outcome in (drawn | further).items()}
+    for at, number in further:
+        changed[at].flips[number].beyond_sample = True
+    seen = [(changed[at], changed[at].flips[number]) for at, number in drawn | further]
     notify(f"Judging {len(seen)} of {flips} adversarial paraphrases with {judge.name}")
     labels = judge.label([one.text for pair in seen for one in pair])
     left_out = 0
@@ -59,31 +61,18 @@ def judge_failures(
             f"Valid leaves out {left_out} of them: the judge failed on the paraphrase or its "
             "source, or found it too long."
         )
-    return sample.outcomes
+    return changed
 
 
-class _Sample:
-    """Holds only the outcomes that it drew from."""
-
-    def __init__(self, population: Iterable[Outcome]) -> None:
-        self._population = population
-        self._drawn: set[Place] = set()
-        self.outcomes: dict[int, Outcome] = {}
-
-    def draw(
-        self, positions: Sequence[int], verified_only: bool
-    ) -> list[tuple[Outcome, Candidate]]:
-        """`positions` count the flips that have not been drawn yet."""
-        waiting = (
-            (at, number, outcome)
-            for at, outcome in enumerate(self._population)
-            for number, flip in enumerate(outcome.flips)
-            if (flip.verified or not verified_only) and (at, number) not in self._drawn
-        )
-        wanted, found = set(positions), []
-        for position, (at, number, outcome) in enumerate(waiting):
-            if position in wanted:
-                self._drawn.add((at, number))
-                kept = self.outcomes.setdefault(at, outcome)
-                found.append((kept, kept.flips[number]))
-        return found
+def _draw(
+    outcomes: Iterable[Outcome], positions: Sequence[int], taken: Container[Place] | None = None
+) -> dict[Place, Outcome]:
+    """`positions` count all flips or, given those already `taken`, the other verified ones."""
+    waiting = (
+        ((at, number), outcome)
+        for at, outcome in enumerate(outcomes)
+        for number, flip in enumerate(outcome.flips)
+        if taken is None or (flip.verified and (at, number) not in taken)
+    )
+    wanted = set(positions)
+    return dict(one for position, one in enumerate(waiting) if position in wanted)

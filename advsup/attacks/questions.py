@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
-from advsup.data.batches import batches
+from more_itertools import constrained_batches
+
 from advsup.data.examples import Example, Split
 from advsup.data.grid import listed
 from advsup.data.spool import mapped
@@ -105,5 +106,5 @@ def _of_every_label(examples: Sequence[Prepared], skip: Skipping, size: int) -> 
     turns = chain.from_iterable(zip_longest(*(by_label[label] for label in sorted(by_label))))
     usable = (one for at in turns if at is not None and not skip(one := examples[at]))
     characters = loop.MOST_CHARACTERS * size // _SETTLING_SAMPLE
-    drawn = next(batches(usable, lambda one: len(one.text), characters, size), [])
-    return sorted(drawn, key=lambda one: one.id)
+    batches = constrained_batches(usable, characters, size, lambda one: len(one.text), strict=False)
+    return sorted(next(batches, ()), key=lambda one: one.id)

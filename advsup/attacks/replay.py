@@ -1,10 +1,9 @@
 """Trying the failures of earlier runs on another model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Self
 
 from advsup.data.examples import Example, Split
 from advsup.data.spool import spooled
@@ -24,7 +23,7 @@ class Replay:
     is_alone: bool
 
     @classmethod
-    def named_by(cls, paraphraser: ParaphraserChoice) -> Replay:
+    def named_by(cls, paraphraser: ParaphraserChoice) -> Self:
         """Read the runs that `--paraphraser` names, and refuse one that was cut short."""
         paths = named_files(paraphraser)
         for folder in (path.parent if path.name == EXAMPLES_FILE else path for path in paths):

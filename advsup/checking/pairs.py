@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from advsup.data.batches import batches
+from more_itertools import constrained_batches
+
 from advsup.data.grid import ReadOptions, Table
 from advsup.data.objects import to_table
 from advsup.data.tables import read_table
@@ -43,7 +44,9 @@ class CheckedPairs(list[Verdict]):
 def check_pairs(pairs: Sequence[Pair], same: Sequence[bool | None], check: Check) -> CheckedPairs:
     verdicts: list[Verdict] = []
     with progress("Checking", len(pairs), transient=True) as advance:
-        for chunk in batches(pairs, lambda pair: len(pair[0]), MOST_CHARACTERS, _PAIRS_AT_ONCE):
+        for chunk in constrained_batches(
+            pairs, MOST_CHARACTERS, _PAIRS_AT_ONCE, lambda pair: len(pair[0]), strict=False
+        ):
             verdicts += verdicts_on(chunk, check)
             advance(len(chunk))
     return CheckedPairs(pairs, verdicts, same)

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from advsup.checking.command import check as run_check
 from advsup.checking.pairs import CheckedPairs
-from advsup.cli import options
+from advsup.cli.options import ATTACK_OPTIONS, for_call
 from advsup.progress import notify
 from advsup.reporting.terminal import print_run
 from advsup.runs.folder import Run
@@ -19,6 +19,7 @@ from advsup.text.printable import printable
 _REJECTIONS_SHOWN, _CHARACTERS_SHOWN = 10, 300
 
 
+@for_call(run_check, ATTACK_OPTIONS)
 def check(
     pairs: Annotated[
         Path,
@@ -28,17 +29,13 @@ def check(
             "check's errors, same (1 or 0). Or the folder of a finished attack.",
         ),
     ],
-    check: options.Check = "builtin",
     as_json: Annotated[
         bool, Option("--json", help="Print a line of JSON for each row, or each flip of a run.")
     ] = False,
-    out: options.RunOut = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    device: options.Device = "auto",
+    **options: Any,
 ) -> None:
     """Say which paraphrases keep the meaning, in a table or a run."""
-    found = run_check(pairs, check, out=out, encoding=encoding, separator=separator, device=device)
+    found = run_check(pairs, **options)
     if isinstance(found, Run):
         (_print_flips if as_json else print_run)(found)
         notify(f"Saved in {found.folder}")
@@ -49,7 +46,7 @@ def check(
             notify(line)
     else:
         total = _share(sum(verdict.accepted for verdict in found), len(found))
-        title = "Accepted, with the meaning not checked" if check == "none" else "Accepted"
+        title = "Accepted" + ", with the meaning not checked" * (options["check"] == "none")
         for line in (f"{title}: {total}", *_errors(found), *_rejections(found)):
             typer.echo(printable(line))
 

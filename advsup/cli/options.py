@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
-import inspect
 from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,47 +18,6 @@ def option(kind: Any, help: str, *names: str, **details: Any) -> Any:
     return Annotated[kind, Option(*names, help=help, **details)]
 
 
-Dataset = Annotated[str, Option(help=DATASETS)]
-TextColumn = Annotated[str | None, Option(help="The column of texts. Default: found.")]
-LabelColumn = Annotated[
-    str | None, Option(help="The column of labels, or none to ignore them. Default: found.")
-]
-Encoding = Annotated[
-    str | None, Option(help="The data's encoding, such as cp1252 or utf-16. Default: found.")
-]
-Separator = Annotated[
-    str | None,
-    Option(help="What stands between the columns, such as ; or tab, or none. Default: found."),
-]
-Paraphraser = Annotated[
-    str,
-    Option(
-        help="sup, rules, lexical, file.py:name, a trained model's folder, or file:PATH (a table "
-        "of paraphrases, or a run to replay); several with commas."
-    ),
-]
-Parser = Annotated[str, Option(help="builtin, stanza, or a trained parser's folder.")]
-TopK = Annotated[int, Option(help="How many of the most frequent templates to try.")]
-Threshold = Annotated[float, Option(help="The least BLEU against the source, from 0 to 1.")]
-Check = Annotated[
-    str,
-    Option(
-        help="What decides whether a paraphrase kept the meaning: builtin, hf:NAME (an entailment "
-        "model), file.py:name, or none."
-    ),
-]
-Seed = Annotated[int, Option(help="Seeds every random choice.")]
-DataDir = Annotated[
-    Path | None, Option(help="The folder of named data sets. Default: $ADVSUP_DATA.")
-]
-RunOut = Annotated[
-    Path | None,
-    Option(help="The run folder. Default: a new one under runs/. Resumes if unfinished."),
-]
-Device = Annotated[
-    str, Option(help="auto (a CUDA GPU if there is one, else the CPU), cpu, cuda, cuda:N or mps.")
-]
-
 # How the command line spells each field of `AttackSettings`, which holds the defaults.
 ATTACK_OPTIONS = {
     "model": option(
@@ -66,18 +25,28 @@ ATTACK_OPTIONS = {
         "bilstm (shipped, for SST), a saved model's folder, hf:NAME, a .joblib or .pkl file, "
         "file.py:name, or a URL.",
     ),
-    "dataset": Dataset,
+    "dataset": option(str, DATASETS),
     "split": option(str | None, "The split to attack. Default: dev, or else test."),
-    "text_column": TextColumn,
-    "label_column": LabelColumn,
-    "encoding": Encoding,
-    "separator": Separator,
+    "text_column": option(str | None, "The column of texts. Default: found."),
+    "label_column": option(
+        str | None, "The column of labels, or none to ignore them. Default: found."
+    ),
+    "encoding": option(
+        str | None, "The data's encoding, such as cp1252 or utf-16. Default: found."
+    ),
+    "separator": option(
+        str | None, "What stands between the columns, such as ; or tab, or none. Default: found."
+    ),
     "label_map": option(
         str | None, "Pairs the data's labels with the model's: good=positive,bad=negative."
     ),
-    "paraphraser": Paraphraser,
-    "parser": Parser,
-    "top_k": TopK,
+    "paraphraser": option(
+        str,
+        "sup, rules, lexical, file.py:name, a trained model's folder, or file:PATH (a table "
+        "of paraphrases, or a run to replay); several with commas.",
+    ),
+    "parser": option(str, "builtin, stanza, or a trained parser's folder."),
+    "top_k": option(int, "How many of the most frequent templates to try."),
     "threshold": option(
         float | None,
         "The least BLEU against the source, from 0 to 1. Default: 0.5; with --budget, 0.",
@@ -85,17 +54,25 @@ ATTACK_OPTIONS = {
     "budget": option(
         int | None, "Search, and ask the model about at most this many paraphrases of an example."
     ),
-    "check": Check,
+    "check": option(
+        str,
+        "What decides whether a paraphrase kept the meaning: builtin, hf:NAME (an entailment "
+        "model), file.py:name, or none.",
+    ),
     "judge": option(
         str | None,
         "The model behind Valid: hf:NAME, zero-shot:NAME, file.py:function, a saved model's "
         "folder, or none. For sst and demo, a sentiment model by default.",
     ),
     "limit": option(int | None, "Attack a seeded sample of this many examples."),
-    "seed": Seed,
-    "data_dir": DataDir,
-    "out": RunOut,
-    "device": Device,
+    "seed": option(int, "Seeds every random choice."),
+    "data_dir": option(Path | None, "The folder of named data sets. Default: $ADVSUP_DATA."),
+    "out": option(
+        Path | None, "The run folder. Default: a new one under runs/. Resumes if unfinished."
+    ),
+    "device": option(
+        str, "auto (a CUDA GPU if there is one, else the CPU), cpu, cuda, cuda:N or mps."
+    ),
     "ray": option(
         str | None,
         "Work on a Ray cluster: the one at HOST:PORT, auto for this machine's, or, with no "
@@ -105,17 +82,21 @@ ATTACK_OPTIONS = {
 }
 
 
-def for_call(call: Callable[..., Any], spellings: dict[str, Any]) -> Callable[[Any], Any]:
-    """Give a command that takes `**options` an option for each argument of a library call."""
+def for_call(call: Callable[..., Any], spellings: dict[str, Any], **defaults: Any) -> Any:
+    """Let a command's `**options` be those arguments of a library call that `spellings` has.
+
+    They follow the command's own arguments. `defaults` add to the call's, or overrule them.
+    """
+    of_call = {one.name: one.default for one in signature(call).parameters.values()}
 
     def decorate(command: Any) -> Any:
-        parameters = inspect.signature(call).parameters.values()
-        command.__signature__ = inspect.Signature(
-            [
-                one.replace(kind=one.KEYWORD_ONLY, annotation=spellings[one.name])
-                for one in parameters
-            ]
-        )
+        *own, _ = signature(command).parameters.values()
+        taken = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=spellings[name])
+            for name, default in (defaults | of_call | defaults).items()
+            if name in spellings
+        ]
+        command.__signature__ = Signature(own + taken)
         return command
 
     return decorate

@@ -2,57 +2,43 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from advsup.cli import options
+from advsup.cli.options import ATTACK_OPTIONS, for_call, option
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.command import paraphrase as run_paraphrase
 from advsup.progress import notify
 from advsup.syntax.template import Template
 from advsup.text.printable import printable
 
+_OPTIONS = ATTACK_OPTIONS | {
+    "template": option(list[str] | None, "A template such as 'PP , NP VP .'. May be repeated."),
+    "threshold": option(float, "The least BLEU against the source, from 0 to 1."),
+    "insist": option(
+        bool, "Follow a template that SUP would decline. The meaning may change.", "--insist"
+    ),
+}
 
+
+@for_call(run_paraphrase, _OPTIONS)
 def paraphrase(
     texts: Annotated[
         list[str] | None, Argument(help="The texts. With none, each line of standard input.")
     ] = None,
-    template: Annotated[
-        list[str] | None, Option(help="A template such as 'PP , NP VP .'. May be repeated.")
-    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print a line of JSON for each text.")] = False,
-    paraphraser: options.Paraphraser = "sup",
-    parser: options.Parser = "builtin",
-    top_k: options.TopK = 20,
-    threshold: options.Threshold = 0.0,
-    insist: Annotated[
-        bool,
-        Option(
-            "--insist", help="Follow a template that SUP would decline. The meaning may change."
-        ),
-    ] = False,
-    device: options.Device = "auto",
+    **options: Any,
 ) -> None:
     """Say each text again in other sentence structures."""
-    texts = texts or _read_standard_input()
+    texts, template = texts or _read_standard_input(), options["template"]
     skipped: dict[str, str] = {}
-    results = run_paraphrase(
-        texts,
-        template=template,
-        paraphraser=paraphraser,
-        parser=parser,
-        top_k=top_k,
-        threshold=threshold,
-        insist=insist,
-        device=device,
-        on_skip=skipped.__setitem__,
-    )
+    results = run_paraphrase(texts, on_skip=skipped.__setitem__, **options)
     for number, (text, found) in enumerate(zip(texts, results, strict=True), 1):
         typer.echo(_as_json(text, found) if as_json else _as_lines(text, found))
         if not found:
-            reason = skipped.get(text) or _why_none(threshold)
+            reason = skipped.get(text) or _why_none(options["threshold"])
             notify(f"No paraphrase for text {number}: {reason}.")
         elif template and len(found) < len(template):
             notify(f"Text {number}: only {len(found)} of {len(template)} templates gave a result.")

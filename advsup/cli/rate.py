@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from advsup.cli.options import Seed, for_call, option
+from advsup.cli.options import ATTACK_OPTIONS, for_call, option
 from advsup.progress import notify
 from advsup.rating.command import rate as run_rate
 from advsup.reporting.ratings import rating_tables
@@ -28,7 +28,7 @@ _OPTIONS = {
         bool, "With --sheet: a model gave the answers. Reports say so.", "--model-labelled"
     ),
     "limit": option(int, "How many paraphrases to sample from each run."),
-    "seed": Seed,
+    "seed": ATTACK_OPTIONS["seed"],
     "out": option(Path | None, "The new sheet. Default: label-sheet.csv or quality-sheet.csv."),
 }
 

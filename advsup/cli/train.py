@@ -3,79 +3,50 @@
 import json
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
-from typer import Option
 
-from advsup.cli import options
+from advsup.cli.options import ATTACK_OPTIONS, for_call, option
 from advsup.progress import notify
-from advsup.training.command import train
+from advsup.training.command import OPTIONS, train
 
 app = typer.Typer(no_args_is_help=True, help="Train one of the built-in models.")
-Out = Annotated[Path, Option(help="The folder for the model. An unfinished run there is resumed.")]
-Recipe = Annotated[
-    Path | None, Option(help="A TOML file of settings. Default: the shipped model's.")
-]
-Seed = Annotated[int | None, Option(help="Overrides the recipe's seed.")]
+_OPTIONS = ATTACK_OPTIONS | {
+    "out": option(Path, "The folder for the model. An unfinished run there is resumed."),
+    "recipe": option(Path | None, "A TOML file of settings. Default: the shipped model's."),
+    "seed": option(int | None, "Overrides the recipe's seed."),
+    "corpus": option(
+        Path | None, "Your own lines of text, or bracketed trees. Default: the shipped model's."
+    ),
+    "start_from": option(
+        str | None, "Adapt this model: shipped, or a saved model's folder.", "--from"
+    ),
+    "epochs": option(float | None, "Passes of pre-training or, with --from, of fine-tuning."),
+    "vectors": option(Path | None, "A GloVe text file for the word vectors to start from."),
+    "cache": option(Path | None, "The folder for parsed sentences. Default: parses/ in --out."),
+}
 
 
 @app.command()
-def parser(
-    out: Out = Path("models/parser"),
-    recipe: Recipe = None,
-    seed: Seed = None,
-    data_dir: options.DataDir = None,
-    device: options.Device = "auto",
-) -> None:
+@for_call(train, _OPTIONS, out=Path("models/parser"))
+def parser(**options: Any) -> None:
     """Train the constituency parser on treebanks."""
-    _train("parser", **locals())
+    _train("parser", **options)
 
 
 @app.command()
-def sup(
-    corpus: Annotated[
-        Path | None,
-        Option(help="Your own lines of text, or bracketed trees. Default: the shipped model's."),
-    ] = None,
-    start_from: Annotated[
-        str | None, Option("--from", help="Adapt this model: shipped, or a saved model's folder.")
-    ] = None,
-    epochs: Annotated[
-        float | None, Option(help="Passes of pre-training or, with --from, of fine-tuning.")
-    ] = None,
-    vectors: Annotated[
-        Path | None, Option(help="A GloVe text file for the word vectors to start from.")
-    ] = None,
-    parser: options.Parser = "builtin",
-    cache: Annotated[
-        Path | None, Option(help="The folder for parsed sentences. Default: parses/ in --out.")
-    ] = None,
-    out: Out = Path("models/sup"),
-    recipe: Recipe = None,
-    seed: Seed = None,
-    data_dir: options.DataDir = None,
-    device: options.Device = "auto",
-) -> None:
+@for_call(train, _OPTIONS, **OPTIONS["sup"], out=Path("models/sup"))
+def sup(**options: Any) -> None:
     """Train the paraphraser on unlabelled sentences, or adapt it to yours."""
-    _train("sup", **locals())
+    _train("sup", **options)
 
 
 @app.command()
-def classifier(
-    dataset: options.Dataset = "sst",
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    out: Out = Path("models/classifier"),
-    recipe: Recipe = None,
-    seed: Seed = None,
-    data_dir: options.DataDir = None,
-    device: options.Device = "auto",
-) -> None:
+@for_call(train, _OPTIONS, **OPTIONS["classifier"], out=Path("models/classifier"))
+def classifier(**options: Any) -> None:
     """Train the BiLSTM on SST's labelled phrases, or on your data."""
-    _train("classifier", **locals())
+    _train("classifier", **options)
 
 
 def _train(kind: Any, out: Path, **given: Any) -> None:

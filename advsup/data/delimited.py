@@ -9,13 +9,7 @@ from pathlib import Path
 
 from advsup.data import limits
 from advsup.data.cells import column_values, mean_words
-from advsup.data.grid import (
-    ReadOptions,
-    Row,
-    Table,
-    filled,
-    omission,
-)
+from advsup.data.grid import ReadOptions, Row, Table, filled, omission
 from advsup.data.header import table_under_header
 from advsup.data.quoting import joined, split_rows
 from advsup.data.separators import find_separator, spelled_separator

@@ -15,11 +15,7 @@ from advsup.data.cells import (
     name_words,
 )
 from advsup.data.columns import HEADER_WORDS, USUAL_NAMES, are_header_words
-from advsup.data.grid import (
-    Table,
-    cell_text,
-    listed,
-)
+from advsup.data.grid import Table, cell_text, listed
 from advsup.data.labels import clean_label
 from advsup.data.spool import spooled
 from advsup.errors import AdvsupError

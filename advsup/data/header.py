@@ -4,12 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from advsup.data.cells import (
-    could_be_name,
-    is_number,
-    is_sentence,
-    is_utterance,
-)
+from advsup.data.cells import could_be_name, is_number, is_sentence, is_utterance
 from advsup.data.columns import KNOWN_NAMES, USUAL_NAMES, are_header_words
 from advsup.data.grid import (
     BLANK,

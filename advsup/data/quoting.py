@@ -8,12 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from advsup.data.grid import (
-    ROWS_SNIFFED,
-    Numbered,
-    Row,
-    is_blank,
-)
+from advsup.data.grid import ROWS_SNIFFED, Numbered, Row, is_blank
 from advsup.data.separators import USUAL
 from advsup.data.spool import mapped, spooled
 from advsup.errors import AdvsupError

@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from advsup.data.batches import batches
+from more_itertools import constrained_batches
+
 from advsup.errors import AdvsupError
 
 Item = TypeVar("Item")
@@ -22,8 +23,8 @@ _BYTES_PER_BLOCK = 2**18
 
 def spooled(items: Iterable[Item]) -> Sequence[Item]:
     """A list if the items fill one block. Otherwise they go to a temporary file with no name."""
-    blocks = batches(map(pickle.dumps, items), len, _BYTES_PER_BLOCK)
-    first, second = next(blocks, []), next(blocks, None)
+    blocks = constrained_batches(map(pickle.dumps, items), _BYTES_PER_BLOCK, strict=False)
+    first, second = next(blocks, ()), next(blocks, None)
     if second is None:
         return list(map(pickle.loads, first))
     return _Spool(chain([first, second], blocks))
@@ -69,7 +70,7 @@ class _Lazy(Sequence[Item]):
 class _Spool(_Lazy[Item]):
     """Holds one block in memory, and 16 bytes for each of the others."""
 
-    def __init__(self, blocks: Iterable[list[bytes]]) -> None:
+    def __init__(self, blocks: Iterable[Sequence[bytes]]) -> None:
         with needing_room():
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.raw.close)
@@ -82,7 +83,7 @@ class _Spool(_Lazy[Item]):
             self._firsts.append(self._firsts[-1] + len(block))
             self._offsets.append(self._file.tell())
         self._lock = threading.Lock()
-        self._latest: tuple[int, list[bytes]] = -1, []
+        self._latest: tuple[int, Sequence[bytes]] = -1, []
 
     def __len__(self) -> int:
         return self._firsts[-1]
@@ -95,7 +96,7 @@ class _Spool(_Lazy[Item]):
         number = bisect_right(self._firsts, position) - 1
         return pickle.loads(self._block(number)[position - self._firsts[number]])
 
-    def _block(self, number: int) -> list[bytes]:
+    def _block(self, number: int) -> Sequence[bytes]:
         with self._lock:
             if self._latest[0] != number:
                 self._file.seek(self._offsets[number])

@@ -3,12 +3,13 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
 from pathlib import Path
 from typing import Any
 
-from advsup.data.batches import Item, batches
+from more_itertools import constrained_batches
+
 from advsup.data.formulas import OwnCell, as_inert, is_formula
 from advsup.data.grid import cell_text, is_nested
 from advsup.errors import AdvsupError
@@ -158,8 +159,8 @@ def _too_large(limit: str) -> AdvsupError:
     return AdvsupError(f"An xlsx file holds at most {limit}. Choose another --data-format.")
 
 
-def _groups(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    return batches(items, size, _CHARACTERS_PER_GROUP, _ROWS_PER_GROUP)
+def _groups(items: Iterable[Any], size: Callable[[Any], int]) -> Iterator[Sequence[Any]]:
+    return constrained_batches(items, _CHARACTERS_PER_GROUP, _ROWS_PER_GROUP, size, strict=False)
 
 
 def _characters(value: Any) -> int:

@@ -8,13 +8,14 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from advsup.errors import AdvsupError, check_format
+from advsup.errors import AdvsupError, check_format, stored
 from advsup.files import file_hash, replacing, write_text
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
 CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "model.safetensors"
+RESTORE = "Restore it, or train the model again."
 
 
 def save_model(model: nn.Module, folder: Path, kind: str, config: dict[str, Any]) -> None:
@@ -42,12 +43,8 @@ def read_config(folder: Path, kind: str) -> dict[str, Any]:
 
 def load_weights(model: nn.Module, folder: Path) -> None:
     """Fill `model` from the folder and put it in evaluation mode."""
-    try:
+    with stored(folder / WEIGHTS_FILE, RESTORE, SafetensorError, RuntimeError):
         model.load_state_dict(load_file(folder / WEIGHTS_FILE))
-    except (OSError, SafetensorError, RuntimeError) as error:
-        raise AdvsupError(
-            f"{folder / WEIGHTS_FILE} is missing or damaged. Restore it, or train the model again."
-        ) from error
     model.eval()
 
 

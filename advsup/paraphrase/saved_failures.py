@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from advsup.data.grid import Table
-from advsup.errors import AdvsupError, check_format
+from advsup.errors import AdvsupError, check_format, stored
 from advsup.files import file_hash
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.from_file import source_key
@@ -49,12 +49,10 @@ class SavedFailures(Paraphraser):
     def __init__(self, path: Path, table: Table, title: str) -> None:
         self.title, self.name = title, f"file:{title}@{file_hash(path)}"
         read = _from_outcome if "paraphrases" in table.names else _from_line
-        try:
+        with stored(path, "Restore it."):
             found = [one for record in table.records() for one in read(record, path)]
             listed = ([one["label"], *(one.get("labels") or ())] for one in table.records())
             labels = {label for names in listed for label in names if label}
-        except (KeyError, TypeError, AttributeError) as error:
-            raise AdvsupError(f"{path} is damaged ({error!r}). Restore it.") from error
         if not any(one.flip.verified for one in found):
             raise _nothing_to_replay(path)
         self.failures = sorted(found, key=lambda one: not one.flip.verified)

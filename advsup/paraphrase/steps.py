@@ -1,15 +1,13 @@
 """The named steps that lead from a source to a paraphrase."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, permutations
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from advsup.english.edits import Edit, apply_edits
+from advsup.english.edits import Edit
 from advsup.text.tokens import plain_words
 
 Scope = Literal["word", "phrase", "sentence"]
@@ -32,22 +30,12 @@ class Step:
     scope: Scope = "word"
 
     @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Step:
+    def from_json(cls, record: dict[str, Any]) -> Self:
         spans = tuple(Edit(**span) for span in record["spans"])
         return cls(record["paraphraser"], record["name"], spans, record["scope"])
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"spans": [vars(span) for span in self.spans]}
-
-
-def follow_steps(source: str, steps: Iterable[Step]) -> str:
-    """The text that these steps make of `source`."""
-    waiting: list[Edit] = []
-    for step in steps:
-        waiting += step.spans
-        if step.scope == "sentence":
-            source, waiting = apply_edits(source, waiting), []
-    return apply_edits(source, waiting)
 
 
 def replacement_name(spaced: str, spans: Sequence[Edit]) -> str:

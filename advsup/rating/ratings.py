@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median_low
 from typing import Any
 
-from advsup.errors import AdvsupError, check_format
+from advsup.errors import check_format, stored
 from advsup.files import write_text
 from advsup.progress import notify
 from advsup.rating.agreement import agreement
@@ -81,14 +81,10 @@ def _quality(items: Sequence[RatedText], answers: Answers) -> dict[str, Any]:
 def stored_ratings(folder: Path) -> dict[str, Any]:
     """Give what the run's `ratings.json` holds, or would hold with no ratings."""
     path, empty = folder / RATINGS_FILE, {"format": RATINGS_FORMAT}
-    try:
-        stored = json.loads(path.read_text(encoding="utf-8")) if path.exists() else empty
-        check_format(path, stored["format"], RATINGS_FORMAT)
-    except (ValueError, KeyError, TypeError) as error:
-        raise AdvsupError(
-            f"{path} is damaged ({error!r}). Delete it, and read the sheets again."
-        ) from error
-    return stored
+    with stored(path, "Delete it, and read the sheets again."):
+        ratings = json.loads(path.read_text(encoding="utf-8")) if path.exists() else empty
+        check_format(path, ratings["format"], RATINGS_FORMAT)
+    return ratings
 
 
 def store_ratings(folder: Path, scale: str, summary: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """The sheet that raters fill in: its rows and ids, and its CSV file."""
 
-from __future__ import annotations
-
 import csv
 import hashlib
 import io
@@ -10,6 +8,7 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from advsup.data.formulas import as_inert
 from advsup.text.printable import printable
@@ -43,7 +42,7 @@ class Sheet:
     rows: dict[str, Texts]
 
     @classmethod
-    def shuffled(cls, scale: str, labels: Iterable[str], rows: Iterable[Texts], seed: int) -> Sheet:
+    def shuffled(cls, scale: str, labels: Iterable[str], rows: Iterable[Texts], seed: int) -> Self:
         """Ids say only which sheet a row is on, and where. A repeat would give a source away."""
         choices = list(dict.fromkeys([*sorted(labels), UNCLEAR]) if scale == "label" else QUALITY)
         distinct = sorted(set(map(as_shown, rows)))

@@ -1,11 +1,10 @@
 """Reading a sheet back, however a spreadsheet saved it."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from advsup.data.tables import Table, read_table
 from advsup.errors import AdvsupError, check_format
@@ -24,7 +23,7 @@ class FilledSheet:
     table: Table
 
     @classmethod
-    def read(cls, path: Path) -> FilledSheet:
+    def read(cls, path: Path) -> Self:
         table = read_table(path)
         ids = [found for cell in table.column("id") if (found := ROW_ID.fullmatch(_plain(cell)))]
         if not ids:

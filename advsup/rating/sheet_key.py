@@ -1,13 +1,12 @@
 """What a sheet hides from its raters. It stays in the run's folder."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Self
 
 from advsup.access import Access
-from advsup.errors import AdvsupError, check_format
+from advsup.errors import AdvsupError, check_format, stored
 from advsup.files import write_text
 from advsup.rating.sheet import Sheet
 
@@ -42,24 +41,19 @@ class SheetKey:
         access.restrict(path)
 
     @classmethod
-    def read(cls, folder: Path, sheet_name: str) -> SheetKey:
+    def read(cls, folder: Path, sheet_name: str) -> Self:
         path = _path(folder, sheet_name)
         if not path.is_file():
             raise AdvsupError(
                 f"The sheet with ids {sheet_name}-... was not made from {folder}, or {path} is "
                 "lost. Give the run folders that it was made from."
             )
-        try:
+        with stored(path, "Repeat the command that wrote the sheet, with a new --out."):
             record = json.loads(path.read_text(encoding="utf-8"))
             check_format(path, record["format"], FORMAT)
             rows = {row_id: tuple(texts) for row_id, texts in record["sheet"]["rows"].items()}
             sheet = Sheet(**record["sheet"] | {"rows": rows})
             return cls(sheet, [RatedText(**item) for item in record["items"]])
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise AdvsupError(
-                f"{path} is damaged. To restore it, repeat the command that wrote the sheet, "
-                "with a new --out."
-            ) from error
 
 
 def _path(folder: Path, sheet_name: str) -> Path:

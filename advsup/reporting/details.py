@@ -1,11 +1,11 @@
 """One run's section of a report."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from advsup.credentials import masked
-from advsup.errors import AdvsupError
+from advsup.errors import stored
 from advsup.reporting.attack_tables import attack_tables
 from advsup.reporting.augment_tables import augment_tables
 from advsup.reporting.tables import Section
@@ -42,15 +42,8 @@ def short_name(name: str) -> str:
     return ",".join(part.rsplit("@", 1)[0] for part in name.split(","))
 
 
-@contextmanager
-def reading(run: Run) -> Iterator[None]:
-    """Turn a missing or mistyped field into an error that names the folder."""
-    try:
-        yield
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise AdvsupError(
-            f"The results in {run.folder} are damaged ({error!r}). Restore them, or run again."
-        ) from error
+def reading(run: Run) -> AbstractContextManager[None]:
+    return stored(f"A result in {run.folder}", "Restore the folder, or run again.")
 
 
 def run_section(run: Run) -> Section:

@@ -1,7 +1,8 @@
 """The scores of evaluate runs: the paper's Table 1, or its Table 4 for a sweep of KL weights."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+
+from more_itertools import map_reduce
 
 from advsup.reporting import published
 from advsup.reporting.details import reading
@@ -30,9 +31,7 @@ def evaluation_section(runs: Sequence[Run]) -> Section | None:
     """Put the evaluate runs side by side, or give None if there is none among `runs`."""
     if not (rows := evaluation_rows(runs)):
         return None
-    by_set: dict[str, list[EvaluationRow]] = defaultdict(list)
-    for row in rows:
-        by_set[row.set_name].append(row)
+    by_set = map_reduce(rows, lambda row: row.set_name)
     tables = _table_4(by_set) if is_kl_sweep(rows) else list(map(_table_1, by_set.values()))
     return Section(
         "Paraphrase quality",

@@ -1,13 +1,11 @@
 """The lines of an evaluate run's `examples.jsonl`, and the metrics computed from them."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
 from advsup.runs.metrics import rate
 from advsup.text.detokenise import detokenise
@@ -46,7 +44,7 @@ class ScoredPair:
         return json.dumps(asdict(self) | {"match": self.is_match, "copy": self.is_copy})
 
     @classmethod
-    def from_json(cls, line: str) -> ScoredPair:
+    def from_json(cls, line: str) -> Self:
         record = json.loads(line)
         return cls(**{one.name: record[one.name] for one in fields(cls)})
 

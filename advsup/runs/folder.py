@@ -1,15 +1,13 @@
 """Reading a finished run."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from advsup.errors import AdvsupError, check_format
+from advsup.errors import AdvsupError, check_format, stored
 from advsup.files import opens_with
 from advsup.runs.evaluation import ScoredPair
 from advsup.runs.lines import LineFile
@@ -38,24 +36,20 @@ class Run:
     summary: dict[str, Any]
 
     @classmethod
-    def read(cls, folder: str | Path) -> Run:
+    def read(cls, folder: str | Path) -> Self:
         path = Path(folder) / SUMMARY_FILE
         if not path.is_file():
             raise AdvsupError(
                 f"{folder} holds no finished run. Give a folder that `advsup attack`, "
                 "`augment` or `evaluate` wrote; if one was interrupted, repeat its command."
             )
-        try:
+        with stored(path, "Restore it, or run again."):
             summary = json.loads(path.read_text(encoding="utf-8"))
             check_format(folder, summary["format"], FORMAT)
             if missing := _SUMMARY_KEYS - set(summary):
                 raise KeyError(*sorted(missing))
             # That command attacks nothing, so it keeps no outcomes.
             rows = 0 if summary["command"] == DATA_ONLY else summary["counts"]["total"]
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise AdvsupError(
-                f"{path} is damaged ({error!r}). Restore it, or run again."
-            ) from error
         outcome_file(Path(folder) / EXAMPLES_FILE).require(rows)
         if summary["command"] == "augment":
             outcome_file(Path(folder) / BEFORE_FILE).require(rows)

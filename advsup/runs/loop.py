@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol, TypeVar
 
-from advsup.data.batches import batches
+from more_itertools import constrained_batches
+
 from advsup.progress import progress
 from advsup.runs.lines import LineFile
 
@@ -53,6 +54,6 @@ def work_through(
             advance(len(new))
 
 
-def chunks_of(rows: Iterable[Any], most_rows: int) -> Iterator[list[Any]]:
+def chunks_of(rows: Iterable[Any], most_rows: int) -> Iterator[Sequence[Any]]:
     """Long texts go in smaller chunks, so that a chunk's memory does not grow with them."""
-    return batches(rows, lambda row: len(row.text), MOST_CHARACTERS, most_rows)
+    return constrained_batches(rows, MOST_CHARACTERS, most_rows, lambda it: len(it.text), False)

@@ -1,10 +1,8 @@
 """The lines of `examples.jsonl`."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Literal, Self
 
 from advsup.data.examples import Example
 from advsup.paraphrase.candidate import Candidate
@@ -36,7 +34,7 @@ class Outcome:
     confidence: float | None = None
 
     @classmethod
-    def of(cls, example: Example, status: Status, reason: str | None = None) -> Outcome:
+    def of(cls, example: Example, status: Status, reason: str | None = None) -> Self:
         """The outcome of an example that the model has not answered."""
         return cls(example.id, example.text, example.label, None, status, reason=reason)
 
@@ -79,7 +77,7 @@ class Outcome:
         return json.dumps({k: v for k, v in record.items() if v is not None or k not in _OPTIONAL})
 
     @classmethod
-    def from_json(cls, line: str) -> Outcome:
+    def from_json(cls, line: str) -> Self:
         """A later release may add fields without changing the format's version."""
         record = json.loads(line)
         outcome = cls(**{name: record[name] for name in _FIELDS if name in record})

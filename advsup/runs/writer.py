@@ -1,7 +1,5 @@
 """Writing a run folder, and going on with an unfinished one."""
 
-from __future__ import annotations
-
 import errno
 import json
 import time

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from advsup.errors import AdvsupError
+from advsup.errors import stored
 from advsup.neural import devices, saving
 from advsup.sup.decoder import Decoder
 from advsup.sup.encoders import Encoded, FeatureEncoder, PlainEncoder
@@ -114,13 +114,8 @@ class Sup(nn.Module):
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> Sup:
         config = saving.read_config(folder, "sup")
-        try:
+        with stored(folder / saving.CONFIG_FILE, saving.RESTORE):
             architecture = Architecture(**config.get("architecture", {}))
             model = cls(Vocabulary(**config["vocabulary"]), Sizes(**config["sizes"]), architecture)
-        except (KeyError, TypeError) as error:
-            raise AdvsupError(
-                f"{folder / saving.CONFIG_FILE} is damaged ({error!r}). "
-                "Restore it, or train the model again."
-            ) from error
         saving.load_weights(model, folder)
         return model.to(devices.current())

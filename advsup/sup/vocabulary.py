@@ -1,10 +1,9 @@
 """What the model can name: tree labels, words to read and to write, and its bag of words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from advsup.neural.pieces import word_pieces
 from advsup.sup.corpus import Census
@@ -32,7 +31,7 @@ class Vocabulary:
     known: Sequence[str] = ()
 
     @classmethod
-    def of(cls, census: Census, architecture: Architecture) -> Vocabulary:
+    def of(cls, census: Census, architecture: Architecture) -> Self:
         labels = ["", *sorted(census.labels | {ROOT, INSISTENT_ROOT})]
         frequent = [word for word, _ in census.words.most_common() if word not in {END, UNKNOWN}]
         known: list[str] = []

@@ -1,9 +1,8 @@
 """The built-in constituency parser."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import torch
 
@@ -31,7 +30,7 @@ class BuiltinParser:
         self._encoder: Int8Encoder | None = None
 
     @classmethod
-    def load(cls, folder: Path = saving.SHIPPED / "parser") -> BuiltinParser:
+    def load(cls, folder: Path = saving.SHIPPED / "parser") -> Self:
         """Load the parser on the current device, in int8 where that is faster."""
         config = saving.read_config(folder, "parser")
         model = SpanModel(len(config["tags"]), len(config["labels"]), config["layers"])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, stored
 from advsup.files import write_text
 from advsup.syntax.template import Template
 
@@ -26,12 +26,8 @@ def shipped_templates(top_k: int) -> list[Template]:
 def stored_templates(folder: Path, top_k: int) -> list[Template]:
     """Read the most frequent templates of the text that a SUP model was last trained on."""
     check_top_k(top_k)
-    try:
+    with stored(folder / FILE, "Restore it, or give a --template."):
         spellings = list(json.loads((folder / FILE).read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError) as error:
-        raise AdvsupError(
-            f"{folder / FILE} is missing or damaged. Restore it, or give a --template."
-        ) from error
     return [Template.read(spelling) for spelling in spellings[:top_k]]
 
 

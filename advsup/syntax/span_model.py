@@ -1,9 +1,8 @@
 """The built-in parser's network: MiniLM, a tagger and a classifier over spans."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import torch
 from safetensors.torch import load_file
@@ -38,7 +37,7 @@ class WordBatch:
     lengths: Tensor  # (batch,) in words
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]], device: torch.device) -> WordBatch:
+    def of(cls, sentences: Sequence[Sequence[str]], device: torch.device) -> Self:
         ids, shapes, first, last = (
             pieces.pad(rows, device=device) for rows in zip(*map(_encode, sentences), strict=True)
         )

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
+
+from more_itertools import chunked
 
 from advsup.files import read_lines, write_text
 from advsup.syntax.parsers import Parser
@@ -33,8 +34,7 @@ def _shards(
     items: Iterable[Item], folder: Path, maker: str, trees_of: Callable[[list[Item]], list[Tree]]
 ) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    waiting = iter(items)
-    while chunk := list(islice(waiting, SHARD_SIZE)):
+    for chunk in chunked(items, SHARD_SIZE):
         key = hashlib.sha256(repr((maker, chunk)).encode()).hexdigest()[:20]
         path = folder / f"{key}.mrg"
         if not path.exists():

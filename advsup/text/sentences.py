@@ -1,7 +1,5 @@
 """Splitting a text into sentences."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -6,10 +6,13 @@ from typing import Any, Literal
 from advsup.errors import AdvsupError
 from advsup.neural.devices import using
 
-_OPTIONS = {
-    "parser": set(),
-    "sup": {"corpus", "start_from", "epochs", "vectors", "parser", "cache"},
-    "classifier": {"dataset", "text_column", "label_column", "encoding", "separator"},
+# The further options of each kind, with their defaults.
+OPTIONS: dict[str, dict[str, Any]] = {
+    "parser": {},
+    "sup": dict.fromkeys(["corpus", "start_from", "epochs", "vectors", "cache"])
+    | {"parser": "builtin"},
+    "classifier": {"dataset": "sst"}
+    | dict.fromkeys(["text_column", "label_column", "encoding", "separator"]),
 }
 
 
@@ -29,15 +32,16 @@ def train(
     (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
     `text_column`, `label_column`, `encoding` and `separator`.
     """
-    if kind not in _OPTIONS:
-        raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(_OPTIONS)}.")
-    if unknown := set(options) - _OPTIONS[kind]:
+    if kind not in OPTIONS:
+        raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(OPTIONS)}.")
+    if unknown := options.keys() - OPTIONS[kind]:
         raise AdvsupError(f"Training a {kind} takes no {min(unknown)}. Leave it out.")
     folder = Path(out).expanduser() if out else Path("models") / kind
     if folder.is_file() or any(
         (folder / name).exists() for name in ("config.json", "model.safetensors")
     ):
         raise AdvsupError(f"{folder} already holds a model or a file. Choose another --out.")
+    options = OPTIONS[kind] | options
     with using(device):
         if kind == "sup":
             from advsup.training.sup import train_sup
@@ -46,7 +50,7 @@ def train(
         if kind == "classifier":
             from advsup.training.classifier import train_on_dataset
 
-            dataset = options.pop("dataset", "sst")
+            dataset = options.pop("dataset")
             return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
         from advsup.training.parser import train_parser
 

@@ -3,9 +3,10 @@
 import random
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+
+from more_itertools import map_reduce
 
 from advsup.data.examples import Example, Split
 from advsup.data.loading import Dataset, is_named
@@ -100,12 +101,8 @@ def _family(example: Example, split: Split) -> str:
 
 def _draw(examples: Sequence[Example], split: Split, seed: int) -> list[Example]:
     """Draw a share of each label's rows. Repeats of a text go to one side together."""
-    families: dict[str, list[Example]] = defaultdict(list)
-    for example in examples:
-        families[_family(example, split)].append(example)
-    by_label: dict[str | None, list[list[Example]]] = defaultdict(list)
-    for family in families.values():
-        by_label[family[0].label].append(family)
+    families = map_reduce(examples, lambda example: _family(example, split))
+    by_label = map_reduce(families.values(), lambda family: family[0].label)
     rng, held = random.Random(seed), []
     for groups in by_label.values():
         size = min(len(groups) - 1, max(1, round(HELD_OUT_SHARE * len(groups))))

@@ -1,13 +1,11 @@
 """A user's batch function, given as a Python object or named as `file.py:name`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from advsup.credentials import masked
 from advsup.data.examples import sample
@@ -32,7 +30,7 @@ class UserFunction:
     _has_worked: bool = False
 
     @classmethod
-    def load(cls, given: Any, role: str) -> UserFunction:
+    def load(cls, given: Any, role: str) -> Self:
         if not isinstance(given, str | Path):
             if isinstance(given, type) or not callable(given):
                 raise AdvsupError(f"The {role} is of type {type(given).__name__}. Give a function.")

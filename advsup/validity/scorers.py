@@ -6,8 +6,8 @@ from functools import cache
 
 import torch
 from cachetools import LRUCache
+from more_itertools import constrained_batches
 
-from advsup.data.batches import batches
 from advsup.memory import remembered
 from advsup.neural import devices, int8
 from advsup.neural.batching import map_by_length
@@ -84,7 +84,7 @@ class FluencyScorer:
         pieces = dict(zip(ordered, self._tokenizer.encode_batch(ordered), strict=True))
         lengths = {text: len(one) for text, one in pieces.items() if 0 < len(one) < _MOST_PIECES}
         scores = {}
-        for batch in batches(lengths, lengths.__getitem__, _PIECES_PER_BATCH):
+        for batch in constrained_batches(lengths, _PIECES_PER_BATCH, get_len=lengths.__getitem__):
             rows = [[_START_OF_TEXT, *pieces[text].ids] for text in batch]
             for text, nats in zip(batch, self._model(rows), strict=True):
                 scores[text] = Surprisal(nats, [end - 1 for _, end in pieces[text].offsets])

@@ -1,10 +1,8 @@
 """The paper's victim: a bidirectional LSTM, here over MiniLM's word-piece vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -76,7 +74,7 @@ class BiLstmClassifier:
         self.model, self.labels, self.name = model, labels, name
 
     @classmethod
-    def load(cls, folder: Path = SHIPPED) -> BiLstmClassifier:
+    def load(cls, folder: Path = SHIPPED) -> Self:
         config = saving.read_config(folder, "classifier")
         model = BiLstm(len(config["labels"]), config["hidden"])
         saving.load_weights(model, folder)

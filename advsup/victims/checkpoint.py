@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from advsup import hub
-from advsup.errors import AdvsupError
+from advsup.errors import AdvsupError, stored
 from advsup.files import file_hash
 from advsup.neural import devices
 from advsup.neural.batching import map_by_length
@@ -54,7 +54,7 @@ class Checkpoint:
                 "Give a folder that save_pretrained wrote, or a name such as owner/model."
             )
         config_file = hub.hub_file(self.source, "config.json", ADAPTER_CONFIG)
-        try:
+        with stored(config_file, "Save the model again with save_pretrained."):
             if config_file.with_name(ADAPTER_CONFIG).exists():
                 self._adapter = PeftAdapter(self.source, config_file.parent)
                 config = self._adapter.label_settings()
@@ -63,10 +63,6 @@ class Checkpoint:
             else:
                 config = json.loads(config_file.read_text(encoding="utf-8"))
             self._configure(config, config.get("architectures") or [])
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise AdvsupError(
-                f"{config_file} is missing or damaged. Save the model again with save_pretrained."
-            ) from error
 
     @property
     def entailment(self) -> int | None:

@@ -6,7 +6,6 @@ import pytest
 
 import advsup
 from advsup.attacks.goal import AnotherLabel
-from advsup.paraphrase.steps import follow_steps
 from advsup.runs.folder import Run
 from advsup.validity.protocol import Verdict
 from advsup.victims.querying import Answer
@@ -50,7 +49,7 @@ def test_a_users_function_is_attacked_with_and_its_steps_are_stored(budget):
     assert [one.flipped for one in second.paraphrases] == [False]
 
 
-def test_only_a_search_combines_a_users_steps_with_each_other_and_with_rewrites(budget):
+def test_only_a_search_combines_a_users_steps_with_any_others(follow_steps, budget):
     run = attack({"large": 0.6, "Because": 0.6}, budget, ["rules", swaps])
     assert (run.examples[0].status == "failed") == bool(budget)
     for outcome in run.examples:

@@ -45,7 +45,7 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(judging, "MOST_JUDGED", 10)
     monkeypatch.setattr(results, "_EXAMPLES_CHECKED", 10)
     monkeypatch.setattr("advsup.data.json_file._LINES_SNIFFED", 10)
-    monkeypatch.setattr("advsup.data.delimited.ROWS_SNIFFED", 2)
+    monkeypatch.setattr("advsup.data.quoting.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.separators.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.header.ROWS_SNIFFED", 2)
     monkeypatch.setattr("advsup.data.cells._ROWS_EXAMINED", 10)

@@ -18,7 +18,7 @@ from advsup.paraphrase.inner_clauses import inner_clauses
 from advsup.paraphrase.lexical import Edit, apply_edits
 from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
-from advsup.paraphrase.steps import Step, changed_span, follow_steps
+from advsup.paraphrase.steps import Step, changed_span
 from advsup.retraining.added_rows import paraphrase_rows
 from advsup.retraining.methods import METHODS
 from advsup.runs.breakdown import breakdown
@@ -102,7 +102,7 @@ def test_scores_lead_to_the_one_combination_that_flips():
     assert done.first.queries < 80
 
 
-def test_edits_go_on_top_of_a_rewrite_of_a_rewrite():
+def test_edits_go_on_top_of_a_rewrite_of_a_rewrite(follow_steps):
     flip = search({"^w1": 0.1, "^w2": 0.6, "a7": 0.6}).first.verified_flips[0]
     assert flip.text.startswith("w2 ") and new_words(flip) == {"a7"}
     assert flip.paraphraser == "rules+lexical"

@@ -12,7 +12,7 @@ from advsup import AdvsupError
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.loading import BUILT_IN, load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
-from advsup.paraphrase.steps import Step, aligned_step, changed_span, follow_steps
+from advsup.paraphrase.steps import Step, aligned_step, changed_span
 from advsup.syntax.frequent import shipped_templates
 
 KETTLE = "I returned the kettle because the lid would not close."
@@ -46,7 +46,7 @@ def test_a_text_gets_the_same_candidates_in_any_batch(make):
     assert together == [make([text])[0] for text in TEXTS] == make(TEXTS[::-1])[::-1]
 
 
-def test_a_candidates_named_steps_lead_to_its_text_and_survive_storing(make):
+def test_a_candidates_named_steps_lead_to_its_text_and_survive_storing(follow_steps, make):
     for source, group in zip(TEXTS, make(TEXTS), strict=True):
         for one in group:
             assert follow_steps(source, one.steps).split() == one.text.split()
@@ -57,7 +57,7 @@ def test_a_candidates_named_steps_lead_to_its_text_and_survive_storing(make):
 
 
 @given(WORDS, WORDS)
-def test_aligned_spans_rebuild_any_text(old, new):
+def test_aligned_spans_rebuild_any_text(follow_steps, old, new):
     source, text = " ".join(old), " ".join(new)
     whole = Step("own", "", (changed_span(source, text),), "sentence")
     assert follow_steps(source, [aligned_step("own", source, text)]) == text

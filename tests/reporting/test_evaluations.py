@@ -165,7 +165,7 @@ def test_a_damaged_run_is_named(evaluation):
     run = evaluation()
     del run.summary["metrics"]["s_bert"]
     (run.folder / "summary.json").write_text(json.dumps(run.summary))
-    with pytest.raises(AdvsupError, match="e01 are damaged"):
+    with pytest.raises(AdvsupError, match="e01 is missing or damaged"):
         advsup.report([run])
 
 

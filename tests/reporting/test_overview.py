@@ -144,7 +144,7 @@ def test_bad_input_gets_one_line_with_a_remedy(attack_run):
         advsup.report(run)
     (run.folder / "ratings.json").unlink()
     (run.folder / "summary.json").write_text(json.dumps(run.summary | {"metrics": {}}))
-    with pytest.raises(advsup.AdvsupError, match="01-attack are damaged"):
+    with pytest.raises(advsup.AdvsupError, match="01-attack is missing or damaged"):
         advsup.report(run)
 
 

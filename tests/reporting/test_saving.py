@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from pathlib import Path
 
 import pytest
@@ -14,17 +13,6 @@ FORMATS = ["table", "markdown", "latex", "json", "html"]
 OUT = Path("report.out")
 
 
-def unmarked(text):
-    """A report as version 0.1.0 wrote it."""
-    mark = r"advsup report \w{12}"
-    return re.sub(
-        rf',\n "mark": "{mark}"|^\n<!-- {mark} -->\n\Z|^(<!-- |% |\n){mark}.*\n',
-        "",
-        text,
-        flags=re.M,
-    )
-
-
 def assert_refused(run, path):
     before = path.read_bytes()
     with pytest.raises(AdvsupError, match="Choose another --out"):
@@ -33,7 +21,7 @@ def assert_refused(run, path):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("spell", [str, unmarked, lambda text: text.replace("\n", "\r\n")])
+@pytest.mark.parametrize("spell", [str, lambda text: text.replace("\n", "\r\n")])
 def test_a_report_replaces_an_earlier_one(attack_run, augment_run, add_ratings, format, spell):
     runs = [attack_run(), augment_run(top_k=5)]
     add_ratings(runs[0], "label", "quality")
@@ -42,11 +30,10 @@ def test_a_report_replaces_an_earlier_one(attack_run, augment_run, add_ratings, 
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("spell", [str, unmarked])
 @pytest.mark.parametrize("document", ["Notes\n{0}", "{0}\nNotes\n", "{0}\nNotes\n{0}"])
-def test_a_report_in_a_larger_document_is_left_alone(attack_run, format, spell, document):
+def test_a_report_in_a_larger_document_is_left_alone(attack_run, format, document):
     run = attack_run()
-    OUT.write_text(document.format(spell(advsup.report(run, format, out=OUT))), "utf-8")
+    OUT.write_text(document.format(advsup.report(run, format, out=OUT)), "utf-8")
     assert_refused(run, OUT)
 
 
@@ -66,9 +53,9 @@ def test_an_edited_report_is_left_alone(attack_run, format):
         ("json", ' "published"', ' "ship": "Monday",\n'),
     ],
 )
-def test_notes_inside_an_unmarked_report_are_kept(attack_run, format, place, notes):
+def test_notes_inside_a_report_are_kept(attack_run, format, place, notes):
     run = attack_run()
-    OUT.write_text(unmarked(advsup.report(run, format)).replace(place, notes + place, 1), "utf-8")
+    OUT.write_text(advsup.report(run, format, out=OUT).replace(place, notes + place, 1), "utf-8")
     assert_refused(run, OUT)
 
 
