@@ -21,6 +21,8 @@ def stored(path: object, remedy: str, *faults: type[Exception]) -> Iterator[None
     faults += (OSError, KeyError, ValueError, TypeError, AttributeError)
     try:
         yield
+    except PermissionError as error:
+        raise AdvsupError(f"{path} may not be read. Ask its owner for access.") from error
     except faults as error:
         raise AdvsupError(f"{path} is missing or damaged ({error!r:.200}). {remedy}") from error
 
