@@ -15,6 +15,8 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from more_itertools import chunked
+
 from advsup.data.examples import Example, sample
 from advsup.data.loading import load_split
 from advsup.errors import AdvsupError
@@ -43,7 +45,7 @@ def sup() -> Work:
     pipeline = Pipeline(load_paraphrasers("sup"), shipped_templates(TOP_K), threshold=0)
 
     def work(examples: Sequence[Example]) -> dict[str, int]:
-        made = [group for chunk in _chunks(examples, CHUNK) for group in pipeline(_texts(chunk))]
+        made = [group for chunk in chunked(examples, CHUNK) for group in pipeline(_texts(chunk))]
         return _paraphrase_counts(made)
 
     return work
@@ -71,7 +73,7 @@ def t5() -> Work:
 
     def work(examples: Sequence[Example]) -> dict[str, int]:
         by_length = sorted(examples, key=lambda one: len(tokenizer.tokenize(one.text)))
-        outputs = (one for chunk in _chunks(by_length, T5_BATCH) for one in generate(_texts(chunk)))
+        outputs = (one for chunk in chunked(by_length, T5_BATCH) for one in generate(_texts(chunk)))
         made = [
             bleu_filter(text, [Candidate(next(outputs)) for _ in range(BEAMS)], 0)
             for text in _texts(by_length)
@@ -82,21 +84,20 @@ def t5() -> Work:
 
 
 def attack() -> Work:
-    from advsup.attacks.setup import AttackOptions, AttackSetup
-
+    from advsup.attacks.data import AttackData
+    from advsup.attacks.running import choose_attack
+    from advsup.attacks.settings import AttackSettings
+    from advsup.paraphrase.loading import load_paraphrasers
+    from advsup.validity.loading import load_check
     from advsup.victims.loading import load_classifier
-    from advsup.victims.querying import Victim
 
-    options = AttackOptions("sst", None, "sup", "builtin", TOP_K, THRESHOLD, "none", None, 0, None)
-    split = options.load_split()
-    victim = Victim(load_classifier("bilstm"), split.labels)
-    setup = AttackSetup.load(options, split, victim.classifier.name)
-    setup.verify([("It is big.", "It is large.")])  # the check loads its models only now
+    data = AttackData.load(AttackSettings("bilstm", "sst", judge="none"))
+    victim = data.victim(load_classifier("bilstm"))
+    method = choose_attack(data, load_paraphrasers("sup"), load_check("builtin"))
+    method.check.check([("It is big.", "It is large.")])  # the check loads its models only now
 
     def work(examples: Sequence[Example]) -> dict[str, int]:
-        outcomes = [
-            one for chunk in _chunks(examples, CHUNK) for one in setup.attack(chunk, victim)
-        ]
+        outcomes = [one for chunk in chunked(examples, CHUNK) for one in method.run(chunk, victim)]
         return {
             "queries": sum(1 + len(one.paraphrases) for one in outcomes),
             "failures": sum(bool(one.flips) for one in outcomes),
@@ -138,10 +139,6 @@ def _import_textattack() -> None:
         Path(folder, "post_install_check_3").touch()
         os.environ.update(TA_CACHE_DIR=folder, NLTK_DATA=folder, HF_HUB_CACHE=HF_HUB_CACHE)
         importlib.import_module("advsup.integrations.textattack")
-
-
-def _chunks(examples: Sequence[Example], size: int) -> list[Sequence[Example]]:
-    return [examples[start : start + size] for start in range(0, len(examples), size)]
 
 
 def _texts(examples: Sequence[Example]) -> list[str]:

@@ -72,3 +72,10 @@ def test_the_default_attack_goes_through_every_watched_function(recipe, monkeypa
     monkeypatch.setattr("advsup.validity.check._STAGES", ())
     advsup.attack(lambda texts: ["same" if text == source else "new" for text in texts], [source])
     assert [name for name, one in clock.stages.items() if one.calls] == list(stages.FUNCTIONS)
+
+
+def test_our_side_of_each_comparison_runs(recipe, data_dir):
+    jobs = recipe("benchmark_jobs")
+    examples = [jobs.Example(0, "We left early because the soup was cold.", "negative")]
+    assert jobs.sup()(examples)["outputs"] >= 1
+    assert jobs.attack()(examples)["queries"] > 1

@@ -1,8 +1,11 @@
 import ast
+import re
 import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 import advsup
 
@@ -63,3 +66,12 @@ def test_every_public_name_exists_and_is_documented():
     names = set(advsup.__all__) - {"__version__"}
     assert names >= {"AdvsupError", "attack", "paraphrase"}
     assert all(callable(one := getattr(advsup, name)) and one.__doc__ for name in names)
+
+
+@pytest.mark.parametrize("folder", ["advsup", "recipes", "classifiers"])
+def test_every_import_of_our_own_names_a_file(folder):
+    """mypy passes over a module that it cannot find, and many imports wait inside functions."""
+    for script in (ROOT.parent / folder).rglob("*.py"):
+        for name in re.findall(r"^ *(?:from|import) (advsup[\w.]*)", script.read_text(), re.M):
+            path = ROOT.parent.joinpath(*name.split("."))
+            assert (path / "__init__.py").exists() or path.with_suffix(".py").exists(), script
