@@ -1,7 +1,7 @@
 """Whether a text is in a language other than English."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from advsup.text.layout import single_spaced
@@ -30,10 +30,14 @@ def why_not_english(text: str) -> str | None:
     words = _WORD.findall(prose.lower())
     if sum(word in _ENGLISH_WORDS for word in words) >= _LEAST_ENGLISH_SHARE * len(words):
         return None
-    ranked = _identifier().rank(single_spaced(prose))
     least = _LEAST_ODDS if len(words) > _FEW_WORDS else _LEAST_ODDS_FOR_FEW_WORDS
-    is_foreign = ranked[0][1] > least * dict(ranked)["en"]
-    return "the text is not in English" if is_foreign else None
+    return "the text is not in English" if _is_foreign(single_spaced(prose), least) else None
+
+
+@lru_cache(1024)  # several stages ask about the texts of one chunk
+def _is_foreign(prose: str, least_odds: int) -> bool:
+    ranked = _identifier().rank(prose)
+    return ranked[0][1] > least_odds * dict(ranked)["en"]
 
 
 @cache
