@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from textattack import Attack
 from textattack.constraints.overlap import LevenshteinEditDistance
@@ -15,6 +16,7 @@ from textattack.search_methods import GreedyWordSwapWIR
 from textattack.shared.utils import device, set_seed
 from textattack.transformations import (
     CompositeTransformation,
+    WordSwap,
     WordSwapMaskedLM,
     WordSwapNeighboringCharacterSwap,
     WordSwapRandomCharacterDeletion,
@@ -22,18 +24,21 @@ from textattack.transformations import (
     WordSwapRandomCharacterSubstitution,
     WordSwapWordNet,
 )
+from torch.nn import functional
 
 from advsup.attacks.per_template import PerTemplateAttack
 from advsup.attacks.trial import Trial
 from advsup.errors import AdvsupError
 from advsup.evaluation.similarity import embed
 from advsup.hub import load_pretrained
+from advsup.neural import pieces
 from advsup.paraphrase.bleu import sentence_bleu
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.steps import aligned_step
 
 MASKED_MODEL = "distilbert/distilbert-base-uncased"
 _MASKED_CANDIDATES = 20
+_NEIGHBOURS = 8
 _LEAST_SIMILARITY = 0.8
 # A transformation, its constraints, and how the words are ranked.
 Parts = tuple[Any, list[Any], str]
@@ -50,8 +55,6 @@ class _Similarity(SentenceEncoder):
     """Uses S-BERT in place of the Universal Sentence Encoder, which needs TensorFlow."""
 
     def encode(self, sentences: list[str]) -> Any:
-        import torch
-
         distinct = list(dict.fromkeys(sentences))
         vectors = dict(zip(distinct, embed(distinct), strict=True))
         return torch.stack([vectors[one] for one in sentences])
@@ -69,6 +72,25 @@ class _WordNetSwap(WordSwapWordNet):
                 "WordNet's data is not installed. Run `python -m nltk.downloader wordnet`."
             ) from error
         self.language = "eng"
+
+
+class _NeighbourSwap(WordSwap):
+    """Swaps a word for those nearest to it among MiniLM's piece vectors."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        known = pieces.tokenizer().get_vocab()
+        self._words = sorted(word for word in known if word.isascii() and word.isalpha())
+        self._rows = {word: at for at, word in enumerate(self._words)}
+        vectors = pieces.standard_vectors(torch.device("cpu"))
+        self._vectors = functional.normalize(vectors[[known[word] for word in self._words]])
+
+    def _get_replacement_words(self, word: str) -> list[str]:
+        if (at := self._rows.get(word.lower())) is None:
+            return []
+        nearest = (self._vectors @ self._vectors[at]).topk(_NEIGHBOURS + 1).indices[1:]
+        words = [self._words[one] for one in nearest.tolist()]
+        return [one.capitalize() for one in words] if word.istitle() else words
 
 
 def _masked_lm() -> Parts:
@@ -101,10 +123,16 @@ def _wordnet() -> Parts:
     return _WordNetSwap(), [], "unk"
 
 
+def _embedding() -> Parts:
+    """Build TextFooler's swaps without its counter-fitted vectors or its constraints."""
+    return _NeighbourSwap(), [], "delete"
+
+
 RIVALS: dict[str, Callable[[], Parts]] = {
     "masked-lm": _masked_lm,
     "deepwordbug": _deepwordbug,
     "wordnet": _wordnet,
+    "embedding": _embedding,
 }
 
 

@@ -1,0 +1,1 @@
+"""`advsup train check`: the adapter behind the built-in check."""
