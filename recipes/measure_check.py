@@ -1,60 +1,84 @@
-"""Measure the validity check on the labelled pairs.
+"""Measures a check on judged pairs that it was not trained on. It needs ADVSUP_DATA.
 
-python recipes/measure_check.py                  # the report half
-python recipes/measure_check.py tune --errors    # the half that may be used to change the check
+python recipes/measure_check.py                 # test parts, and the sets that are scored whole
+python recipes/measure_check.py dev --errors    # the pairs that may be used to change the check
 """
 
 import argparse
-import csv
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from scipy.stats import binomtest
 
-from advsup.validity.check import ValidityCheck
+from advsup.training.check.labels import read_labels
+from advsup.training.check.lessons import from_labels
+from advsup.training.check.sets import SPLIT_SETS, WHOLE_SETS, Judged, judged_pairs
+from advsup.validity.loading import load_check
+from advsup.validity.protocol import Verdict
 
-PAIRS = Path(__file__).parent.parent / "tests" / "validity" / "pairs.tsv"
+LABELS = Path(__file__).parent / "check" / "labels.tsv"
+BANDS = 5
+Results = Sequence[tuple[Judged, Verdict]]
 
 
-def share(accepted: list[bool]) -> str:
-    if not accepted:
-        return "none"
-    test = binomtest(sum(accepted), len(accepted))
+def share(answers: list[bool]) -> str:
+    if not answers:
+        return "–"
+    test = binomtest(sum(answers), len(answers))
     low, high = test.proportion_ci(method="wilson")
-    return f"{test.k}/{test.n} = {test.statistic:.1%} ({low:.0%} to {high:.0%})"
+    return f"{test.statistic * 100:.1f} ({low * 100:.0f} to {high * 100:.0f}) of {test.n:,}"
+
+
+def read_sets(part: str) -> dict[str, list[Judged]]:
+    sets = {name: judged_pairs(name, part) for name in SPLIT_SETS}
+    if part == "test":
+        return sets | {name: judged_pairs(name) for name in WHOLE_SETS}
+    labels = list(read_labels(LABELS))
+    for origin in sorted({one.origin for one in labels}):
+        lessons = from_labels((one for one in labels if one.origin == origin), "dev")
+        clear = (one for one in lessons if one.acceptance in (0, 1))
+        sets[origin] = [Judged(one.source, one.candidate, one.is_good) for one in clear]
+    return sets
+
+
+def print_calibration(results: Results) -> None:
+    print("\n| Score | Mean score, % | Good pairs, % |\n|---|--:|--:|")
+    for band in range(BANDS):
+        inside = [it for it in results if min(int((it[1].score or 0) * BANDS), BANDS - 1) == band]
+        mean = 100 * sum(verdict.score or 0 for _, verdict in inside) / max(len(inside), 1)
+        good = share([pair.is_good for pair, _ in inside])
+        print(f"| {band / BANDS} to {(band + 1) / BANDS} | {mean:.1f} | {good} |")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the validity check.")
-    parser.add_argument("half", nargs="?", choices=["report", "tune"], default="report")
-    parser.add_argument("--errors", action="store_true", help="list the wrong verdicts")
+    parser = argparse.ArgumentParser(description="Measure a check.")
+    parser.add_argument("part", nargs="?", choices=["test", "dev"], default="test")
+    parser.add_argument("--check", default="builtin")
+    parser.add_argument("--errors", action="store_true", help="list the wrong verdicts on dev")
     options = parser.parse_args()
-    with PAIRS.open(encoding="utf-8", newline="") as file:
-        table = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        rows = [row for row in table if row["half"] == options.half]
-    pairs = [(row["source"], row["candidate"]) for row in rows]
-
-    check = ValidityCheck()
-    check.check([("It is big.", "It is large.")])  # loads the models
-    start = time.perf_counter()
-    results = list(zip(rows, check.check(pairs), strict=True))
-    speed = len(pairs) / (time.perf_counter() - start)
-
-    groups = {"all": results}
-    for column in ("origin", "domain"):
-        for row, verdict in results:
-            groups.setdefault(row[column], []).append((row, verdict))
-    print("| Pairs | Bad accepted (95% interval) | Good accepted (95% interval) |\n|---|---|---|")
-    for name, group in groups.items():
-        bad, good = (
-            share([verdict.accepted for row, verdict in group if row["label"] == label])
-            for label in ("bad", "good")
+    if options.errors and options.part != "dev":
+        parser.error("only the errors on dev may be read")
+    check = load_check(options.check)
+    check.check([("It is big.", "It is large.")])  # loads the model
+    print(f"Check `{check.name}`, with 95% Wilson intervals.\n")
+    print("| Set | Good accepted, % | Bad accepted, % | Pairs a second |\n|---|--:|--:|--:|")
+    results: list[tuple[Judged, Verdict]] = []
+    for name, pairs in read_sets(options.part).items():
+        start = time.process_time()
+        verdicts = check.check([(it.source, it.candidate) for it in pairs])
+        found = list(zip(pairs, verdicts, strict=True))
+        speed = len(pairs) / (time.process_time() - start)
+        good, bad = (
+            share([verdict.accepted for pair, verdict in found if pair.is_good == kind])
+            for kind in (True, False)
         )
-        print(f"| {name} | {bad} | {good} |")
-    print(f"\n{speed:.0f} pairs a second, once the models are loaded")
-    for row, verdict in results:
-        if options.errors and verdict.accepted != (row["label"] == "good"):
-            print(f"\n{row['label']}: {row['source']}\n  {row['candidate']}\n  {verdict.reason}")
+        print(f"| `{name}` | {good} | {bad} | {speed:.0f} |", flush=True)
+        results += found
+    print_calibration(results)
+    for pair, verdict in results:
+        if options.errors and verdict.accepted != pair.is_good:
+            print(f"\n{pair.source}\n{pair.candidate}\n  {verdict.score} {verdict.reason}")
 
 
 if __name__ == "__main__":

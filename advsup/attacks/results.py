@@ -17,7 +17,6 @@ from advsup.runs.metrics import attack_counts, attack_metrics, attack_warnings, 
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Share, Tally
 from advsup.syntax.parsers import load_parser
-from advsup.validity.check import ValidityCheck
 from advsup.validity.judge import Judge
 from advsup.validity.protocol import Check, Verdict
 from advsup.version import __version__
@@ -31,9 +30,7 @@ def describe(
 ) -> dict[str, Any]:
     """Give all that decides a run's outcomes. A run resumes only with the same."""
     settings, split = attack.settings, data.split
-    parses = isinstance(attack.check, ValidityCheck) or any(
-        hasattr(one, "parser") for one in attack.paraphrasers
-    )
+    parses = any(hasattr(one, "parser") for one in attack.paraphrasers)
     model = {"model": victim.classifier.name, "label_map": settings.label_pairs} if victim else {}
     return {
         "dataset": split.dataset,

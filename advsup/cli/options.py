@@ -56,8 +56,8 @@ ATTACK_OPTIONS = {
     ),
     "check": option(
         str,
-        "What decides whether a paraphrase kept the meaning: builtin, hf:NAME (an entailment "
-        "model), file.py:name, or none.",
+        "What decides whether a paraphrase kept the meaning: builtin, builtin:FOLDER (an adapter "
+        "that you trained), hf:NAME (an entailment model), file.py:name, or none.",
     ),
     "judge": option(
         str | None,

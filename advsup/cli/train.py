@@ -25,6 +25,7 @@ _OPTIONS = ATTACK_OPTIONS | {
     "epochs": option(float | None, "Passes of pre-training or, with --from, of fine-tuning."),
     "vectors": option(Path | None, "A GloVe text file for the word vectors to start from."),
     "cache": option(Path | None, "The folder for parsed sentences. Default: parses/ in --out."),
+    "labels": option(Path, "Readers' labels, as row ids and edits."),
 }
 
 
@@ -47,6 +48,13 @@ def sup(**options: Any) -> None:
 def classifier(**options: Any) -> None:
     """Train the BiLSTM on SST's labelled phrases, or on your data."""
     _train("classifier", **options)
+
+
+@app.command()
+@for_call(train, _OPTIONS, **OPTIONS["check"], out=Path("models/check"))
+def check(**options: Any) -> None:
+    """Train the validity check's adapter on judged pairs."""
+    _train("check", **options)
 
 
 def _train(kind: Any, out: Path, **given: Any) -> None:

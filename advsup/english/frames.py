@@ -89,14 +89,6 @@ def changes_of_frame(before: Sequence[str], after: Sequence[str], question: bool
     return changes
 
 
-def swapped_frames(
-    before: Sequence[str], after: Sequence[str], question: bool
-) -> tuple[set[int], set[int]]:
-    """Return the positions, on each side, of the frames that replaced each other."""
-    swaps = list(_swaps(before, after, _rows(question)))
-    return {at for old, _ in swaps for at in old}, {at for _, new in swaps for at in new}
-
-
 def frame_positions(words: Sequence[str], question: bool) -> set[int]:
     """Return the positions of the words that could leave with a frame."""
     spaced = _spaced(words)

@@ -1,27 +1,36 @@
-"""DeBERTa-v3-xsmall as a classifier, without the work that transformers repeats or throws away.
+"""DeBERTa-v3-xsmall's encoder, without the work that transformers repeats or throws away.
 
 Rows are laid end to end, with no padding. Relative positions are projected once, only those
 that a row can reach are attended to, and the last layer finishes only each row's first piece.
-It stays in floats: int8 was a quarter faster, and moved probabilities by up to 0.07.
 
 It is written by hand because loading and scoring 20 pairs takes transformers 5.5 times as long,
 and ONNX Runtime twice as long after an export; CTranslate2 has no DeBERTa.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from advsup.neural.int8 import Layer, linear
+from advsup.neural.int8 import Layer
 from advsup.neural.pretrained import Weights
 
 MOST_PIECES = 512
-_LAYERS, _HEADS, _EPSILON = 12, 6, 1e-7
-_BUCKETS = 256
+LAYERS, WIDTH = 12, 384
+# The inputs and outputs of each block's linear layers.
+SHAPES = {
+    "roles": (WIDTH, 3 * WIDTH),
+    "merge": (WIDTH, WIDTH),
+    "widen": (WIDTH, 4 * WIDTH),
+    "narrow": (4 * WIDTH, WIDTH),
+}
+_HEADS, _EPSILON, _BUCKETS = 6, 1e-7, 256
+
+# Makes a layer from its name, such as "3_widen", and its pretrained weight and bias.
+LayerMaker = Callable[[str, Tensor, Tensor], Layer]
 
 
 def _buckets(device: torch.device) -> Tensor:
@@ -42,9 +51,11 @@ def _by_distance(scores: Tensor) -> Tensor:
 
 
 class _Block:
-    def __init__(self, weights: Weights, name: str, positions: Tensor) -> None:
-        def dense(part: str) -> Layer:
-            return linear(*weights.pair(f"{name}.{part}.dense"))
+    def __init__(self, weights: Weights, at: int, positions: Tensor, make: LayerMaker) -> None:
+        name = f"deberta.encoder.layer.{at}"
+
+        def dense(ours: str, part: str) -> Layer:
+            return make(f"{at}_{ours}", *weights.pair(f"{name}.{part}.dense"))
 
         def projected(weight: Tensor, bias: Tensor) -> Tensor:
             rows = functional.linear(positions, weight, bias)
@@ -56,12 +67,12 @@ class _Block:
         scale = (3 * positions.size(1) / _HEADS) ** -0.5
         query = (query[0] * scale, query[1] * scale)
         weight, bias = map(torch.cat, zip(query, key, value, strict=True))
-        self._roles = linear(weight, bias)
+        self._roles = make(f"{at}_roles", weight, bias)
         # Each is (heads, 1023, head width).
         self._position_keys = projected(*key).contiguous()
         self._position_queries = projected(*query).flip(1).contiguous()
-        self._merge = dense("attention.output")
-        self._widen, self._narrow = dense("intermediate"), dense("output")
+        self._merge = dense("merge", "attention.output")
+        self._widen, self._narrow = dense("widen", "intermediate"), dense("narrow", "output")
         self._norms = [
             weights.layer_norm(f"{name}.{part}.LayerNorm", _EPSILON)
             for part in ("attention.output", "output")
@@ -84,25 +95,27 @@ class _Block:
 
 
 class Deberta:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, make: LayerMaker) -> None:
         self._words = weights["deberta.embeddings.word_embeddings.weight"]
         self._norm = weights.layer_norm("deberta.embeddings.LayerNorm", _EPSILON)
         positions = weights["deberta.encoder.rel_embeddings.weight"]
         positions = weights.layer_norm("deberta.encoder.LayerNorm", _EPSILON)(positions)
-        self._blocks = [
-            _Block(weights, f"deberta.encoder.layer.{at}", positions) for at in range(_LAYERS)
-        ]
-        self._pool = linear(*weights.pair("pooler.dense"))
-        self._classify = linear(*weights.pair("classifier"))
+        self._blocks = [_Block(weights, at, positions, make) for at in range(LAYERS)]
+        self._pool = weights.pair("pooler.dense")
 
-    @torch.inference_mode()
-    def __call__(self, rows: Sequence[Sequence[int]]) -> Tensor:
-        """Give the logits for rows of piece ids: (rows, classes)."""
+    def __call__(
+        self, rows: Sequence[Sequence[int]], added: Tensor, depth: int
+    ) -> tuple[Tensor, Tensor]:
+        """Read rows of piece ids, with the vectors `added` to the pieces' own: (pieces, WIDTH).
+
+        Gives each row's pooled state, (rows, WIDTH), and the pieces' states after `depth` blocks.
+        """
         device, lengths = self._words.device, list(map(len, rows))
         ids = torch.tensor([piece for row in rows for piece in row], device=device)
-        states = self._norm(self._words[ids])
-        for block in self._blocks[:-1]:
+        states = inner = self._norm(self._words[ids]) + added
+        for done, block in enumerate(self._blocks[:-1], 1):
             states = block(states, lengths, slice(None))
+            inner = states if done <= depth else inner
         firsts = torch.tensor([0, *accumulate(lengths[:-1])], device=device)
         states = self._blocks[-1](states, lengths, firsts)
-        return self._classify(functional.gelu(self._pool(states)))
+        return functional.gelu(functional.linear(states, *self._pool)), inner

@@ -58,9 +58,30 @@ def _has_kernel() -> bool:
 
 def linear(weight: Tensor, bias: Tensor, int8: bool = False) -> Layer:
     """Make a layer from (tokens, inputs) to (tokens, outputs). `weight` is (outputs, inputs)."""
-    if int8:
+    if int8 and not weight.size(1) % _MIXED_INPUTS:
         return Int8Linear(weight, bias)
     return lambda states: functional.linear(states, weight, bias)
+
+
+def frozen(weight: Tensor, bias: Tensor) -> Layer:
+    """Make a layer that passes gradients to its input, in int8 where that is used."""
+    if not is_used_on(weight.device) or any(size % _MIXED_INPUTS for size in weight.shape):
+        return linear(weight, bias)
+    forward, backward = Int8Linear(weight, bias), Int8Linear(weight.T, torch.zeros_like(weight[0]))
+    # Gradients differ widely in size, so a layer for them must not be centred on a sample.
+    backward(torch.stack([torch.ones_like(bias), -torch.ones_like(bias)]))
+    return lambda states: _Through.apply(states, forward, backward)
+
+
+class _Through(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, states: Tensor, forward: Layer, backward: Layer) -> Tensor:
+        context.layer = backward
+        return forward(states)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return context.layer(gradients[0]), None, None
 
 
 class Int8Linear:

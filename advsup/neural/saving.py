@@ -2,14 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Any
-
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
-from torch import nn
+from typing import TYPE_CHECKING, Any
 
 from advsup.errors import AdvsupError, check_format, stored
 from advsup.files import file_hash, replacing, write_text
+
+# A config or a fingerprint is read without loading torch.
+if TYPE_CHECKING:
+    from torch import nn
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -18,8 +18,10 @@ WEIGHTS_FILE = "model.safetensors"
 RESTORE = "Restore it, or train the model again."
 
 
-def save_model(model: nn.Module, folder: Path, kind: str, config: dict[str, Any]) -> None:
+def save_model(model: "nn.Module", folder: Path, kind: str, config: dict[str, Any]) -> None:
     """Write the weights in half precision, and then the config, which marks a whole model."""
+    from safetensors.torch import save_file
+
     folder.mkdir(parents=True, exist_ok=True)
     tensors = {name: value.half().cpu().contiguous() for name, value in model.state_dict().items()}
     with replacing(folder / WEIGHTS_FILE) as scratch:
@@ -41,8 +43,11 @@ def read_config(folder: Path, kind: str) -> dict[str, Any]:
     return config
 
 
-def load_weights(model: nn.Module, folder: Path) -> None:
+def load_weights(model: "nn.Module", folder: Path) -> None:
     """Fill `model` from the folder and put it in evaluation mode."""
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
     with stored(folder / WEIGHTS_FILE, RESTORE, SafetensorError, RuntimeError):
         model.load_state_dict(load_file(folder / WEIGHTS_FILE))
     model.eval()

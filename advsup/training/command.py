@@ -13,11 +13,12 @@ OPTIONS: dict[str, dict[str, Any]] = {
     | {"parser": "builtin"},
     "classifier": {"dataset": "sst"}
     | dict.fromkeys(["text_column", "label_column", "encoding", "separator"]),
+    "check": {"labels": Path("recipes/check/labels.tsv")},
 }
 
 
 def train(
-    kind: Literal["parser", "sup", "classifier"],
+    kind: Literal["parser", "sup", "classifier", "check"],
     *,
     out: str | Path | None = None,
     recipe: str | Path | None = None,
@@ -30,7 +31,7 @@ def train(
 
     `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
     (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
-    `text_column`, `label_column`, `encoding` and `separator`.
+    `text_column`, `label_column`, `encoding` and `separator`. For `check`: `labels`.
     """
     if kind not in OPTIONS:
         raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(OPTIONS)}.")
@@ -52,6 +53,10 @@ def train(
 
             dataset = options.pop("dataset")
             return train_on_dataset(dataset, folder, recipe, seed, data_dir=data_dir, **options)
+        if kind == "check":
+            from advsup.training.check.training import train_check
+
+            return train_check(folder, recipe, seed, data_dir, **options)
         from advsup.training.parser import train_parser
 
         return train_parser(folder, recipe, seed, data_dir)

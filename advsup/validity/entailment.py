@@ -11,11 +11,12 @@ from advsup.files import file_hash
 from advsup.hub import hub_file
 from advsup.text.penn import unescape
 from advsup.text.sentences import split_sentences
-from advsup.validity.protocol import BACKWARD, EMPTY, FORWARD, SCORE_DIGITS, Verdict
+from advsup.validity.protocol import EMPTY, SCORE_DIGITS, Verdict
 from advsup.victims.checkpoint import ADAPTER_CONFIG, Checkpoint
 
 # With nli-deberta-v3-xsmall, this accepts most free rewordings and few changes of meaning.
 _LEAST_ENTAILMENT = 0.9
+_FORWARD, _BACKWARD = "it does not follow from the source", "the source does not follow from it"
 _SETTINGS_SUFFIXES = {".json", ".txt", ".model"}
 
 
@@ -58,7 +59,7 @@ class EntailmentCheck:
 def _verdict(forward: float, backward: float) -> Verdict:
     if (score := round(min(forward, backward), SCORE_DIGITS)) >= _LEAST_ENTAILMENT:
         return Verdict(True, None, score)
-    fault = FORWARD if forward <= backward else BACKWARD
+    fault = _FORWARD if forward <= backward else _BACKWARD
     return Verdict(False, f"{fault} (entailment {score:.2f})", score)
 
 

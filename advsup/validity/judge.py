@@ -5,6 +5,7 @@ from pathlib import Path
 
 from advsup.errors import AdvsupError
 from advsup.progress import notify
+from advsup.validity.protocol import BASE_MODEL
 from advsup.victims.huggingface import Checkpoint, TransformersClassifier, ZeroShotClassifier
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.protocol import Classifier
@@ -12,11 +13,6 @@ from advsup.victims.querying import Victim
 
 SENTIMENT_JUDGE = "hf:distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 ZERO_SHOT_JUDGE = "zero-shot:facebook/bart-large-mnli"
-# A judge that had helped to verify a paraphrase would be marking its own work.
-MODELS_OF_THE_CHECK = (
-    "hf:cross-encoder/nli-deberta-v3-xsmall",
-    "hf:distilbert/distilgpt2",
-)
 _PREFIXES = ("hf:", "zero-shot:")
 _REMEDY = "Give another --judge, or --judge none."
 
@@ -63,8 +59,9 @@ def choose_judge(
         judge = ZERO_SHOT_JUDGE if _same_model(SENTIMENT_JUDGE, victim_name) else SENTIMENT_JUDGE
     if judge is None or (isinstance(judge, str) and judge.lower() == "none"):
         return None
-    of_the_check = MODELS_OF_THE_CHECK if check == "builtin" else [str(check)]
-    if isinstance(judge, str) and any(_same_model(judge, one) for one in of_the_check):
+    # A judge that had helped to verify a paraphrase would be marking its own work.
+    of_the_check = f"hf:{BASE_MODEL}" if str(check).partition(":")[0] == "builtin" else str(check)
+    if isinstance(judge, str) and _same_model(judge, of_the_check):
         raise AdvsupError(
             f"The validity check uses {judge}, so it cannot also be the judge. "
             f"Give an independent one, such as --judge {ZERO_SHOT_JUDGE}."

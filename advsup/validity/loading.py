@@ -17,6 +17,7 @@ CheckChoice: TypeAlias = Any
 # How each is spelled. What follows a colon is the check's one argument.
 CHECKS: dict[str, Callable[..., Check]] = {
     "builtin": ValidityCheck,
+    "builtin:FOLDER": ValidityCheck,
     "none": NoCheck,
     "hf:NAME": EntailmentCheck,
 }

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+# The entailment model that the built-in check adapts.
+BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 # A batch moves the later digits.
 SCORE_DIGITS = 4
-# The reasons for a failure of entailment in each direction.
-FORWARD, BACKWARD = "it does not follow from the source", "the source does not follow from it"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ from advsup.neural import devices, pieces
 from advsup.syntax import parsers
 from advsup.training import bilstm as training
 from advsup.training import finetuning
-from advsup.validity import scorers
+from advsup.validity import reader
+from advsup.validity.check import ValidityCheck
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.loading import load_classifier
@@ -102,7 +103,7 @@ def gpu(monkeypatch):
 @pytest.fixture(scope="module", autouse=True)
 def _free_the_second_copies():
     yield
-    for loader in (scorers._entailment, scorers._fluency, similarity._load, parsers._named_parser):
+    for loader in (reader._loaded, similarity._load, parsers._named_parser):
         loader.cache_clear()
 
 
@@ -139,8 +140,8 @@ def test_paraphrasing(gpu):
 
 def test_the_check_and_s_bert(gpu):
     with devices.using("mps"):
-        assert scorers.entailment([(TEXT, "The food is bland.")])[0] > 0.9
-        assert scorers.surprisal([TEXT, "The view"])[0].total > 10
+        pairs = [("The food is bland.", f"The food is {word}.") for word in ("tasteless", "great")]
+        assert [one.accepted for one in ValidityCheck().check(pairs)] == [True, False]
         assert similarity.embed([TEXT, "Fine."])[0].device == CPU
 
 

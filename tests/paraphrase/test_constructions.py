@@ -4,8 +4,6 @@ from advsup.paraphrase.kinds import kind_of
 from advsup.paraphrase.lexical import LexicalParaphraser, apply_edits, compatible
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.word_edits import CONSTRUCTIONS
-from advsup.text.tokens import split_words
-from advsup.validity.listed import with_listed_changes
 
 MADE = [
     ("The room was clean and quiet.", "The room was both clean and quiet."),
@@ -70,24 +68,3 @@ def test_a_discourse_word_alone_is_no_coverage():
     paraphraser, text = LexicalParaphraser(load_parser()), "The kettle whistled."
     assert {edit.rule for edit in paraphraser.edits([text])[0]} == {"discourse"}
     assert paraphraser.paraphrase([text], []) == [[]]
-
-
-@pytest.mark.parametrize(
-    ("candidate", "halfway"),
-    [
-        ("We left because the room doesn't have any window.", None),
-        ("In fact, we left because the room has no window.", None),
-        (
-            "Because the room doesn't have any window, we left.",
-            "We left because the room doesn't have any window.",
-        ),
-        (
-            "We left because the room doesn't have no window.",
-            "We left because the room has no window.",
-        ),
-    ],
-)
-def test_the_check_finds_the_construction_and_nothing_else(candidate, halfway):
-    (tree,) = load_parser().parse([split_words("We left because the room has no window.")])
-    found = with_listed_changes(tree, tuple(split_words(candidate)))
-    assert list(found) == split_words(halfway or candidate)

@@ -1,5 +1,6 @@
 import csv
 import hashlib
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from advsup.validity.changes import changed_passages
+from advsup.errors import AdvsupError
+from advsup.neural import saving
 from advsup.validity.check import ValidityCheck
 
 PAIRS = Path(__file__).parent / "pairs.tsv"
@@ -59,27 +61,28 @@ def test_a_hash_of_the_source_decides_the_half():
 @pytest.mark.parametrize(
     ("source", "candidate", "reason"),
     [
-        ("Is the shop open?", "The shop is open.", "question became a statement"),
-        ("Who sold the house?", "Why sold the house?", "asks for something else"),
-        ("The door does not shut.", "The door does shut.", "negation was lost"),
-        ("It never rains and we swim.", "It rains and we never swim.", "negation moved"),
-        ("We paid for 3 nights.", "We paid for four nights.", "number '3'"),
-        ("We flew to Lima.", "We flew to Quito.", "name 'Lima'"),
+        ("Who sold the house?", "Who bought the house?", "meaning changed ('sold' became 'bought')"),
+        ("The door does not shut.", "The door does shut.", "meaning changed ('not' was lost)"),
+        ("The door does shut.", "The door does not shut.", "meaning changed ('not' was added)"),
+        ("It never rains and we swim.", "It rains and we never swim.", "'never' moved"),
+        ("We paid for 3 nights.", "We paid for four nights.", "'3' became 'four'"),
+        ("We flew to Lima.", "We flew to Quito.", "'lima' became 'quito'"),
+        ("Most seats were empty.", "All seats were empty.", "'most' became 'all'"),
+        ("The deal may collapse.", "The deal will collapse.", "'may' became 'will'"),
+        ("We left because it rained.", "It rained because we left.", "meaning changed"),
+        ("If it rains, we stay.", "It rains, and we stay.", "meaning changed"),
+        ("You broke the vase.", "I broke the vase.", "'you' became 'i'"),
+        ("Dogs chase cats.", "Cats chase dogs.", "meaning changed"),
+        ("Dogs chase cats.", "Dogs are chased by cats.", "meaning changed"),
+        ("It has a red roof and a blue door.", "It has a blue roof and a red door.", "moved"),
+        ("flights from boston to denver", "flights to boston from denver", "meaning changed"),
+        ("The acting was terrible.", "The acting was terirble.", "worse written"),
+        ("We sat down and the show began.", "Sat we down and began the show the.", "worse written"),
+        ("We left early.", "We left ancient.", "'early' became 'ancient'"),
         ("See https://example.com/a now.", "See https://example.com/b now.", "a link"),
-        ("Most seats were empty.", "All seats were empty.", "quantifier 'Most'"),
-        ("The deal may collapse.", "The deal will collapse.", "modal 'may'"),
-        ("It is small but it is cosy.", "It is cosy but it is small.", "contrast"),
-        ("We left because it rained.", "It rained because we left.", "cause"),
-        ("If it rains, we stay.", "It rains, and we stay.", "condition"),
-        ("The bread was very stale.", "The bread was stale.", "content was lost: 'very'"),
-        ("You broke the vase.", "I broke the vase.", "pronoun"),
-        ("The old lift works.", "The old lift worked.", "'works' became 'worked'"),
-        ("Dogs chase cats.", "Cats chase dogs.", "swapped roles"),
-        ("Dogs chase cats.", "Dogs are chased by cats.", "swapped roles"),
-        ("It has a red roof and a blue door.", "It has a blue roof and a red door.", "separated"),
-        ("Great trip. 😍", "Great trip. 😡", "emoji"),
-        ("The room was clean.", "The room was dirty.", "entailment"),
-        ("We sat down and the show began.", "Sat we down and began the show the.", ""),
+        ("Great trip. 😍", "Great trip. 😡", "😍"),
+        ("Great trip. 🥰", "Great trip. 🤬", "symbol"),
+        ("The room was clean.", "The room was cle\u200ban.", "invisible"),
         ("The room was clean.", "", "no words"),
     ],
 )
@@ -99,6 +102,13 @@ def test_names_the_fault(source, candidate, reason):
         ("The film's ending is weak.", "The ending of the film is weak."),
         ("The room was small. The bed was hard.", "The room was small, and the bed was hard."),
         ("I didn't stay (it was late).", "i did n't stay -lrb- it was late -rrb- ."),
+        ("what flights leave denver on sunday", "list the sunday flights out of denver"),
+        ("Where is my card?", "wheres my card"),
+        ("i recieved the wrong ammount", "I got the wrong amount."),
+        ("Cancel my transfer", "Could you cancel my transfer?"),
+        ("@user so tired of this rain #fedup", "@user really sick of this rain #fedup"),
+        ("My card is lost. Please send a new one.", "Please send a new card, as I lost mine."),
+        ("It took a decade to make.", "Making it took ten years."),
         (KETTLE.upper(), FRONTED.upper()),
         (KETTLE.lower(), FRONTED.lower()),
     ],
@@ -113,9 +123,8 @@ def test_only_changed_sentences_are_compared_however_long_the_text():
     filler = " ".join(f"Chapter {number} is about the sea." for number in range(300))
     source = f"{filler} {KETTLE} {filler}"
     good = f"{filler} {FRONTED} {filler}"
-    assert [len(old) for old, _ in changed_passages(source, good)] == [11]
     assert verdict(source, good).accepted
-    assert "negation" in verdict(source, good.replace("would not", "would")).reason
+    assert "meaning changed" in verdict(source, good.replace("would not", "would")).reason
     assert not verdict(source, f"{filler} {filler}").accepted
 
 
@@ -124,9 +133,23 @@ def test_one_bad_sentence_rejects_the_text():
     assert not found.accepted
 
 
-@pytest.mark.parametrize("source", ["the plot drags and " * 120, f"It is {'qz' * 600} and"])
-def test_an_overlong_sentence_is_rejected_and_never_cut(source):
-    assert "too long" in verdict(f"{source} it ends.", f"{source} this ends.").reason
+def test_a_change_far_into_a_sentence_longer_than_the_window_is_seen():
+    source = "the plot drags and " * 200
+    assert verdict(f"{source} the end is dull.", f"{source} the end is boring.").accepted
+    assert not verdict(f"{source} the end is dull.", f"{source} the end is superb.").accepted
+
+
+@pytest.mark.parametrize("new", ["qz" * 600, "and it drags " * 3000])
+def test_a_change_that_the_model_cannot_read_whole_is_rejected(new):
+    assert "too long" in verdict("It is slow and it ends.", f"It is slow {new} it ends.").reason
+
+
+@pytest.mark.parametrize("file", ["config.json", "model.safetensors"])
+def test_a_damaged_adapter_is_named(file):
+    folder = shutil.copytree(saving.SHIPPED / "check", Path("mine"))
+    (folder / file).write_text('{"format": 1, "kind": "check"}')
+    with pytest.raises(AdvsupError, match=f"{file} is missing or damaged"):
+        ValidityCheck(folder).check([(KETTLE, FRONTED)])
 
 
 def test_a_verdict_does_not_depend_on_its_batch():
@@ -148,7 +171,9 @@ def test_any_two_texts_get_a_verdict(source, candidate):
 
 def test_nothing_heavy_loads_until_there_is_a_pair():
     code = (
-        "import sys; from advsup.validity.check import ValidityCheck;"
+        "import sys; from advsup.errors import AdvsupError
+from advsup.neural import saving
+from advsup.validity.check import ValidityCheck;"
         "assert ValidityCheck().check([]) == [];"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 from pathlib import Path
 
 import numpy
@@ -10,6 +11,7 @@ import torch
 import transformers
 
 from advsup import AdvsupError, validity
+from advsup.neural import saving
 from advsup.validity.check import ValidityCheck
 from advsup.validity.loading import CHECKS, load_check
 from advsup.validity.protocol import Check, Verdict
@@ -64,6 +66,7 @@ class ByLength:
 
 CHOICES = {
     "builtin": lambda: "builtin",
+    "builtin:FOLDER": lambda: f"builtin:{shutil.copytree(saving.SHIPPED / 'check', 'mine')}",
     "none": lambda: "none",
     "hf:NAME": tiny,
     "file.py:name": own_file,
@@ -118,10 +121,11 @@ def test_no_check_imports_a_victim():
     assert {one for one in imported if "victims" in str(one)} <= {Checkpoint.__module__}
 
 
-def test_the_built_in_score_is_the_entailment_or_zero_where_a_rule_rejects():
+def test_the_built_in_score_is_a_chance_and_a_copy_is_certain():
     moved, negated, same = ValidityCheck().check(PAIRS[:3])
     assert moved.accepted and 0.5 <= moved.score < 1
-    assert (negated.accepted, negated.score, same.accepted, same.score) == (False, 0, True, 1)
+    assert not negated.accepted and negated.score < 0.1
+    assert (same.accepted, same.score) == (True, 1)
 
 
 @pytest.mark.parametrize("kind", [list, tuple, numpy.array, torch.tensor, iter])
@@ -144,7 +148,7 @@ def test_any_other_answer_is_refused(answers):
 @pytest.mark.parametrize(
     ("choice", "message"),
     [
-        ("bultin", "Choose builtin, none, hf:NAME"),
+        ("bultin", "Choose builtin, builtin:FOLDER, none, hf:NAME"),
         ("none:x", "Unknown check"),
         ("hf", "Unknown check"),
         ("hf:", "neither a folder nor a name"),

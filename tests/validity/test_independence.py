@@ -13,5 +13,5 @@ def test_a_check_imports_no_paraphraser():
             elif isinstance(node, ast.ImportFrom):
                 imported |= {f"{node.module}.{alias.name}" for alias in node.names}
     packages = {name.split(".")[1] for name in imported if name.startswith("advsup.")}
-    assert "english" in packages
-    assert packages.isdisjoint({"paraphrase", "sup"})
+    assert "text" in packages
+    assert packages.isdisjoint({"paraphrase", "sup", "syntax", "english"})

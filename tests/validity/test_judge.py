@@ -2,7 +2,7 @@ import pytest
 
 from advsup.errors import AdvsupError
 from advsup.validity.judge import SENTIMENT_JUDGE, ZERO_SHOT_JUDGE, choose_judge
-from advsup.validity.scorers import ENTAILMENT_MODEL, FLUENCY_MODEL
+from advsup.validity.protocol import BASE_MODEL
 from advsup.victims.loading import load_classifier
 
 SENTIMENTS = ["negative", "positive"]
@@ -41,7 +41,6 @@ def test_the_default_judge_never_judges_itself(victim):
     [
         "hf:cross-encoder/nli-deberta-v3-xsmall",
         "zero-shot:cross-encoder/NLI-DeBERTa-v3-xsmall",
-        "hf:distilgpt2",
     ],
 )
 def test_a_model_of_the_validity_check_is_refused(judge):
@@ -92,10 +91,9 @@ def test_answers_are_in_the_labels_of_the_data(labels, label_map, expected):
     assert judge.label(["good"]) == [expected]
 
 
-@pytest.mark.parametrize("model", [ENTAILMENT_MODEL, FLUENCY_MODEL])
-def test_the_list_of_refused_models_keeps_up_with_the_check(model):
+def test_the_base_of_a_users_adapter_cannot_be_the_judge():
     with pytest.raises(AdvsupError, match="validity check uses"):
-        choose_judge(f"hf:{model}", "sst", SENTIMENTS, "bilstm")
+        choose_judge(f"hf:{BASE_MODEL}", "sst", SENTIMENTS, "bilstm", check="builtin:mine")
 
 
 @pytest.mark.parametrize(("judge", "check"), [("zero-shot:a/nli", "hf:nli"), ("m.py:f", "m.py:f")])

@@ -25,12 +25,12 @@ def protected_words(sentence: Sentence, leaves: Sequence[Tree]) -> set[int]:
 
 
 def _quoted(sentence: Sentence) -> Iterator[int]:
-    inside = _quoted_characters(sentence.text)
+    inside = quoted_characters(sentence.text)
     return (at for at, token in enumerate(sentence.tokens) if token.start in inside)
 
 
 @lru_cache(maxsize=1)  # the sentences of a text come one after another
-def _quoted_characters(text: str) -> frozenset[int]:
+def quoted_characters(text: str) -> frozenset[int]:
     quoted = (at for match in _QUOTATION.finditer(text) for at in range(*match.span()))
     return frozenset(quoted) | span_characters(text)
 

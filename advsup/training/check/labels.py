@@ -111,7 +111,7 @@ def read_labels(path: Path, data_dir: DataDir = None) -> Iterator[Label]:
                 f"{path}, line {line} is not a label. It needs the columns {', '.join(_COLUMNS)}, "
                 "as in recipes/check/labels.tsv."
             ) from error
-        if mark != _mark(source):
+        if mark != mark_of(source):
             raise AdvsupError(
                 f"{path}, line {line} was labelled on another text than row {at} of {label.file}. "
                 "Use the data files that docs/data.md describes, unchanged."
@@ -123,12 +123,12 @@ def write_labels(path: Path, labels: Iterable[Label], data_dir: DataDir = None) 
     lines = ["\t".join(_COLUMNS)]
     for one in labels:
         edits = edits_between(texts_of(one.file, data_dir)[one.row][1], one.candidate)
-        cells = [one.round, one.origin, one.file, one.row, _mark(one.source), one.meaning]
+        cells = [one.round, one.origin, one.file, one.row, mark_of(one.source), one.meaning]
         cells += [one.writing, json.dumps(edits, separators=(",", ":"))]
         lines.append("\t".join("" if cell is None else str(cell) for cell in cells))
     write_text(path, "\n".join(lines) + "\n")
 
 
-def _mark(source: str) -> str:
+def mark_of(source: str) -> str:
     """Four digits of the source's hash, which tell when a data file's rows have moved."""
     return _digest(source)[-2:].hex()
