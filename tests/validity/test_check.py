@@ -61,7 +61,11 @@ def test_a_hash_of_the_source_decides_the_half():
 @pytest.mark.parametrize(
     ("source", "candidate", "reason"),
     [
-        ("Who sold the house?", "Who bought the house?", "meaning changed ('sold' became 'bought')"),
+        (
+            "Who sold the house?",
+            "Who bought the house?",
+            "meaning changed ('sold' became 'bought')",
+        ),
         ("The door does not shut.", "The door does shut.", "meaning changed ('not' was lost)"),
         ("The door does shut.", "The door does not shut.", "meaning changed ('not' was added)"),
         ("It never rains and we swim.", "It rains and we never swim.", "'never' moved"),
@@ -80,8 +84,8 @@ def test_a_hash_of_the_source_decides_the_half():
         ("We sat down and the show began.", "Sat we down and began the show the.", "worse written"),
         ("We left early.", "We left ancient.", "'early' became 'ancient'"),
         ("See https://example.com/a now.", "See https://example.com/b now.", "a link"),
-        ("Great trip. 😍", "Great trip. 😡", "😍"),
-        ("Great trip. 🥰", "Great trip. 🤬", "symbol"),
+        ("Great trip. 😍", "Great trip. 😡", "emoji"),
+        ("We ate at 𐌰𐌱.", "We ate at 𐌲𐌳.", "cannot read"),
         ("The room was clean.", "The room was cle\u200ban.", "invisible"),
         ("The room was clean.", "", "no words"),
     ],
@@ -171,9 +175,7 @@ def test_any_two_texts_get_a_verdict(source, candidate):
 
 def test_nothing_heavy_loads_until_there_is_a_pair():
     code = (
-        "import sys; from advsup.errors import AdvsupError
-from advsup.neural import saving
-from advsup.validity.check import ValidityCheck;"
+        "import sys; from advsup.validity.check import ValidityCheck;"
         "assert ValidityCheck().check([]) == [];"
         "assert not {'torch', 'transformers'} & set(sys.modules)"
     )

@@ -49,7 +49,9 @@ def texts_of(name: str, data_dir: DataDir = None) -> dict[int, tuple[str, str]]:
         lines = map(str.strip, read_lines(data_file(data_dir, name)))
         return {at: (line, line) for at, line in enumerate(lines)}
     return {
-        at: (row["text"], row["text"]) if "text" in row else (row["source"], row["paraphrase"])
+        at: (row["text"], row["text"])
+        if "text" in row
+        else (row["source"], row.get("paraphrase") or row["source"])
         for at, row in enumerate(read_table(name, data_dir))
     }
 

@@ -56,6 +56,18 @@ def from_public_sets(part: Part, data_dir: DataDir) -> list[Lesson]:
     ]
 
 
+def scarce_faults(data_dir: DataDir) -> list[Lesson]:
+    """Give the training pairs that people rejected, except PAWS's, of which there are plenty."""
+    rows = (row for name in SPLIT_SETS if "paws" not in name for row in read_table(name, data_dir))
+    return [
+        _rated(row)
+        for row in rows
+        if row["same"] == "0"
+        and part_of(row["source"]) == "train"
+        and may_learn_from(row["source"], data_dir)
+    ]
+
+
 def _rated(row: dict[str, str]) -> Lesson:
     same = float(row["same"])
     writing = same or None

@@ -15,8 +15,14 @@ from advsup.neural import devices, processes, saving
 from advsup.neural.batching import length_batches
 from advsup.neural.recipes import apply_recipe
 from advsup.neural.training import Schedule, fit
-from advsup.training.check.labels import DataDir, Label, read_labels
-from advsup.training.check.lessons import Lesson, from_labels, from_public_sets, varied
+from advsup.training.check.labels import DataDir, read_labels
+from advsup.training.check.lessons import (
+    Lesson,
+    from_labels,
+    from_public_sets,
+    scarce_faults,
+    varied,
+)
 from advsup.validity.network import Adapter, Network, encode, joint_log_odds
 
 _MOST_PIECES, _PAIRS_TO_CALIBRATE = 160, 3000
@@ -25,15 +31,15 @@ _MOST_PIECES, _PAIRS_TO_CALIBRATE = 160, 3000
 @dataclass(frozen=True)
 class CheckSettings:
     """The first round makes `epochs` passes. Each later one goes on at a lower rate, with one
-    pass of its own labels, and `rehearsed` earlier pairs for each of them."""
+    pass of its own labels, `rehearsed` earlier pairs for each of them, and the scarce faults."""
 
     rank: int = 16
     epochs: int = 2
     batch_pieces: int = 1600
     learning_rate: float = 1.6e-3
     later_learning_rate: float = 6e-4
-    rehearsed: float = 0.7
-    threshold: float = 0.5
+    rehearsed: float = 0.5
+    threshold: float = 0.63
     seed: int = 0
 
 
@@ -49,8 +55,11 @@ def train_check(
     adapter = Adapter(settings.rank).to(devices.current())
     with processes.process_group(devices.current()):
         network, seen = Network(adapter, trainable=True), from_public_sets("train", data_dir)
+        scarce = scarce_faults(data_dir)
         for number in sorted({1} | {one.round for one in read}):
-            lessons = _round(number, read, seen, settings, random.Random(f"{seed}/{number}"))
+            new = from_labels((one for one in read if one.round == number), "train")
+            lessons = _round(number, new, seen, scarce, settings, random.Random(f"{seed}/{number}"))
+            seen += new
             _learn(adapter, network, lessons, settings, seed, folder / f"round-{number}.checkpoint")
         if processes.rank():
             return {}
@@ -65,19 +74,17 @@ def train_check(
 
 def _round(
     number: int,
-    labels: list[Label],
+    new: list[Lesson],
     seen: list[Lesson],
+    scarce: list[Lesson],
     settings: CheckSettings,
     rng: random.Random,
 ) -> list[list[Lesson]]:
-    """Give the lessons of each of a round's epochs, and add its labels to those `seen`."""
-    new = from_labels((one for one in labels if one.round == number), "train")
+    """Give the lessons of each of a round's epochs."""
     count, passes = len(seen), settings.epochs
     if number > 1:
-        count, passes = min(count, round(settings.rehearsed * len(new))), 1
-    epochs = [list(varied(new + rng.sample(seen, count), rng)) for _ in range(passes)]
-    seen += new
-    return epochs
+        count, passes, new = min(count, round(settings.rehearsed * len(new))), 1, new + scarce
+    return [list(varied(new + rng.sample(seen, count), rng)) for _ in range(passes)]
 
 
 def _learn(
