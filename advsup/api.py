@@ -37,7 +37,7 @@ def attack(
     junit: str | Path | None = None,
     **options: Any,
 ) -> Run:
-    """Attack `model` with one paraphrase a template or, given a `budget`, search. Save the run.
+    """Attack `model` with paraphrases, as hard as `effort` says, and save the run.
 
     The arguments are the options of `advsup attack`. `model`, `paraphraser`, `check` and `judge`
     may also be Python objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the
@@ -78,7 +78,7 @@ def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
-    With `budget`, the attacks search, and so does the paraphrasing of `search_rows` training rows.
+    With a budget, the attacks search, and so does the paraphrasing of `search_rows` training rows.
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
     `ray` is as for `attack`. The cluster paraphrases the training rows; the rest is local.
     """

@@ -1,12 +1,14 @@
 """Files from the Hugging Face hub."""
 
+import hashlib
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from advsup.errors import AdvsupError
+from advsup.files import file_hash
 
 _PROBE_SECONDS = 20
 
@@ -53,6 +55,15 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
             return loader.from_pretrained(name, **options)
         except Exception as error:
             raise _unreadable(name, error) from error
+
+
+def model_version(source: str, configs: Sequence[str] = ("config.json",)) -> str:
+    """Give a hub model's commit, or a hash of the files in a model's folder."""
+    folder = hub_file(source, *configs).parent
+    if not Path(source).is_dir():
+        return folder.name[:12]
+    files = sorted(filter(Path.is_file, folder.iterdir()))
+    return hashlib.sha256(" ".join(map(file_hash, files)).encode()).hexdigest()[:12]
 
 
 def _is_on_hub(repository: str, filename: str, revision: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""The default attack's time and memory on SST dev, beside a T5 paraphraser and TextAttack.
+"""The time and memory of the paper's attack on SST dev, beside T5 and TextAttack.
 
 python recipes/benchmark.py > reports/benchmark.md
 
@@ -121,7 +121,7 @@ def stages_section(stages: dict[str, dict[str, Any]]) -> list[str]:
         "Another run of that command, with a cold cache.",
         table(["Stage", "Wall, s", "Processor, s", "Peak, MB", "Adds to the peak, MB"], rows),
         "Start-up: imports, the data, the parser, SUP and the victim. Query includes the test "
-        "split's accuracy. Check includes loading its models, and its own parsing. Other: the run "
+        "split's accuracy. Check includes loading its model. Other: the run "
         "folder, the metrics and the printed report. A stage's peak is that of the whole process, "
         "with the models that earlier stages loaded.",
     ]
@@ -234,7 +234,7 @@ def positive(text: str) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Benchmark the default attack on SST dev.")
+    parser = argparse.ArgumentParser(description="Benchmark the paper's attack on SST dev.")
     parser.add_argument("--sample", type=positive, default=40, help="sentences for the baselines")
     parser.add_argument("--limit", type=positive, help="sentences for advsup (default: all)")
     parser.add_argument("--threads", type=positive, default=usable_cores())

@@ -12,12 +12,14 @@ import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import advsup
+from advsup.attacks.settings import EFFORTS
 from advsup.training.check.labels import Label, part_of, read_table, texts_of, write_labels
 from advsup.training.check.sets import may_learn_from
 from advsup.victims.loading import load_classifier
@@ -59,10 +61,12 @@ def draw(file: str, count: int, seed: int) -> dict[int, str]:
     return dict(pair for pair, _ in zip(usable, range(count), strict=False))
 
 
-def search(model: Classifier, texts: Sequence[str], check: str) -> Iterator[list[str]]:
+def search(
+    model: Classifier, texts: Sequence[str], paraphraser: str, check: str
+) -> Iterator[list[str]]:
     """Give each text's verified flips, the smallest first, and then its other flips."""
     with tempfile.TemporaryDirectory() as out:
-        options = {"paraphraser": "sup,rules,lexical", "budget": 100, "judge": "none"}
+        options: dict[str, Any] = {"paraphraser": paraphraser, "budget": 100, "judge": "none"}
         run = advsup.attack(model, list(texts), check=check, out=out, **options)
         for outcome in run.each_example():
             flips = [one for one in outcome.paraphrases if one.flipped]
@@ -87,6 +91,7 @@ def main() -> None:
     parser.add_argument("attack", help="search, or a rival of rival_attacks.py")
     parser.add_argument("domains", nargs="+", choices=DOMAINS)
     parser.add_argument("--texts", type=int, default=500, help="from each domain")
+    parser.add_argument("--paraphraser", default=EFFORTS["quick"]["paraphraser"])
     parser.add_argument("--check", default="builtin", help="the check that the search must pass")
     parser.add_argument("--round", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
@@ -96,7 +101,7 @@ def main() -> None:
     for file in map(DOMAINS.__getitem__, options.domains):
         drawn, model = draw(file, options.texts, options.seed), victim_for(file)
         if options.attack == "search":
-            found = search(model, list(drawn.values()), options.check)
+            found = search(model, list(drawn.values()), options.paraphraser, options.check)
         else:
             found = rival(options.attack, model, list(drawn.values()))
         for (row, text), flips in zip(drawn.items(), found, strict=True):

@@ -34,7 +34,7 @@ from advsup.validity.check import ValidityCheck
 from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Victim
 
-ATTACKS = ("search", "masked-lm", "deepwordbug", "wordnet")
+ATTACKS = ("search", "masked-lm", "deepwordbug", "wordnet", "embedding")
 CHUNK = 32
 
 
@@ -87,16 +87,19 @@ def measure(name: str, search: Attack, data: AttackData, victim: Victim, folder:
 
 def table(runs: dict[str, Run]) -> str:
     lines = [
-        "| Attack | Failure | Verified Failure | Valid | Valid, verified | Queries | Seconds |",
-        "|:--|--:|--:|--:|--:|--:|--:|",
+        "| Attack | Failure | Verified Failure | Valid | Valid, verified | Queries | Seconds "
+        "| Verified failures a minute |",
+        "|:--|--:|--:|--:|--:|--:|--:|--:|",
     ]
     for name, run in runs.items():
         rates, attacked = run.metrics, run.metrics["coverage"]["total"]
+        minutes = max(run.summary["attack_seconds"], 0.1) / 60
         cells = [
             *(rate_cell(rates[key]) for key in ("failure", "verified_failure", "valid")),
             f"{mean_cell(rates['verified_valid'])} (ceiling {mean_cell(rates['valid_ceiling'])})",
             f"{run.summary['counts']['paraphrases'] / max(1, attacked):.1f}",
             f"{run.summary['attack_seconds']:.0f}",
+            f"{rates['verified_failure']['count'] / minutes:.1f}",
         ]
         lines.append(f"| {name} | {' | '.join(map(str, cells))} |")
     note = (
@@ -112,7 +115,8 @@ def main() -> None:
     parser.add_argument("--model", default="bilstm")
     parser.add_argument("--dataset", default="sst")
     parser.add_argument("--split")
-    parser.add_argument("--paraphraser", default="sup,rules,lexical")
+    parser.add_argument("--effort", choices=["quick", "full"], default="full")
+    parser.add_argument("--paraphraser")
     parser.add_argument("--budget", type=int, default=200)
     parser.add_argument("--judge")
     parser.add_argument("--limit", type=int)

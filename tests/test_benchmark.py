@@ -64,13 +64,13 @@ def test_each_moment_goes_to_one_stage(recipe):
     }
 
 
-def test_the_default_attack_goes_through_every_watched_function(recipe, monkeypatch):
+def test_the_papers_attack_goes_through_every_watched_function(recipe, monkeypatch):
     stages, source = recipe("benchmark_stages"), "We left early because the soup was cold."
     clock = stages.StageClock(lambda: (0, 0, 0))
     stages.watch_attack(clock, monkeypatch.setattr)
-    # So that the check's models need not load.
-    monkeypatch.setattr("advsup.validity.check._STAGES", ())
-    advsup.attack(lambda texts: ["same" if text == source else "new" for text in texts], [source])
+    # So that the check's model need not load.
+    monkeypatch.setattr("advsup.validity.check.veto", lambda *_: "no")
+    advsup.attack(lambda texts: [str(text == source) for text in texts], [source], effort="paper")
     assert [name for name, one in clock.stages.items() if one.calls] == list(stages.FUNCTIONS)
 
 

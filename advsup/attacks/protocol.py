@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from advsup.attacks.confirming import confirm_flips
+from advsup.attacks.noise import try_noise
 from advsup.attacks.questions import Questions
 from advsup.attacks.settings import AttackSettings
 from advsup.attacks.trial import Trial, classify
@@ -40,6 +41,8 @@ class Attack(ABC):
         outcomes, trials = classify(examples, questions, self.why_skipped)
         self.try_candidates(trials, questions)
         confirm_flips(trials, questions)
+        if self.settings.noises:
+            try_noise(trials, questions, self.settings)
         for trial in trials:
             trial.outcome.conclude()
         return outcomes
@@ -51,8 +54,10 @@ class Attack(ABC):
     @property
     def pipeline(self) -> Pipeline:
         """The paraphrasers with the top-k templates and the BLEU filter."""
-        templates = self.templates[: self.settings.top_k]
-        return Pipeline(self.paraphrasers, templates, self.settings.least_bleu)
+        templates = self.templates[: self.settings.templates_tried]
+        return Pipeline(
+            self.paraphrasers, templates, self.settings.least_bleu, self.settings.kept_terms
+        )
 
     @property
     def template_names(self) -> list[str]:

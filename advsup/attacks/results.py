@@ -13,7 +13,14 @@ from advsup.isolation import isolating
 from advsup.paraphrase.from_file import FileParaphraser
 from advsup.runs.breakdown import breakdown
 from advsup.runs.loop import chunks_of
-from advsup.runs.metrics import attack_counts, attack_metrics, attack_warnings, template_metrics
+from advsup.runs.metrics import (
+    attack_counts,
+    attack_metrics,
+    attack_warnings,
+    noise_row,
+    rate_of,
+    template_metrics,
+)
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Share, Tally
 from advsup.syntax.parsers import load_parser
@@ -40,10 +47,12 @@ def describe(
         "limit": settings.limit,
         "paraphraser": ",".join(one.name for one in attack.paraphrasers),
         "parser": load_parser(settings.parser).name if parses else "none",
-        "top_k": settings.top_k,
+        "top_k": settings.templates_tried,
         "templates": attack.template_names,
         "threshold": settings.least_bleu,
         **({"budget": settings.budget} if settings.budget else {}),
+        **({"keep": settings.kept_terms.name} if settings.kept_terms.terms else {}),
+        **({"noise": ",".join(settings.noises)} if settings.noises else {}),
         "check": attack.check.name,
         "judge": judge.name if judge else "none",
         "seed": settings.seed,
@@ -75,13 +84,22 @@ def summarise(
         warnings.append(
             f"Rows of the paraphrase file that match no example: {counts['unmatched']}."
         )
-    return {
-        "counts": counts,
-        "metrics": metrics,
-        "templates": template_metrics(tally, attack.template_names),
-        **breakdown(tally, data.settings.budget),
-        "warnings": warnings,
-    } | ({"replay": replay} if replay else {})
+    noise: dict[str, Any] = {}
+    if kinds := data.settings.noises:
+        counts["noise_queries"] = tally.noise_asked.total()
+        metrics["noise_failure"] = rate_of(tally.noise_flipped[None], tally.scored)
+        noise["noise"] = [noise_row(tally, kind) for kind in kinds]
+    return (
+        noise
+        | {
+            "counts": counts,
+            "metrics": metrics,
+            "templates": template_metrics(tally, attack.template_names),
+            **breakdown(tally, data.settings.budget),
+            "warnings": warnings,
+        }
+        | ({"replay": replay} if replay else {})
+    )
 
 
 def tally_answers(victim: Victim, examples: Sequence[Example], split: Split) -> Tally:

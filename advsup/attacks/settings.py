@@ -1,21 +1,28 @@
 """The options that `attack` and `augment` share, declared and checked once."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from advsup.data.loading import Dataset
+from advsup.data.loading import Dataset, is_named
 from advsup.errors import AdvsupError
 from advsup.paraphrase.bleu import check_threshold
+from advsup.paraphrase.kept_terms import KeepChoice, KeptTerms
 from advsup.paraphrase.loading import ParaphraserChoice
+from advsup.paraphrase.noise import read_noises
 from advsup.syntax.frequent import check_top_k
 from advsup.validity.loading import CheckChoice
 from advsup.victims.loading import Model
 from advsup.victims.querying import read_label_map
 
 Call = TypeVar("Call", bound=Callable[..., Any])
+EFFORTS: dict[str, dict[str, Any]] = {
+    "paper": {"paraphraser": "sup"},
+    "quick": {"paraphraser": "sup,rules,lexical,phrases", "budget": 50},
+    "full": {"paraphraser": "sup,rules,lexical,phrases,natural", "budget": 200},
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)  # a model's address may hold a password
@@ -31,11 +38,14 @@ class AttackSettings:
     encoding: str | None = None
     separator: str | None = None
     label_map: str | Mapping[str, str] | None = None
-    paraphraser: ParaphraserChoice = "sup"
+    effort: str | None = None
+    paraphraser: ParaphraserChoice = None
     parser: str | Path = "builtin"
-    top_k: int = 10
+    top_k: int | None = None
     threshold: float | None = None
     budget: int | None = None
+    keep: KeepChoice = None
+    noise: str | Sequence[str] | None = None
     check: CheckChoice = "builtin"
     judge: Model | None = None
     limit: int | None = None
@@ -46,7 +56,14 @@ class AttackSettings:
     ray: bool | str | None = None
 
     def __post_init__(self) -> None:
-        check_top_k(self.top_k)
+        for name, value in self._effort_parts().items():
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, value)
+        # From here on the parts speak for the effort, and the terms for their file.
+        object.__setattr__(self, "effort", None)
+        object.__setattr__(self, "keep", KeptTerms.read(self.keep))
+        read_noises(self.noise)
+        check_top_k(self.templates_tried)
         check_threshold(self.least_bleu)
         read_label_map(self.label_map)
         if self.budget is not None and (type(self.budget) is not int or self.budget < 1):
@@ -57,6 +74,31 @@ class AttackSettings:
             raise AdvsupError(f"--limit is {self.limit}. Give 1 or more, or leave it out.")
         if not isinstance(self.ray, bool | str | None):
             raise AdvsupError(f"ray is {self.ray!r}. Give True, False or a cluster's address.")
+
+    def _effort_parts(self) -> dict[str, Any]:
+        effort = self._default_effort if self.effort is None else self.effort
+        if not isinstance(effort, str) or effort not in EFFORTS:
+            raise AdvsupError(f"Unknown effort {effort!r}. Choose {', '.join(EFFORTS)}.")
+        return EFFORTS[effort]
+
+    @property
+    def _default_effort(self) -> str:
+        """SST is the paper's experiment, and whoever chooses a part chooses from that one's."""
+        parts = self.paraphraser, self.top_k, self.threshold, self.budget
+        is_chosen = any(part is not None for part in parts)
+        return "paper" if is_chosen or is_named(self.dataset, "sst") else "quick"
+
+    @property
+    def templates_tried(self) -> int:
+        return 10 if self.top_k is None else self.top_k
+
+    @property
+    def kept_terms(self) -> KeptTerms:
+        return KeptTerms.read(self.keep)
+
+    @property
+    def noises(self) -> tuple[str, ...]:
+        return read_noises(self.noise)
 
     @property
     def least_bleu(self) -> float:

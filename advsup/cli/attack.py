@@ -22,6 +22,9 @@ _OPTIONS = ATTACK_OPTIONS | {
         "Exit with status 1 if Verified Failure is above this, or cannot be trusted.",
         metavar="PERCENT",
     ),
+    "noise": option(
+        str | None, "Also try typos, case, punctuation, greetings or all, and report them apart."
+    ),
     "junit": option(Path | None, "Also write the results as JUnit XML."),
 }
 

@@ -40,13 +40,21 @@ ATTACK_OPTIONS = {
     "label_map": option(
         str | None, "Pairs the data's labels with the model's: good=positive,bad=negative."
     ),
+    "effort": option(
+        str | None,
+        "paper (SUP, once a template), quick (a search with the small models) or full (adds "
+        "natural). Default: quick; on sst, or with one of its parts given, paper.",
+    ),
     "paraphraser": option(
-        str,
-        "sup, rules, lexical, file.py:name, a trained model's folder, or file:PATH (a table "
-        "of paraphrases, or a run to replay); several with commas.",
+        str | None,
+        "sup, rules, lexical, phrases, natural, hf:NAME, file.py:name, a trained model's folder, "
+        "or file:PATH (a table of paraphrases, or a run to replay); several with commas.",
+    ),
+    "keep": option(
+        str | None, "Terms that no paraphrase may change: with commas, or a file with one a line."
     ),
     "parser": option(str, "builtin, stanza, or a trained parser's folder."),
-    "top_k": option(int, "How many of the most frequent templates to try."),
+    "top_k": option(int | None, "How many of the most frequent templates to try. Default: 10."),
     "threshold": option(
         float | None,
         "The least BLEU against the source, from 0 to 1. Default: 0.5; with --budget, 0.",

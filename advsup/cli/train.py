@@ -26,6 +26,7 @@ _OPTIONS = ATTACK_OPTIONS | {
     "vectors": option(Path | None, "A GloVe text file for the word vectors to start from."),
     "cache": option(Path | None, "The folder for parsed sentences. Default: parses/ in --out."),
     "labels": option(Path, "Readers' labels, as row ids and edits."),
+    "wordings": option(Path, "Other wordings of training texts, as row ids and edits."),
 }
 
 
@@ -55,6 +56,13 @@ def classifier(**options: Any) -> None:
 def check(**options: Any) -> None:
     """Train the validity check's adapter on judged pairs."""
     _train("check", **options)
+
+
+@app.command()
+@for_call(train, _OPTIONS, **OPTIONS["natural"], out=Path("models/natural"))
+def natural(**options: Any) -> None:
+    """Train the natural paraphraser's adapter on rewordings."""
+    _train("natural", **options)
 
 
 def _train(kind: Any, out: Path, **given: Any) -> None:

@@ -8,6 +8,8 @@ from advsup.errors import AdvsupError
 from advsup.paraphrase.from_file import FileParaphraser, read_paraphrase_table
 from advsup.paraphrase.function import FunctionParaphraser
 from advsup.paraphrase.lexical import LexicalParaphraser
+from advsup.paraphrase.natural import NaturalParaphraser, OwnModelParaphraser
+from advsup.paraphrase.phrases import PhraseParaphraser
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.paraphrase.rules import RuleParaphraser
 from advsup.paraphrase.saved_failures import SavedFailures, file_of_run, holds_failures
@@ -23,6 +25,8 @@ BUILT_IN: dict[str, Callable[[Parser], Paraphraser]] = {
     "sup": SupParaphraser,
     "rules": RuleParaphraser,
     "lexical": lambda parser: LexicalParaphraser(CachedParser(parser)),
+    "phrases": lambda _: PhraseParaphraser(),
+    "natural": lambda _: NaturalParaphraser(),
 }
 
 
@@ -61,11 +65,15 @@ def _load(choice: Any, parser: str | Path) -> Paraphraser:
         return BUILT_IN[choice](load_parser(parser))
     if choice.startswith("file:"):
         return load_file(Path(choice.removeprefix("file:")).expanduser())
+    if choice.startswith("hf:"):
+        return OwnModelParaphraser(choice.removeprefix("hf:"))
+    if choice.startswith("natural:"):
+        return NaturalParaphraser(Path(choice.removeprefix("natural:")).expanduser())
     if names_a_function(choice):
         return FunctionParaphraser(choice)
     if choice and Path(choice).is_dir():
         return SupParaphraser(load_parser(parser), Path(choice))
     raise AdvsupError(
-        f"Unknown paraphraser {choice!r}. Choose {', '.join(BUILT_IN)}, file:PATH, file.py:name, "
-        "or a folder that `advsup train sup` wrote."
+        f"Unknown paraphraser {choice!r}. Choose {', '.join(BUILT_IN)}, hf:NAME, file:PATH, "
+        "file.py:name, or a folder that `advsup train sup` wrote."
     )

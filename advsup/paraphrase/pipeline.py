@@ -1,12 +1,13 @@
 """The one way from paraphrasers to their users: the attacks, `augment` and TextAttack."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from advsup.paraphrase.bleu import bleu_filter, check_threshold
 from advsup.paraphrase.by_template import template_rank
 from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.kept_terms import KeptTerms
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.syntax.template import Template
 from advsup.text.language import why_not_english
@@ -17,11 +18,13 @@ from advsup.text.sentences import why_unusable
 
 @dataclass(frozen=True)
 class Pipeline:
-    """Gives candidates their sources' white space, and drops those that damage a source."""
+    """Gives candidates their sources' white space, and drops those that damage a source or
+    change a kept term."""
 
     paraphrasers: Sequence[Paraphraser]
     templates: Sequence[Template]
     threshold: float
+    kept: KeptTerms = field(default_factory=KeptTerms)
 
     def __post_init__(self) -> None:
         check_threshold(self.threshold)
@@ -35,7 +38,7 @@ class Pipeline:
         """Give each text's best few candidates, less those under the BLEU threshold."""
         usable = [text for text in dict.fromkeys(texts) if not self.why_unusable(text)]
         made = [
-            _intact(one, usable, one.paraphrase(usable, self.templates))
+            self._intact(one, usable, one.paraphrase(usable, self.templates))
             for one in self.paraphrasers
         ]
         kept = {
@@ -52,7 +55,7 @@ class Pipeline:
         free: list[list[Candidate]] = [[] for _ in texts]
         following: list[list[Candidate]] = [[] for _ in texts]
         for one in self.paraphrasers:
-            made = _intact(one, texts, one.every_paraphrase(texts, self.templates))
+            made = self._intact(one, texts, one.every_paraphrase(texts, self.templates))
             for found, group in zip(
                 following if one.follows_templates else free, made, strict=True
             ):
@@ -63,18 +66,21 @@ class Pipeline:
             for first, rest in zip(free, following, strict=True)
         ]
 
+    def _intact(
+        self, paraphraser: Paraphraser, texts: Sequence[str], made: Sequence[Sequence[Candidate]]
+    ) -> list[list[Candidate]]:
+        """A saved failure stays the very string that the model saw, and is always tried."""
 
-def _intact(
-    paraphraser: Paraphraser, texts: Sequence[str], made: Sequence[Sequence[Candidate]]
-) -> list[list[Candidate]]:
-    """A saved failure stays the very string that the model saw."""
-    intact = []
-    for source, group in zip(texts, made, strict=True):
-        laid_out = (
-            one if one.replayed else replace(one, text=laid_out_like(source, one.text))
-            for one in group
-        )
-        intact.append(
-            [one for one in laid_out if paraphraser.keeps_damaged or not damage(source, one.text)]
-        )
-    return intact
+        def is_allowed(source: str, one: Candidate) -> bool:
+            if not (one.replayed or self.kept.are_kept(source, one.text)):
+                return False
+            return paraphraser.keeps_damaged or not damage(source, one.text)
+
+        intact = []
+        for source, group in zip(texts, made, strict=True):
+            laid_out = (
+                one if one.replayed else replace(one, text=laid_out_like(source, one.text))
+                for one in group
+            )
+            intact.append([one for one in laid_out if is_allowed(source, one)])
+        return intact

@@ -28,11 +28,14 @@ class Step:
     name: str
     spans: tuple[Edit, ...]
     scope: Scope = "word"
+    # A learned paraphraser's estimate of the chance that a reader accepts this step.
+    confidence: float = 1.0
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> Self:
         spans = tuple(Edit(**span) for span in record["spans"])
-        return cls(record["paraphraser"], record["name"], spans, record["scope"])
+        confidence = record.get("confidence", 1.0)
+        return cls(record["paraphraser"], record["name"], spans, record["scope"], confidence)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"spans": [vars(span) for span in self.spans]}

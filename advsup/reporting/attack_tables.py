@@ -12,7 +12,7 @@ RATE_NAMES = {"coverage": "Coverage"} | FAILURE_NAMES
 def attack_tables(run: Run) -> list[Table]:
     ratings = read_ratings(run)
     estimated = [] if "label" in ratings else [_valid(run)]
-    return [_rates(run), *estimated, *rating_tables(ratings), *breakdown_tables(run)]
+    return [_rates(run), *estimated, *rating_tables(ratings), *breakdown_tables(run), *_noise(run)]
 
 
 def counts_note(counts: dict[str, int]) -> str:
@@ -28,6 +28,19 @@ def _rates(run: Run) -> Table:
     notes = [counts_note(run.summary["counts"]), _paraphrases_note(run)]
     notes += [f"{note}." for note in unscored_notes(run)]
     return rates_table("Results", "Measure", rates, notes)
+
+
+def _noise(run: Run) -> list[Table]:
+    if not (rows := run.summary.get("noise")):
+        return []
+    rates = {row["noise"]: row["noise_failure"] for row in rows}
+    asked = plural(run.summary["counts"]["noise_queries"], "noisy text")
+    note = f"The model was asked about {asked}. They do not count in Failure."
+    return [
+        rates_table(
+            "Failure under noise", "Noise", rates | {"any": run.metrics["noise_failure"]}, [note]
+        )
+    ]
 
 
 def _paraphrases_note(run: Run) -> str:

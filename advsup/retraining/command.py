@@ -39,7 +39,7 @@ def augment(
         return augment_data(settings, data, attack, searched, executor, started)
     if executor and settings.budget:
         raise AdvsupError(
-            "With --budget, augment searches against a model that it trains in this process, "
-            "so it cannot use a cluster. Add --data-only and give the model to search against."
+            "With a budget, augment searches against a model that it trains in this process, so "
+            "it cannot use a cluster. Add --effort paper, or --data-only and a model to search."
         )
     return BeforeAndAfter(settings, data, attack, original).carry_out(pickle_to, executor, started)

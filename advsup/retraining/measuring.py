@@ -104,7 +104,10 @@ class Measurer:
 
 def _held_out_attacks(attack: Attack, data: AttackData) -> dict[str, Attack]:
     """Give attacks that training never sees. Few of their paraphrases pass BLEU, so it is off."""
-    settings, top_k = replace(attack.settings, threshold=0, budget=None), attack.settings.top_k
+    settings, top_k = (
+        replace(attack.settings, threshold=0, budget=None),
+        attack.settings.templates_tried,
+    )
     further, attacks = attack.templates[top_k : 2 * top_k], dict[str, Attack]()
     if further and attack.template_names and not attack.settings.budget:  # a search tries them all
         name = f"templates {top_k + 1}-{top_k + len(further)}"

@@ -1,6 +1,6 @@
 """The options of `advsup augment`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 
 from advsup.attacks.settings import AttackSettings
@@ -16,6 +16,7 @@ from advsup.retraining.pickling import pickle_output
 class AugmentSettings(AttackSettings):
     dataset: Dataset = "sst"
     _: KW_ONLY
+    noise: None = field(default=None, init=False)
     search_rows: int = 2000
     runs: int = 3
     method: str | None = None
@@ -37,6 +38,11 @@ class AugmentSettings(AttackSettings):
             pickle_output(None, self.save_model)
         if self.is_new_bilstm and not self.data_only:
             self.refuse_training_split()
+
+    @property
+    def _default_effort(self) -> str:
+        """A search needs a model to guide it."""
+        return "paper" if self.data_only and self.is_new_bilstm else super()._default_effort
 
     @property
     def is_new_bilstm(self) -> bool:

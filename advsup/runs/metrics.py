@@ -67,6 +67,11 @@ def trait_row(tally: Tally, trait: Trait, value: str | None) -> dict[str, Any]:
     return {trait: value, "paraphrases": tally.asked[trait, value], **rates}
 
 
+def noise_row(tally: Tally, kind: str) -> dict[str, Any]:
+    failure = rate_of(tally.noise_flipped[kind], tally.scored)
+    return {"noise": kind, "texts": tally.noise_asked[kind], "noise_failure": failure}
+
+
 def template_metrics(outcomes: Outcomes, templates: Sequence[str]) -> list[dict[str, Any]]:
     """A search reaches hundreds of templates, so for it only `templates` are listed."""
     tally = Tally.of(outcomes)

@@ -8,7 +8,7 @@ from advsup.data.examples import Example
 from advsup.paraphrase.candidate import Candidate
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
-_OPTIONAL = {"queries", "tried", "unsteady", "confidence"}
+_OPTIONAL = {"queries", "tried", "unsteady", "confidence", "noise"}
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Outcome:
     unsteady: bool | None = None
     # The probability that the model gave its answer to the source.
     confidence: float | None = None
+    # The noisy spellings that the model answered. Their `paraphraser` is the kind of noise.
+    noise: list[Candidate] | None = None
 
     @classmethod
     def of(cls, example: Example, status: Status, reason: str | None = None) -> Self:
@@ -74,6 +76,7 @@ class Outcome:
 
     def to_json(self) -> str:
         record = vars(self) | {"paraphrases": [one.to_json() for one in self.paraphrases]}
+        record["noise"] = self.noise and [one.to_json() for one in self.noise]
         return json.dumps({k: v for k, v in record.items() if v is not None or k not in _OPTIONAL})
 
     @classmethod
@@ -83,6 +86,8 @@ class Outcome:
         outcome = cls(**{name: record[name] for name in _FIELDS if name in record})
         tried = record["paraphrases"]
         outcome.paraphrases = [Candidate.from_json(one, outcome.expected) for one in tried]
+        if noise := record.get("noise"):
+            outcome.noise = [Candidate.from_json(one, outcome.expected) for one in noise]
         return outcome
 
 

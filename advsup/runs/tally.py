@@ -58,6 +58,9 @@ class Tally:
         self.templates: dict[str | None, None] = {}
         self.labels: Counter[str | None] = Counter()
         self.answers: set[str] = set()
+        # By the kind of noise: the texts, and the examples that flipped. None counts any kind.
+        self.noise_asked: Counter[str] = Counter()
+        self.noise_flipped: Counter[str | None] = Counter()
 
     @classmethod
     def of(cls, outcomes: Outcomes) -> Tally:
@@ -91,6 +94,9 @@ class Tally:
         self.verified.add(outcome.verified_flips)
         self._add_judged(outcome)
         self._add_asked(outcome)
+        self.noise_asked.update(one.paraphraser for one in outcome.noise or ())
+        if kinds := {one.paraphraser for one in outcome.noise or () if one.flipped}:
+            self.noise_flipped.update([None, *kinds])
 
     def _add_judged(self, outcome: Outcome) -> None:
         for flip in (flip for flip in outcome.flips if flip.judge is not None):

@@ -42,6 +42,7 @@ SIGNATURE_KEYS = (
     "top_k",
     "threshold",
     "budget",
+    "keep",
     "check",
     "judge",
 )

@@ -14,11 +14,15 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "classifier": {"dataset": "sst"}
     | dict.fromkeys(["text_column", "label_column", "encoding", "separator"]),
     "check": {"labels": Path("recipes/check/labels.tsv")},
+    "natural": {
+        "wordings": Path("recipes/natural/wordings.jsonl"),
+        "labels": Path("recipes/check/labels.tsv"),
+    },
 }
 
 
 def train(
-    kind: Literal["parser", "sup", "classifier", "check"],
+    kind: Literal["parser", "sup", "classifier", "check", "natural"],
     *,
     out: str | Path | None = None,
     recipe: str | Path | None = None,
@@ -31,7 +35,8 @@ def train(
 
     `options` are the further ones of that kind's command. For `sup`: `corpus`, `start_from`
     (`--from`), `epochs`, `vectors`, `parser` and `cache`. For `classifier`: `dataset`,
-    `text_column`, `label_column`, `encoding` and `separator`. For `check`: `labels`.
+    `text_column`, `label_column`, `encoding` and `separator`. For `check`: `labels`. For
+    `natural`: `wordings` and `labels`.
     """
     if kind not in OPTIONS:
         raise AdvsupError(f"Cannot train {kind!r}. Choose one of: {', '.join(OPTIONS)}.")
@@ -57,6 +62,10 @@ def train(
             from advsup.training.check.training import train_check
 
             return train_check(folder, recipe, seed, data_dir, **options)
+        if kind == "natural":
+            from advsup.training.natural.training import train_natural
+
+            return train_natural(folder, recipe, seed, data_dir, **options)
         from advsup.training.parser import train_parser
 
         return train_parser(folder, recipe, seed, data_dir)

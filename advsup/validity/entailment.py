@@ -1,14 +1,11 @@
 """`--check hf:NAME`: any entailment model, asked in both directions."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import astuple
-from pathlib import Path
 
 from advsup.cache import cached, code_hash
 from advsup.errors import AdvsupError
-from advsup.files import file_hash
-from advsup.hub import hub_file
+from advsup.hub import model_version
 from advsup.text.penn import unescape
 from advsup.text.sentences import split_sentences
 from advsup.validity.protocol import EMPTY, SCORE_DIGITS, Verdict
@@ -17,7 +14,6 @@ from advsup.victims.checkpoint import ADAPTER_CONFIG, Checkpoint
 # With nli-deberta-v3-xsmall, this accepts most free rewordings and few changes of meaning.
 _LEAST_ENTAILMENT = 0.9
 _FORWARD, _BACKWARD = "it does not follow from the source", "the source does not follow from it"
-_SETTINGS_SUFFIXES = {".json", ".txt", ".model"}
 
 
 class EntailmentCheck:
@@ -31,7 +27,8 @@ class EntailmentCheck:
                 f"({', '.join(self._model.labels[:10])}) is named entailment. Give an NLI model, "
                 "such as hf:cross-encoder/nli-deberta-v3-xsmall, or name the label in config.json."
             )
-        self.name = f"hf:{self._model.name.partition('@')[0]}@{_version(self._model)}"
+        version = model_version(self._model.source, ("config.json", ADAPTER_CONFIG))
+        self.name = f"hf:{self._model.name.partition('@')[0]}@{version}"
 
     def check(self, pairs: Sequence[tuple[str, str]]) -> list[Verdict]:
         settings = "entailment", code_hash(), self.name
@@ -73,12 +70,3 @@ def _changed(source: str, candidate: str) -> tuple[str, str]:
     shared = set(before) & set(after)
     old, new = (" ".join(one for one in side if one not in shared) for side in (before, after))
     return (old, new) if shared and old and new else (source, candidate)
-
-
-def _version(model: Checkpoint) -> str:
-    """Give a hub model's commit, or a hash of a folder's weights, labels and tokenizer."""
-    folder = hub_file(model.source, "config.json", ADAPTER_CONFIG).parent
-    if not Path(model.source).is_dir():
-        return folder.name[:12]
-    files = sorted(file for file in folder.iterdir() if file.suffix in _SETTINGS_SUFFIXES)
-    return hashlib.sha256(" ".join([model.name, *map(file_hash, files)]).encode()).hexdigest()[:12]

@@ -290,7 +290,10 @@ def test_the_defaults_give_the_same_result_twice():
     first, second = (advsup.attack(limit=20, judge="none") for _ in range(2))
     assert first.examples == second.examples
     assert first.summary | {"seconds": 0} == second.summary | {"seconds": 0}
-    assert {one.paraphraser for row in first.examples for one in row.paraphrases} == {"sup"}
+    makers = {
+        it.paraphraser for row in first.examples for one in row.paraphrases for it in one.steps
+    }
+    assert makers >= {"sup", "lexical", "phrases"} and first.summary["settings"]["budget"] == 50
     assert first.metrics["accuracy"]["value"] > 50
 
 

@@ -67,7 +67,7 @@ def write(name, size, padding=""):
 )
 def test_memory_does_not_grow_with_the_rows(command, arguments, name):
     def peak(size):
-        data = ["--dataset", write(name, size, " to www." + "a" * 4000)]
+        data = ["--effort", "paper", "--dataset", write(name, size, " to www." + "a" * 4000)]
         gc.collect()
         tracemalloc.start()
         try:
@@ -77,7 +77,14 @@ def test_memory_does_not_grow_with_the_rows(command, arguments, name):
         finally:
             tracemalloc.stop()
 
-    command(*arguments.split(), "--dataset", write(name, 3), "--model", "model.py:predict")
+    command(
+        *arguments.split(),
+        "--effort=paper",
+        "--dataset",
+        write(name, 3),
+        "--model",
+        "model.py:predict",
+    )
     few, many = peak(30), peak(130)
     assert many - few < 100 * 4000 / 3  # a third of the added texts
 

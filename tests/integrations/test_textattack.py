@@ -39,7 +39,7 @@ def rules(integration):
     ids=["defaults", "rules"],
 )
 def test_breaks_the_same_examples_as_advsup(textattack, integration, model, settings, tmp_path):
-    run = advsup.attack(model, "demo", judge="none", out=tmp_path, **settings)
+    run = advsup.attack(model, "demo", effort="paper", judge="none", out=tmp_path, **settings)
     flips = {one.text: {flip.text for flip in one.flips} for one in run.examples if one.flips}
 
     attack = integration.SUPAttack.build(integration.ClassifierWrapper(model, LABELS), **settings)

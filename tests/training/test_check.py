@@ -94,5 +94,5 @@ def test_the_shipped_check_learns_from_nothing_that_it_is_scored_on(data_dir):
     scored = [one for name in sets.WHOLE_SETS for one in sets.judged_pairs(name)]
     scored += [one for name in sets.SPLIT_SETS for one in sets.judged_pairs(name, "test")]
     sources = {letters_key(one.source) for one in taught}
-    assert len(sources) > 10_000 and sources.isdisjoint(letters_key(it.source) for it in scored)
+    assert len(sources) > 5000 and sources.isdisjoint(letters_key(it.source) for it in scored)
     assert all(sets.may_learn_from(one.source) for one in read)

@@ -76,6 +76,7 @@ def test_a_hash_of_the_source_decides_the_half():
         ("We left because it rained.", "It rained because we left.", "meaning changed"),
         ("If it rains, we stay.", "It rains, and we stay.", "meaning changed"),
         ("You broke the vase.", "I broke the vase.", "'you' became 'i'"),
+        ("It is small but it is cosy.", "It is cosy but it is small.", "sides of 'but'"),
         ("Dogs chase cats.", "Cats chase dogs.", "meaning changed"),
         ("Dogs chase cats.", "Dogs are chased by cats.", "meaning changed"),
         ("It has a red roof and a blue door.", "It has a blue roof and a red door.", "moved"),
@@ -143,7 +144,9 @@ def test_a_change_far_into_a_sentence_longer_than_the_window_is_seen():
     assert not verdict(f"{source} the end is dull.", f"{source} the end is superb.").accepted
 
 
-@pytest.mark.parametrize("new", ["qz" * 600, "and it drags " * 3000])
+@pytest.mark.parametrize(
+    "new", ["qz" * 600, " ".join(["and it drags"] * 3000)], ids=["pieces", "words"]
+)
 def test_a_change_that_the_model_cannot_read_whole_is_rejected(new):
     assert "too long" in verdict("It is slow and it ends.", f"It is slow {new} it ends.").reason
 

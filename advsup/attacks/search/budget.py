@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from advsup.attacks.search.plans import Plan
 from advsup.attacks.search.requests import Request, Waiting
+from advsup.attacks.settings import AttackSettings
 from advsup.attacks.trial import Trial, record_verdict
 from advsup.paraphrase.bleu import sentence_bleu
 from advsup.paraphrase.candidate import Candidate
@@ -18,9 +19,10 @@ _NEAR_MISSES_KEPT = 3
 class Budget:
     """Asks about a plan only if its words are new, and passes it through the BLEU filter."""
 
-    def __init__(self, trial: Trial, queries: int, least_bleu: float) -> None:
+    def __init__(self, trial: Trial, settings: AttackSettings) -> None:
         self._trial, self._source = trial, trial.outcome.text
-        self._queries, self._least_bleu = queries, least_bleu
+        self._queries, self._least_bleu = settings.budget or 0, settings.least_bleu
+        self._kept = settings.kept_terms
         self._seen = {tuple(plain_words(self._source)), ()}
         self._considered: set[Plan] = set()
         self.answered: dict[Plan, Candidate] = {}
@@ -56,8 +58,11 @@ class Budget:
 
     def _admit(self, candidate: Candidate) -> bool:
         words, least = tuple(plain_words(candidate.text)), self._least_bleu
-        is_filtered = words in self._seen or (
-            least and sentence_bleu(self._source, candidate.text) < least
+        is_filtered = (
+            words in self._seen
+            or (least and sentence_bleu(self._source, candidate.text) < least)
+            # Two steps can make a kept term that neither makes alone.
+            or not self._kept.are_kept(self._source, candidate.text)
         )
         if is_filtered and not candidate.replayed:
             return False

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, product
+from math import prod
 
 from advsup.english.edits import Edit, apply_edits, compatible
 from advsup.paraphrase.candidate import Candidate
@@ -17,6 +18,8 @@ from advsup.text.protected import damage
 _NEIGHBOUR = re.compile(r"\w[\w'’-]*|\S")
 _REACH = 40
 _ARTICLES = {"a", "an"}
+# The check misses some bad steps, and the search finds exactly those. Set on reserved sentences.
+_LEAST_CONFIDENCE = 0.8
 
 
 @dataclass(eq=False)
@@ -75,11 +78,14 @@ class Plan:
         return Plan(self.base, self.steps | {step})
 
     def candidate(self) -> Candidate | None:
-        """Give None if the steps collide, one has no place on the rewrite, or they damage it."""
+        """Give None if the steps collide, one has no place on the rewrite, they damage it, or they
+        are together too doubtful."""
         source, *chain = self.base.lineage
         if len(chain) == 1 and not self.steps:
             return self.base.rewrite
         own = self.ordered_steps
+        if len(own) > 1 and prod(step.confidence for step in own) < _LEAST_CONFIDENCE:
+            return None
         placed = [one for step in own if (one := self.base.place(step))]
         if len(placed) < len(own) or not (_can_combine(own) and _can_combine(placed)):
             return None

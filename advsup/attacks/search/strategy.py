@@ -32,7 +32,7 @@ class ExampleSearch:
         self, trial: Trial, offered: Sequence[Candidate], settings: AttackSettings
     ) -> None:
         self._queries = settings.budget or 0
-        self._budget = Budget(trial, self._queries, settings.least_bleu)
+        self._budget = Budget(trial, settings)
         self._saved = [one for one in offered if one.replayed]
         self._rewrites = [one for one in offered if not one.replayed and not _is_small(one)]
         steps = [one.steps[0] for one in offered if not one.replayed and _is_small(one)]

@@ -1,0 +1,103 @@
+"""A loaded paraphrasing model: the shipped adapter on its base, or a user's own."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import torch
+from more_itertools import chunked
+from torch import Tensor
+
+from advsup.neural import int8, saving
+from advsup.neural.int8 import Layer
+from advsup.neural.low_rank import LowRank
+from advsup.neural.seq2seq import Seq2Seq
+from advsup.paraphrase.natural.branching import likely_swaps
+from advsup.paraphrase.natural.prompts import FREELY, WORD_BY_WORD
+from advsup.paraphrase.swaps import Swap
+
+_LEAST_CHANCE = 0.02
+_PADDED_TO, _SENTENCES_AT_ONCE, _MOST_PIECES = 16, 16, 160
+_REWORDINGS = 4
+
+
+class Generator:
+    def __init__(self, base: str, adapter: Path | None, device: torch.device) -> None:
+        self._network, changes = Seq2Seq(base, device), None
+        config = self._network.model.config
+        own = getattr(config, "prefix", None) or "paraphrase: " * ("t5" in config.model_type)
+        self._prompts = (WORD_BY_WORD, FREELY) if adapter else (own, own)
+        if adapter:
+            rank = saving.read_config(adapter, "natural")["settings"]["rank"]
+            with torch.random.fork_rng([]):
+                changes = new_adapter(self._network, rank)
+            saving.load_weights(changes, adapter)
+            changes.to(device)
+
+        def make(name: str, weight: Tensor, bias: Tensor) -> Layer:
+            if changes and name in changes.up:
+                with torch.no_grad():
+                    weight.addmm_(changes.up[name], changes.down[name])
+            return int8.linear(weight, bias, int8.is_used_on(device))
+
+        self._network.swap_layers(make)
+
+    def swaps(self, sentences: Sequence[str]) -> list[list[Swap]]:
+        found: dict[str, list[Swap]] = {}
+        for batch, prompts, width in self._batches(sentences, self._prompts[0]):
+            swaps = likely_swaps(self._network, prompts, batch, _LEAST_CHANCE, width)
+            found.update(zip(batch, swaps, strict=True))
+        return [found.get(one, []) for one in sentences]
+
+    def rewordings(self, sentences: Sequence[str]) -> list[list[str]]:
+        """Give the likeliest whole paraphrases of each sentence."""
+        tokenizer = self._network.tokenizer
+        found: dict[str, list[str]] = {}
+        for batch, prompts, width in self._batches(sentences, self._prompts[1]):
+            inputs = tokenizer(prompts, padding="max_length", max_length=width, return_tensors="pt")
+            written = self._network.model.generate(
+                input_ids=inputs.input_ids.to(self._network.device),
+                attention_mask=inputs.attention_mask.to(self._network.device),
+                do_sample=False,
+                num_beams=_REWORDINGS,
+                num_return_sequences=_REWORDINGS,
+                max_new_tokens=2 * width,
+                early_stopping=True,
+            )
+            texts = tokenizer.batch_decode(written, skip_special_tokens=True)
+            found |= dict(zip(batch, chunked(texts, _REWORDINGS), strict=True))
+        return [found.get(one, []) for one in sentences]
+
+    def _batches(
+        self, sentences: Sequence[str], prompt: str
+    ) -> Iterator[tuple[list[str], list[str], int]]:
+        """Give sentences whose prompts pad to one width, with those prompts and that width."""
+        by_width = defaultdict(list)
+        for one in sentences:
+            length = len(self._network.tokenizer(prompt + one).input_ids)
+            if length <= _MOST_PIECES:
+                by_width[length + -length % _PADDED_TO].append(one)
+        for width, group in by_width.items():
+            # Every branch holds its own copy of what the decoder has read.
+            for batch in chunked(group, max(_SENTENCES_AT_ONCE * 2 * _PADDED_TO // width, 1)):
+                yield batch, [prompt + one for one in batch], width
+
+
+def new_adapter(network: Seq2Seq, rank: int) -> LowRank:
+    """The first half of the encoder stays as it is, which spares training a tenth of its work."""
+    frozen = (
+        "lm_head",
+        *(f"encoder_block_{at}_" for at in range(network.model.config.num_layers // 2)),
+    )
+    return LowRank(
+        {name: it for name, it in network.shapes.items() if not name.startswith(frozen)}, rank
+    )
+
+
+@lru_cache(maxsize=1)
+def load_generator(
+    base: str, adapter: Path | None, version: str, device: torch.device
+) -> Generator:
+    """The `version` keeps a folder that was trained again from being served from memory."""
+    return Generator(base, adapter, device)

@@ -1,0 +1,1 @@
+"""`advsup train natural`, and the phrase table that is distilled from the same wordings."""

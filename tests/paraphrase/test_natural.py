@@ -1,0 +1,94 @@
+from pathlib import Path
+
+import pytest
+import torch
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
+from transformers import PreTrainedTokenizerFast, T5Config, T5ForConditionalGeneration
+
+import advsup
+from advsup.errors import AdvsupError
+from advsup.neural.seq2seq import Seq2Seq
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.natural import generator
+from advsup.paraphrase.natural.branching import likely_swaps
+from advsup.training.check import sets
+from advsup.training.natural.wordings import Wording, write_wordings
+
+WORDS = "the film room was is big large small tiny very".split()
+TEXTS = ["the film was big", "the room is very small"]
+
+
+@pytest.fixture
+def tiny_t5():
+    """A seeded T5 with one piece for each word."""
+    pieces = ["<pad>", "</s>", "<unk>", *(f"▁{word}" for word in WORDS)]
+    tokenizer = Tokenizer(models.WordLevel({it: at for at, it in enumerate(pieces)}, "<unk>"))
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing(
+        "$A </s>", special_tokens=[("</s>", 1)]
+    )
+    special = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    names = ["input_ids", "attention_mask"]
+    wrapped = PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer, model_input_names=names, **special
+    )
+    wrapped.save_pretrained("tiny")
+    torch.manual_seed(0)
+    sizes = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2}
+    config = T5Config(len(pieces), **sizes, decoder_start_token_id=0, tie_word_embeddings=True)
+    T5ForConditionalGeneration(config).save_pretrained("tiny")
+    return str(Path("tiny").absolute())
+
+
+def test_an_edits_confidence_is_the_models_probability_of_it(tiny_t5):
+    network = Seq2Seq(tiny_t5, torch.device("cpu"))
+    found = likely_swaps(network, TEXTS, TEXTS, least=0.002, width=16)
+    assert sum(map(len, found)) > 10
+    for text, swaps in zip(TEXTS, found, strict=True):
+        source = network.tokenizer(text, return_tensors="pt").input_ids
+        for swap in swaps:
+            changed = text[: swap.start] + swap.replacement + text[swap.end :]
+            ids = network.tokenizer(changed, return_tensors="pt").input_ids
+            chances = network.model(source, labels=ids).logits.softmax(-1).gather(2, ids[..., None])
+            # Its own pieces, and the one with which it takes up the sentence again.
+            first = len(text[: swap.start].split())
+            expected = chances[0, first : first + len(swap.replacement.split()) + 1].prod().item()
+            assert swap.confidence == pytest.approx(expected, abs=1e-4) and expected >= 0.002
+
+
+def test_training_teaches_the_written_wordings(tiny_t5, tiny_sst):
+    for name in (*sets.WHOLE_SETS, sets.NATURAL, "corpus/own.txt"):
+        (tiny_sst / name).parent.mkdir(exist_ok=True)
+        (tiny_sst / name).write_text("\n".join(TEXTS) if "own" in name else "source\n")
+    wordings = [
+        Wording("corpus/own.txt", 0, TEXTS[0], 13, 16, "large", "written"),
+        Wording("corpus/own.txt", 0, TEXTS[0], 13, 16, "small", "bad"),
+        Wording("corpus/own.txt", 1, TEXTS[1], 12, 22, "tiny", "written"),
+    ]
+    write_wordings(Path("wordings.jsonl"), wordings)
+    Path("labels.tsv").write_text("")
+    Path("recipe.toml").write_text(f"base = '{tiny_t5}'\nepochs = 120\nlearning_rate = 0.02")
+    files = {"wordings": "wordings.jsonl", "labels": "labels.tsv", "recipe": "recipe.toml"}
+    assert advsup.train("natural", out="mine", data_dir=tiny_sst, **files)["training pairs"] == 2
+    [trained] = load_paraphrasers("natural:mine")
+    best = [max(found, key=lambda one: one.confidence) for found in trained.swaps(TEXTS)]
+    assert [one[:3] for one in best] == [(13, 16, "large"), (12, 22, "tiny")]
+
+
+def test_a_users_model_goes_through_the_same_code(tiny_t5, follow_steps):
+    [own] = load_paraphrasers(f"hf:{tiny_t5}")
+    [found] = own.every_paraphrase(TEXTS[:1], [])
+    assert found and own.name.startswith("hf:tiny@")
+    assert all(follow_steps(TEXTS[0], one.steps) == one.text for one in found)
+
+
+def test_a_model_that_cannot_write_is_refused():
+    with pytest.raises(AdvsupError, match="no encoder-decoder"):
+        load_paraphrasers("hf:cross-encoder/nli-deberta-v3-xsmall")
+
+
+def test_a_second_run_reads_the_cache_and_loads_no_model(tiny_t5, cache_folder, monkeypatch):
+    [own] = load_paraphrasers(f"hf:{tiny_t5}")
+    first = own.every_paraphrase(TEXTS, [])
+    monkeypatch.setattr(generator, "load_generator", None)
+    assert own.every_paraphrase(TEXTS, []) == first
