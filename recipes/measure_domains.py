@@ -6,6 +6,7 @@ python recipes/measure_domains.py attack --effort full --limit 200 --out runs/do
 
 import argparse
 import runpy
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -39,17 +40,18 @@ def fitted(domain: str) -> Any:
     return train(str(data_file(None, f"classification/{domain}.train.tsv")))
 
 
-def coverage(domain: str, effort: str, limit: int | None) -> str:
-    """Count the texts with an accepted candidate that lacks a word of its source.
+def only_adds(source: str, candidate: str) -> bool:
+    return Counter(plain_words(source)) < Counter(plain_words(candidate))
 
-    That leaves out every candidate that only adds an opening, and those that only move words.
-    """
+
+def coverage(domain: str, effort: str, limit: int | None) -> str:
+    """Count the texts with an accepted candidate that does more than add words, as openings do."""
     texts = [row["text"] for row in rows_of(domain, limit)]
     pipeline = Pipeline(
         load_paraphrasers(EFFORTS[effort]["paraphraser"]), shipped_templates(STORED), 0
     )
     waiting = [
-        (text, [it.text for it in found if set(plain_words(text)) - set(plain_words(it.text))])
+        (text, [it.text for it in found if not only_adds(text, it.text)])
         for text, found in zip(texts, pipeline.every(texts), strict=True)
     ]
     covered = 0

@@ -42,10 +42,8 @@ def damage(source: str, candidate: str) -> str | None:
         gaps = "".join((old.gaps - new.gaps) + (new.gaps - old.gaps))
         what = "a line break" if LINE_BREAK.search(gaps) else "a tab or an extra space"
         return f"{what} was lost, added or changed"
-    if new.marks_after_links - old.marks_after_links:
-        return "a mark was joined to a link"
-    if old.spans != new.spans:
-        return "a link, slot, mention, tag or emoticon was lost, added or changed"
+    if fault := span_damage(source, candidate):
+        return fault
     if old.opening_mentions and old.opening_mentions != new.opening_mentions:
         return "an opening mention no longer comes first"
     if not old.stopped.isdisjoint(new.unstopped - old.unstopped):
@@ -54,6 +52,16 @@ def damage(source: str, candidate: str) -> str | None:
         return "'I' lost its capital"
     if len(new.is_for_has) > len(old.is_for_has):
         return f"'{new.is_for_has[-1]}' is not English"
+    return None
+
+
+def span_damage(source: str, candidate: str) -> str | None:
+    """The part of `damage` that is no matter of spelling or layout."""
+    old, new = _features(source), _features(candidate)
+    if new.marks_after_links - old.marks_after_links:
+        return "a mark was joined to a link"
+    if old.spans != new.spans:
+        return "a link, slot, mention, tag or emoticon was lost, added or changed"
     return None
 
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 
 from advsup.text.penn import unescape
-from advsup.text.protected import damage
+from advsup.text.protected import span_damage
 from advsup.text.tokens import plain_words
 from advsup.validity.protocol import EMPTY
 
@@ -18,7 +18,9 @@ def veto(source: str, candidate: str) -> str | None:
         return "an emoji was lost, added or changed"
     if _verdict_changed_sides(source, candidate):
         return "the two sides of 'but' changed places"
-    return damage(unescape(source), unescape(candidate))
+    if len(source.strip().splitlines()) != len(candidate.strip().splitlines()):
+        return "a line break was lost or added"
+    return span_damage(unescape(source), unescape(candidate))
 
 
 def _verdict_changed_sides(source: str, candidate: str) -> bool:

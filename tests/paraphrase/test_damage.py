@@ -125,12 +125,11 @@ def test_a_new_paraphraser_is_covered_too():
 def test_the_check_rejects_damage():
     pairs = [
         ("It is solid and it's been reliable.", "It is solid and is been reliable."),
-        ("It is small, but I am happy.", "It is small, but i'm happy."),
         ("It is small.\nIt is awful.", "It is small. It is terrible."),
         ("Play {the film} now.", "Play {the movie} now."),
     ]
     verdicts = ValidityCheck().check(pairs)
-    for verdict, reason in zip(verdicts, ["is been", "'I'", "line break", "slot"], strict=True):
+    for verdict, reason in zip(verdicts, ["worse written", "line break", "slot"], strict=True):
         assert not verdict.accepted
         assert reason in verdict.reason
 

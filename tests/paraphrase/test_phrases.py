@@ -87,7 +87,7 @@ def test_wordings_are_stored_without_their_texts(tmp_path):
     write_wordings(path := Path("wordings.jsonl"), written)
     assert "like" not in path.read_text() and list(read_wordings(path, tmp_path)) == written
     path.write_text(path.read_text().replace(",0,", ",1,"))
-    with pytest.raises(AdvsupError, match="line 1 was written for another text"):
+    with pytest.raises(AdvsupError, match="line 1 was made for another text"):
         list(read_wordings(path, tmp_path))
 
 

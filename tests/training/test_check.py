@@ -57,7 +57,7 @@ def test_labels_are_stored_without_their_texts(folder):
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [("\t0\t", "\t1\t", "line 2 was labelled on another text"), ("\t2\t", "\t7\t", "not a label")],
+    [("\t0\t", "\t1\t", "line 2 was made for another text"), ("\t2\t", "\t7\t", "not a label")],
 )
 def test_a_wrong_label_is_refused_by_its_line(folder, old, new, message):
     path = Path("labels.tsv")

@@ -113,11 +113,7 @@ def read_labels(path: Path, data_dir: DataDir = None) -> Iterator[Label]:
                 f"{path}, line {line} is not a label. It needs the columns {', '.join(_COLUMNS)}, "
                 "as in recipes/check/labels.tsv."
             ) from error
-        if mark != mark_of(source):
-            raise AdvsupError(
-                f"{path}, line {line} was labelled on another text than row {at} of {label.file}. "
-                "Use the data files that docs/data.md describes, unchanged."
-            )
+        require_mark(mark, source, f"{path}, line {line}", f"row {at} of {label.file}")
         yield label
 
 
@@ -129,6 +125,14 @@ def write_labels(path: Path, labels: Iterable[Label], data_dir: DataDir = None) 
         cells += [one.writing, json.dumps(edits, separators=(",", ":"))]
         lines.append("\t".join("" if cell is None else str(cell) for cell in cells))
     write_text(path, "\n".join(lines) + "\n")
+
+
+def require_mark(mark: str, source: str, line: str, row: str) -> None:
+    if mark != mark_of(source):
+        raise AdvsupError(
+            f"{line} was made for another text than {row}. "
+            "Use the data files that docs/data.md describes, unchanged."
+        )
 
 
 def mark_of(source: str) -> str:

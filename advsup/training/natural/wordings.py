@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 
 from advsup.errors import AdvsupError
 from advsup.files import read_lines, write_text
-from advsup.training.check.labels import DataDir, mark_of, texts_of
+from advsup.training.check.labels import DataDir, mark_of, require_mark, texts_of
 
 # A writer made it for this text, or else a reader graded it there.
 Grade = Literal["written", "good", "stilted", "bad"]
@@ -42,11 +42,7 @@ def read_wordings(path: Path, data_dir: DataDir = None) -> Iterator[Wording]:
                 f"{path}, line {number} is not a text's wordings. "
                 "Give it the form of recipes/natural/wordings.jsonl."
             ) from error
-        if mark != mark_of(text):
-            raise AdvsupError(
-                f"{path}, line {number} was written for another text than row {row} of {file}. "
-                "Use the data files that docs/data.md describes, unchanged."
-            )
+        require_mark(mark, text, f"{path}, line {number}", f"row {row} of {file}")
         yield from found
 
 
