@@ -17,9 +17,10 @@ from advsup.paraphrase.natural.branching import likely_swaps
 from advsup.paraphrase.natural.prompts import FREELY, WORD_BY_WORD
 from advsup.paraphrase.swaps import Swap
 
-_LEAST_CHANCE = 0.02
-_PADDED_TO, _SENTENCES_AT_ONCE, _MOST_PIECES = 16, 16, 160
-_REWORDINGS = 4
+# Set on reserved sentences, where readers rejected more of the less likely edits.
+_LEAST_CHANCE = 0.1
+_PADDED_TO, _SENTENCES_AT_ONCE, _MOST_PIECES = 16, 12, 160
+_REWORDINGS = 2
 
 
 class Generator:
