@@ -29,7 +29,7 @@ from advsup.text.tokens import letters_key
 FORMAT = 1
 CORPORA = ("corpus/yelp.txt", "corpus/imdb.txt")
 # The check on every paraphrase, which `--method verified` adds, would take hours of two cores.
-COMMANDS = ("attack --judge none", "augment --data-only --method plain")
+COMMANDS = ("attack --effort paper --judge none", "augment --data-only --method plain")
 Measurement = dict[str, Any]
 
 

@@ -7,11 +7,11 @@ mkdir -p models
 for data in trec cr agnews; do
     if [[ ! -f runs/$data-sklearn/summary.json ]]; then
         python "$(dirname "$0")/../classifiers/scikit_learn.py" $data models/$data.joblib
-        advsup attack --dataset $data --model models/$data.joblib --out runs/$data-sklearn >&2
+        advsup attack --effort paper --dataset $data --model models/$data.joblib --out runs/$data-sklearn >&2
     fi
     if [[ ! -f runs/$data-bilstm/summary.json ]]; then
         [[ -f models/$data/config.json ]] || advsup train classifier --dataset $data --out models/$data >&2
-        advsup attack --dataset $data --model models/$data --out runs/$data-bilstm >&2
+        advsup attack --effort paper --dataset $data --model models/$data --out runs/$data-bilstm >&2
     fi
 done
 

@@ -68,7 +68,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--texts", type=int, default=20_000)
-    parser.add_argument("--paraphraser", default="sup,rules,lexical")
+    parser.add_argument("--paraphraser", default="sup,rules,lexical,phrases")
     parser.add_argument("--top-k", type=int, default=10)
     parser.add_argument("--checks", type=int, default=20, help=f"for each {BATCH} texts")
     parser.add_argument("--seed", type=int, default=0)

@@ -23,6 +23,7 @@ SOUND = [
     ("The bank said Monday that it will close.", "On Monday, the bank said that it will close."),
 ]
 CHANGED = [
+    ("If it rains, we stay.", "It rains, and we stay."),
     ("How do I sharpen a knife?", "Why do I sharpen a knife?"),
     ("How do I sharpen a knife?", "For what reason do I sharpen a knife?"),
     ("How do I sharpen a knife?", "Is it possible to sharpen a knife?"),

@@ -39,7 +39,13 @@ class NaturalParaphraser(SwapParaphraser):
     def swaps(self, sentences: Sequence[str]) -> list[list[Swap]]:
         found = self._saved("swaps", sentences, lambda some: self._generator.swaps(some))
         # Readers accept about three in four of the least likely edits, and more of the likeliest.
-        return [[Swap(*place, round(0.75 + 0.2 * it, 3)) for *place, it in own] for own in found]
+        return [
+            [
+                Swap(start, end, new, round(0.75 + 0.2 * chance, 3))
+                for start, end, new, chance in own
+            ]
+            for own in found
+        ]
 
     def every_paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
