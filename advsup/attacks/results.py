@@ -84,22 +84,18 @@ def summarise(
         warnings.append(
             f"Rows of the paraphrase file that match no example: {counts['unmatched']}."
         )
-    noise: dict[str, Any] = {}
+    results: dict[str, Any] = {
+        "counts": counts,
+        "metrics": metrics,
+        "templates": template_metrics(tally, attack.template_names),
+        **breakdown(tally, data.settings.budget),
+        "warnings": warnings,
+    }
     if kinds := data.settings.noises:
         counts["noise_queries"] = tally.noise_asked.total()
         metrics["noise_failure"] = rate_of(tally.noise_flipped[None], tally.scored)
-        noise["noise"] = [noise_row(tally, kind) for kind in kinds]
-    return (
-        noise
-        | {
-            "counts": counts,
-            "metrics": metrics,
-            "templates": template_metrics(tally, attack.template_names),
-            **breakdown(tally, data.settings.budget),
-            "warnings": warnings,
-        }
-        | ({"replay": replay} if replay else {})
-    )
+        results["noise"] = [noise_row(tally, kind) for kind in kinds]
+    return results | ({"replay": replay} if replay else {})
 
 
 def tally_answers(victim: Victim, examples: Sequence[Example], split: Split) -> Tally:

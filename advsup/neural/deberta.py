@@ -8,14 +8,14 @@ and ONNX Runtime twice as long after an export; CTranslate2 has no DeBERTa.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from advsup.neural.int8 import Layer
+from advsup.neural.int8 import Layer, LayerMaker
 from advsup.neural.pretrained import Weights
 
 MOST_PIECES = 512
@@ -28,9 +28,6 @@ SHAPES = {
     "narrow": (4 * WIDTH, WIDTH),
 }
 _HEADS, _EPSILON, _BUCKETS = 6, 1e-7, 256
-
-# Makes a layer from its name, such as "3_widen", and its pretrained weight and bias.
-LayerMaker = Callable[[str, Tensor, Tensor], Layer]
 
 
 def _buckets(device: torch.device) -> Tensor:

@@ -19,6 +19,8 @@ from torch.nn import functional
 from advsup.switches import is_switched_off
 
 Layer = Callable[[Tensor], Tensor]
+# Makes a layer from its name, such as "3_widen", and its pretrained weight and bias.
+LayerMaker = Callable[[str, Tensor, Tensor], Layer]
 
 # What the layers are fitted to. A change here changes scores a little.
 SAMPLE = (

@@ -22,9 +22,9 @@ class LowRank(nn.Module):
 
     @torch.no_grad()
     def merged(self, name: str, weight: Tensor, bias: Tensor) -> Layer:
-        """Make a layer with the change in its weights, which costs nothing more to run."""
-        changed = torch.addmm(weight, self.up[name], self.down[name])
-        return int8.linear(changed, bias, int8.is_used_on(weight.device))
+        """Add the change to `weight` in place, and make a layer that costs nothing more to run."""
+        weight.addmm_(self.up[name], self.down[name])
+        return int8.linear(weight, bias, int8.is_used_on(weight.device))
 
     def trainable(self, name: str, weight: Tensor, bias: Tensor) -> Layer:
         """Make a layer whose change gets gradients."""

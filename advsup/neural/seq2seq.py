@@ -1,6 +1,5 @@
 """A transformers encoder-decoder whose linear layers are swapped for faster or adapted ones."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -8,9 +7,7 @@ from torch import Tensor, nn
 
 from advsup.hub import load_pretrained
 from advsup.neural import int8
-from advsup.neural.int8 import Layer
-
-LayerMaker = Callable[[str, Tensor, Tensor], Layer]
+from advsup.neural.int8 import Layer, LayerMaker
 
 
 class _Swapped(nn.Module):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from advsup.english import thesaurus
 from advsup.english.edits import DISCOURSE, Edit, apply_edits, compatible
 from advsup.paraphrase.candidate import Candidate
-from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
+from advsup.paraphrase.protocol import BEST_FEW, MOST_OFFERED, Paraphraser
 from advsup.paraphrase.steps import Scope, Step, replacement_name
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
@@ -16,8 +16,6 @@ from advsup.text.protected import damage
 from advsup.text.sentences import Sentence, usable_sentences
 
 __all__ = ["Edit", "LexicalParaphraser", "apply_edits", "compatible"]
-
-_CANDIDATES_PER_TEXT = 5
 
 
 class LexicalParaphraser(Paraphraser):
@@ -55,7 +53,7 @@ class LexicalParaphraser(Paraphraser):
         A discourse word fits nearly every sentence, so it would make coverage say nothing.
         """
         found = ([one for one in edits if one.rule != DISCOURSE] for edits in self.edits(texts))
-        return self._candidates(texts, found, _CANDIDATES_PER_TEXT)
+        return self._candidates(texts, found, BEST_FEW)
 
     def every_paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]

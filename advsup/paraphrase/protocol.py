@@ -8,6 +8,8 @@ from advsup.syntax.template import Template
 
 # Each is a copy of the whole text, so with no limit the cost would be the square of its length.
 MOST_OFFERED = 300
+# What the plain attack gets from a paraphraser that follows no template.
+BEST_FEW = 5
 
 
 @runtime_checkable

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from advsup.english.edits import Edit, apply_edits
 from advsup.english.inflection import article_for
 from advsup.paraphrase.candidate import Candidate
-from advsup.paraphrase.protocol import MOST_OFFERED, Paraphraser
+from advsup.paraphrase.protocol import BEST_FEW, MOST_OFFERED, Paraphraser
 from advsup.paraphrase.steps import Step, replacement_name
 from advsup.syntax.template import Template
 from advsup.syntax.word_edits.protection import quoted_characters
@@ -16,7 +16,6 @@ from advsup.text.layout import single_spaced
 from advsup.text.sentences import Sentence, usable_sentences
 from advsup.text.tokens import plain_words
 
-_CANDIDATES_PER_TEXT = 5
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])[Aa]n? $")
 _TITLE = re.compile(r"(?!(?:The|An?|In|If|But) )\w+ (?:of (?:the )?)?[A-Z][a-z]")
 _SUFFIX_AFTER = re.compile(r"[\w-]|['’]\w| (?:n't|'s)\b")
@@ -41,7 +40,7 @@ class SwapParaphraser(Paraphraser):
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        return [found[:_CANDIDATES_PER_TEXT] for found in self.every_paraphrase(texts, templates)]
+        return [found[:BEST_FEW] for found in self.every_paraphrase(texts, templates)]
 
     def every_paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]

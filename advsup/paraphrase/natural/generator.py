@@ -38,8 +38,7 @@ class Generator:
 
         def make(name: str, weight: Tensor, bias: Tensor) -> Layer:
             if changes and name in changes.up:
-                with torch.no_grad():
-                    weight.addmm_(changes.up[name], changes.down[name])
+                return changes.merged(name, weight, bias)
             return int8.linear(weight, bias, int8.is_used_on(device))
 
         self._network.swap_layers(make)
