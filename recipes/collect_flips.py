@@ -1,6 +1,7 @@
 """Collects flips on training texts, for readers to label and the check to learn from.
 
 python recipes/collect_flips.py search reviews --texts 2000 --out flips.tsv
+python recipes/collect_flips.py nearest tweets --texts 500 --out flips.tsv
 python recipes/collect_flips.py wordnet banking77 tweets --texts 100 --out flips.tsv
 
 The output has the form of recipes/check/labels.tsv, with no grades. The rival attacks need the
@@ -14,16 +15,24 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from more_itertools import chunked, map_reduce
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import advsup
+from advsup.attacks.goal import AnotherLabel
 from advsup.attacks.settings import EFFORTS
+from advsup.paraphrase.candidate import Candidate
+from advsup.paraphrase.loading import load_paraphrasers
+from advsup.paraphrase.pipeline import Pipeline
+from advsup.syntax.frequent import STORED, shipped_templates
 from advsup.training.check.labels import Label, part_of, read_table, texts_of, write_labels
 from advsup.training.check.sets import may_learn_from
+from advsup.validity.check import ValidityCheck
 from advsup.victims.loading import load_classifier
 from advsup.victims.protocol import Classifier
+from advsup.victims.querying import Answer
 
 # The BiLSTM is attacked on the first four. For the others, a model is fitted to their test part.
 DOMAINS = {
@@ -40,6 +49,7 @@ DOMAINS = {
 }
 MOST_WORDS = 36
 FLIPS_A_TEXT = 2
+LEAST_SCORE = 0.5
 
 
 def victim_for(file: str) -> Classifier:
@@ -70,7 +80,29 @@ def search(
         run = advsup.attack(model, list(texts), check=check, out=out, **options)
         for outcome in run.each_example():
             flips = [one for one in outcome.paraphrases if one.flipped]
-            yield [one.text for one in sorted(flips, key=lambda one: not one.verified)]
+            yield [one.text for one in sorted(flips, key=lambda one: not one.verified)][
+                :FLIPS_A_TEXT
+            ]
+
+
+def nearest(model: Classifier, texts: Sequence[str], paraphraser: str) -> Iterator[list[Candidate]]:
+    """Give the candidates that move the model most, of those that the check passes or nearly does.
+
+    These are the steps that a search builds on, and there are many more of them than flips.
+    """
+    pipeline = Pipeline(load_paraphrasers(paraphraser), shipped_templates(STORED), 0)
+    for chunk in chunked(texts, 100):
+        picked = []
+        for text, offered in zip(chunk, pipeline.every(chunk), strict=True):
+            source, *answers = model.predict([text, *(one.text for one in offered)])
+            margin = AnotherLabel(source.label).margin
+            margins = [margin(Answer(one.label, one.scores)) for one in answers]
+            ranked = [offered[at] for at in sorted(range(len(offered)), key=margins.__getitem__)]
+            groups = map_reduce(ranked, lambda one: (one.paraphraser, one.steps[0].scope))
+            picked.append([one for group in groups.values() for one in group[:FLIPS_A_TEXT]])
+        pairs = [(text, it.text) for text, own in zip(chunk, picked, strict=True) for it in own]
+        scores = (one.score or 0 for one in ValidityCheck().check(pairs))
+        yield from ([one for one in own if next(scores) >= LEAST_SCORE] for own in picked)
 
 
 def rival(name: str, model: Classifier, texts: Sequence[str]) -> Iterator[list[str]]:
@@ -88,7 +120,7 @@ def rival(name: str, model: Classifier, texts: Sequence[str]) -> Iterator[list[s
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Collect flips on training texts.")
-    parser.add_argument("attack", help="search, or a rival of rival_attacks.py")
+    parser.add_argument("attack", help="search, nearest, or a rival of rival_attacks.py")
     parser.add_argument("domains", nargs="+", choices=DOMAINS)
     parser.add_argument("--texts", type=int, default=500, help="from each domain")
     parser.add_argument("--paraphraser", default=EFFORTS["quick"]["paraphraser"])
@@ -100,15 +132,15 @@ def main() -> None:
     labels = []
     for file in map(DOMAINS.__getitem__, options.domains):
         drawn, model = draw(file, options.texts, options.seed), victim_for(file)
+        texts = list(drawn.values())
         if options.attack == "search":
-            found = search(model, list(drawn.values()), options.paraphraser, options.check)
+            found = search(model, texts, options.paraphraser, options.check)
+        elif options.attack == "nearest":
+            found = ([it.text for it in own] for own in nearest(model, texts, options.paraphraser))
         else:
-            found = rival(options.attack, model, list(drawn.values()))
+            found = rival(options.attack, model, texts)
         for (row, text), flips in zip(drawn.items(), found, strict=True):
-            labels += [
-                Label(options.round, options.attack, file, row, text, flip)
-                for flip in flips[:FLIPS_A_TEXT]
-            ]
+            labels += [Label(options.round, options.attack, file, row, text, it) for it in flips]
         write_labels(options.out, labels)
 
 

@@ -53,7 +53,7 @@ class Budget:
                 found.query = self.spent
                 self.answered[plan], self.margins[plan] = found, self._trial.goal.margin(answer)
                 if found.verified is not None:
-                    self.verdicts[found.text] = Verdict(found.verified, found.reason)
+                    self.verdicts[found.text] = Verdict(found.verified, found.reason, found.score)
         return [plan for plan in chosen if plan in self.answered]
 
     def _admit(self, candidate: Candidate) -> bool:
@@ -75,8 +75,13 @@ class Budget:
             [self.verdicts[text]] = yield Request("check", [(self._source, text)])
         return self.verdicts[text].accepted
 
+    def _is_superseded(self, flip: Candidate) -> bool:
+        verdict = self.verdicts.get(flip.text)
+        return bool(verdict and verdict.accepted and not flip.replayed)
+
     def close(self, smallest: Plan | None) -> None:
-        """Store every flip in the outcome, the `smallest` first, and then the nearest misses."""
+        """Store the flips, the `smallest` first, and then the nearest misses. Any other verified
+        flip of this search was a step on the way to that one, and is left out."""
         outcome, answered = self._trial.outcome, self.answered
         outcome.queries = self.spent
         if not answered:
@@ -87,9 +92,12 @@ class Budget:
             "kind": dict(Counter(str(one.kind) for one in answered.values())),
             "template": dict(Counter(one.template for one in answered.values() if one.template)),
         }
-        flips = sorted(
-            (it for it in answered if answered[it].flipped), key=lambda it: it != smallest
-        )
+        flips = [smallest] if smallest else []
+        flips += [
+            plan
+            for plan, one in answered.items()
+            if one.flipped and plan != smallest and not (smallest and self._is_superseded(one))
+        ]
         misses = sorted(
             (it for it in answered if not answered[it].flipped), key=self.margins.__getitem__
         )

@@ -84,7 +84,8 @@ class Plan:
         if len(chain) == 1 and not self.steps:
             return self.base.rewrite
         own = self.ordered_steps
-        if len(own) > 1 and prod(step.confidence for step in own) < _LEAST_CONFIDENCE:
+        every = [*(step for base in chain for step in base.rewrite.steps), *own]
+        if len(every) > 1 and prod(step.confidence for step in every) < _LEAST_CONFIDENCE:
             return None
         placed = [one for step in own if (one := self.base.place(step))]
         if len(placed) < len(own) or not (_can_combine(own) and _can_combine(placed)):

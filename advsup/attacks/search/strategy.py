@@ -22,6 +22,8 @@ _QUERIES_PER_EXPANSION = 25
 _QUERIES_PER_CHECK = 10
 _FEWEST_CHECKS = 8
 _CHECKS_TO_SHRINK = 4
+# Readers reject many of the failures that the check scores lower, so the search looks further.
+_CONVINCING = 0.85
 
 
 class ExampleSearch:
@@ -42,6 +44,7 @@ class ExampleSearch:
         self._most_checks = max(_FEWEST_CHECKS, self._queries // _QUERIES_PER_CHECK)
         self._expanded = [source]
         self._found: Plan | None = None
+        self._score = 0.0
 
     def run(self) -> Waiting[None]:
         yield from self._replay()
@@ -51,7 +54,7 @@ class ExampleSearch:
     @property
     def _goes_on(self) -> bool:
         has_queries = self._budget.left > int(_FOR_SHRINKING * self._queries)
-        return not self._found and has_queries and self._can_check
+        return self._score < _CONVINCING and has_queries and self._can_check
 
     @property
     def _can_check(self) -> bool:
@@ -117,11 +120,24 @@ class ExampleSearch:
         frontier.flipped.update(flips)
         for flip in sorted(flips, key=lambda plan: plan.size):
             if self._can_check and frontier.is_sound(flip):
-                if (yield from budget.check(budget.answered[flip].text)):
-                    self._found = flip
+                if not (yield from budget.check(budget.answered[flip].text)):
+                    yield from self._blame(flip)
+                elif self._keep(flip) >= _CONVINCING:
                     break
-                yield from self._blame(flip)
         return budget.spent > spent
+
+    def _keep(self, flip: Plan) -> float:
+        """Keep a verified flip if it is the best so far. A doubtful one is not built on."""
+        score = self._score_of(flip)
+        if not self._found or score > self._score:
+            self._found, self._score = flip, score
+        if score < _CONVINCING:
+            self._frontier.rejected.append(flip)
+        return score
+
+    def _score_of(self, flip: Plan) -> float:
+        score = self._budget.verdicts[self._budget.answered[flip].text].score
+        return 1.0 if score is None else score
 
     def _blame(self, plan: Plan) -> Waiting[None]:
         """Find the step that the check objects to: often the one that moved the model most."""

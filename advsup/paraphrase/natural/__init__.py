@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from advsup.paraphrase.natural.generator import Generator
 
 _SENTENCES_REWORDED = 10
+# The share of whole rewordings that readers accept, of those that the check does.
+_OF_A_REWORDING = 0.7
 
 
 class NaturalParaphraser(SwapParaphraser):
@@ -78,8 +81,12 @@ class NaturalParaphraser(SwapParaphraser):
                 for new in others[old]
                 if plain_words(new) not in ([], plain_words(old))
             )
+            steps = {it: aligned_step(self.kind, text, it) for it in reworded}
             offered.append(
-                [Candidate.of(it, [aligned_step(self.kind, text, it)]) for it in reworded]
+                [
+                    Candidate.of(it, [replace(step, confidence=_OF_A_REWORDING)])
+                    for it, step in steps.items()
+                ]
             )
         return offered
 

@@ -99,6 +99,19 @@ RULES = (
     Rule("stress the subject with 'it is ... that'", focus.stress_subject),
 )
 
+# Blind readers called most of these rules' outputs on training texts stilted or unfaithful.
+# They still teach SUP its templates, but a search uses neither their outputs nor SUP's copies.
+STILTED = (
+    "open with 'as for'",
+    "although/because, then move a clause",
+    "ask for the way instead of 'how'",
+    "add 'is it true that'",
+    "turn 'why' into",
+    "stress the question word",
+    "spell out how/where/when",
+    "move the question word to the end",
+)
+
 
 @dataclass(frozen=True)
 class Rewrite:
