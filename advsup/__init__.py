@@ -1,4 +1,4 @@
-"""Finds the sentence structures that break a text classifier.
+"""Finds the rewordings that break a text classifier.
 
 Each command of `advsup` is one function here, with the same names for its options.
 """
@@ -9,6 +9,7 @@ from advsup.errors import AdvsupError
 from advsup.evaluation.command import evaluate
 from advsup.paraphrase.command import paraphrase
 from advsup.rating.command import rate
+from advsup.reporting.comparison import compare
 from advsup.reporting.formats import report
 from advsup.training.command import train
 from advsup.version import __version__
@@ -19,6 +20,7 @@ __all__ = [
     "attack",
     "augment",
     "check",
+    "compare",
     "evaluate",
     "paraphrase",
     "rate",

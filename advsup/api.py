@@ -7,12 +7,15 @@ from typing import Any
 
 from advsup.attacks.data import AttackData
 from advsup.attacks.judging import judge_run
-from advsup.attacks.results import checked_share, describe, summarise
+from advsup.attacks.replay import attack_paraphrasers
+from advsup.attacks.results import describe
 from advsup.attacks.running import attack_examples, choose_attack
 from advsup.attacks.settings import AttackSettings, taking
 from advsup.data.loading import Dataset
 from advsup.data.location import access_to
-from advsup.diagnosis.gate import apply_gate, check_limit
+from advsup.diagnosis.baseline import Baseline
+from advsup.diagnosis.gate import check_limit
+from advsup.diagnosis.results import diagnose
 from advsup.neural.devices import using
 from advsup.paraphrase.loading import load_paraphrasers
 from advsup.reporting.junit import junit_file
@@ -22,10 +25,10 @@ from advsup.retraining.settings import AugmentSettings
 from advsup.runs.failures import write_failures
 from advsup.runs.folder import Run
 from advsup.runs.loop import Executor
-from advsup.runs.tally import Tally
 from advsup.runs.writer import open_run
 from advsup.validity.loading import load_check
 from advsup.victims.loading import Model, load_classifier
+from advsup.victims.whereabouts import whereabouts
 
 
 @taking(AttackSettings)
@@ -34,6 +37,7 @@ def attack(
     dataset: Dataset = None,
     *,
     fail_above: float | None = None,
+    baseline_model: Model | None = None,
     junit: str | Path | None = None,
     **options: Any,
 ) -> Run:
@@ -41,7 +45,8 @@ def attack(
 
     The arguments are the options of `advsup attack`. `model`, `paraphraser`, `check` and `judge`
     may also be Python objects, and `dataset` a list, a DataFrame or a Dataset; it defaults to the
-    sources of a replay, or else to `demo`. With `fail_above`, the run's `passed` is the verdict.
+    sources of a replay, or else to `demo`. With `fail_above` or `baseline`, the run's
+    `passed` is the gate's verdict.
     `ray` is a Ray cluster's address, or True for the open Ray session or else a new local cluster.
     """
     started = time.monotonic()
@@ -52,25 +57,22 @@ def attack(
         stack.enter_context(using(settings.local_device))
 
         data = AttackData.load(settings)
-        paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
-        victim = data.victim(load_classifier(model))
-        check = load_check(settings.check)
-        method = choose_attack(data, paraphrasers, check)
+        baseline = Baseline.load(data, baseline_model)
+        paraphrasers = attack_paraphrasers(settings)
+        victim, model_source = data.victim(load_classifier(model)), whereabouts(model)
+        method = choose_attack(data, paraphrasers, load_check(settings.check))
         judge = data.judge(victim.classifier.name)
 
         about, resumable = describe(method, data, judge, victim), settings.has_only_names
         with open_run("attack", about, settings.out, started, resumable, data.access) as run:
             attack_examples(method, victim, data.examples, data.split, run.outcomes, executor)
             judge_run(run.outcomes, judge, settings.seed)
-            tally = Tally.of(run.outcomes)
-            results = summarise(run.outcomes, tally, method, data, victim)
-            if fail_above is not None:
-                checked = checked_share(run.outcomes, tally, check, data.replay)
-                results["gate"] = apply_gate(tally, fail_above, checked, results.get("replay"))
+            results = diagnose(run.outcomes, method, data, victim, fail_above, baseline)
             write_failures(run.folder, run.outcomes, victim.labels)
+            settings.marks.save_in(run.folder)
             if report:
-                report.write(data.split.dataset, run.outcomes, results.get("gate"), data.access)
-            return run.finish(None, results)
+                report.write(data.split.dataset, run.outcomes, results, data.access)
+            return run.finish(None, results | {"model_source": model_source})
 
 
 @taking(AugmentSettings)

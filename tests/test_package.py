@@ -13,7 +13,7 @@ ROOT = Path(advsup.__file__).parent
 # A package imports only from those before it. The shared bases may use `text`, which is first.
 ORDER = """version credentials errors text progress access files isolation memory switches
 cache_file cache hub neural
-data user_code english syntax sup victims paraphrase validity runs attacks checking diagnosis
+data user_code english syntax sup victims paraphrase validity runs attacks diagnosis checking
 training retraining evaluation rating reporting integrations api cli""".split()
 HEAVY = {"torch", "transformers", "datasets", "scipy", "sklearn", "numpy", "textattack", "stanza"}
 HEAVY |= {"ray"}
@@ -42,6 +42,7 @@ def test_imports_go_one_way():
         if module.startswith("advsup.")
         and module.split(".")[1] not in ORDER[: ORDER.index(package) + 1]
         and file != Path("integrations/pytest.py")  # like the command, it is a caller of the API
+        and module != "advsup.reporting.page.for_notebook"  # a notebook asks the run itself
     ]
     assert upward == []
 

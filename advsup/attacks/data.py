@@ -15,6 +15,7 @@ from advsup.data.sources import WHOLE
 from advsup.errors import AdvsupError
 from advsup.paraphrase.loading import named_files
 from advsup.progress import notify
+from advsup.runs.folder import Run
 from advsup.validity.judge import Judge, choose_judge
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
@@ -53,7 +54,10 @@ class AttackData:
     @property
     def access(self) -> Access:
         """Where the texts came from, which decides who may read the run's files."""
-        return access_to(self.dataset, *named_files(self.settings.paraphraser))
+        settings = self.settings
+        baseline = [Run.read_attack(settings.baseline).folder] if settings.baseline else []
+        marks = [settings.marks.path] if settings.marks.path else []
+        return access_to(self.dataset, *named_files(settings.paraphraser), *baseline, *marks)
 
     def read(self, name: str) -> Split:
         self._others.setdefault(self.split.name, self.split)

@@ -38,7 +38,7 @@ class Attack(ABC):
     def run(self, examples: Sequence[Example], victim: Victim) -> list[Outcome]:
         """An example's outcome does not depend on the others in its chunk."""
         questions = Questions(victim, examples)
-        outcomes, trials = classify(examples, questions, self.why_skipped)
+        outcomes, trials = classify(examples, questions, self.why_skipped, self.settings.marks)
         self.try_candidates(trials, questions)
         confirm_flips(trials, questions)
         if self.settings.noises:

@@ -5,13 +5,37 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
 
+from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example, Split
 from advsup.data.spool import spooled
+from advsup.files import file_hash
 from advsup.paraphrase.from_file import source_key
-from advsup.paraphrase.loading import ParaphraserChoice, each_choice, load_file, named_files
-from advsup.paraphrase.saved_failures import SavedFailure, SavedFailures
+from advsup.paraphrase.loading import (
+    ParaphraserChoice,
+    each_choice,
+    load_file,
+    load_paraphrasers,
+    named_files,
+)
+from advsup.paraphrase.protocol import Paraphraser
+from advsup.paraphrase.saved_failures import BaselineFailures, SavedFailure, SavedFailures
 from advsup.runs.folder import EXAMPLES_FILE, SUMMARY_FILE, Run
 from advsup.runs.records import Outcome
+
+
+def attack_paraphrasers(settings: AttackSettings) -> list[Paraphraser]:
+    """Load the chosen paraphrasers, and the failures of the baseline after them."""
+    chosen = load_paraphrasers(settings.paraphraser, settings.parser)
+    if not settings.baseline:
+        return chosen
+    run = Run.read_attack(settings.baseline)
+    name = f"{run.folder.resolve().name}@{file_hash(run.folder / EXAMPLES_FILE)}"
+    failures = (
+        SavedFailure(outcome.text, outcome.expected, flip)
+        for outcome in run.each_example()
+        for flip in outcome.verified_flips
+    )
+    return [*chosen, BaselineFailures(name, failures)]
 
 
 @dataclass(frozen=True)

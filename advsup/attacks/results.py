@@ -11,6 +11,7 @@ from advsup.attacks.trial import classify
 from advsup.data.examples import Example, Split, sample_positions
 from advsup.isolation import isolating
 from advsup.paraphrase.from_file import FileParaphraser
+from advsup.paraphrase.saved_failures import BaselineFailures
 from advsup.runs.breakdown import breakdown
 from advsup.runs.loop import chunks_of
 from advsup.runs.metrics import (
@@ -38,6 +39,7 @@ def describe(
     """Give all that decides a run's outcomes. A run resumes only with the same."""
     settings, split = attack.settings, data.split
     parses = any(hasattr(one, "parser") for one in attack.paraphrasers)
+    baselines = [one for one in attack.paraphrasers if isinstance(one, BaselineFailures)]
     model = {"model": victim.classifier.name, "label_map": settings.label_pairs} if victim else {}
     return {
         "dataset": split.dataset,
@@ -45,7 +47,7 @@ def describe(
         "source": split.source,
         "data": Split(split.dataset, split.name, split.source, data.examples).fingerprint(),
         "limit": settings.limit,
-        "paraphraser": ",".join(one.name for one in attack.paraphrasers),
+        "paraphraser": ",".join(one.name for one in attack.paraphrasers if one not in baselines),
         "parser": load_parser(settings.parser).name if parses else "none",
         "top_k": settings.templates_tried,
         "templates": attack.template_names,
@@ -54,6 +56,8 @@ def describe(
         **({"keep": settings.kept_terms.name} if settings.kept_terms.terms else {}),
         **({"noise": ",".join(settings.noises)} if settings.noises else {}),
         "check": attack.check.name,
+        **({"verdicts": settings.marks.name} if settings.marks.name else {}),
+        **({"baseline": baselines[0].name} if baselines else {}),
         "judge": judge.name if judge else "none",
         "seed": settings.seed,
         "version": __version__,

@@ -13,13 +13,13 @@ from advsup.attacks.data import AttackData
 from advsup.attacks.per_template import PerTemplateAttack
 from advsup.attacks.protocol import Attack
 from advsup.attacks.questions import name_text_column, settle
+from advsup.attacks.replay import attack_paraphrasers
 from advsup.attacks.search.attack import Search
 from advsup.attacks.templates import ranked_templates
 from advsup.data.examples import Example, Split
 from advsup.errors import AdvsupError
 from advsup.isolation import isolating
 from advsup.neural.devices import using
-from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.runs.lines import LineFile
 from advsup.runs.loop import Executor, work_through
@@ -104,7 +104,7 @@ def _load_work(
             yield
 
     with surroundings():
-        paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
+        paraphrasers = attack_paraphrasers(settings)
         attack = replace(attack, paraphrasers=paraphrasers, check=load_check(settings.check))
         if victim:
             victim.classifier = load_classifier(settings.model)

@@ -12,8 +12,10 @@ from advsup.paraphrase.bleu import check_threshold
 from advsup.paraphrase.kept_terms import KeepChoice, KeptTerms
 from advsup.paraphrase.loading import ParaphraserChoice
 from advsup.paraphrase.noise import read_noises
+from advsup.runs.folder import Run
 from advsup.syntax.frequent import check_top_k
 from advsup.validity.loading import CheckChoice
+from advsup.validity.marks import Marks
 from advsup.victims.loading import Model
 from advsup.victims.querying import read_label_map
 
@@ -47,6 +49,8 @@ class AttackSettings:
     keep: KeepChoice = None
     noise: str | Sequence[str] | None = None
     check: CheckChoice = "builtin"
+    verdicts: str | Path | Marks | None = None
+    baseline: str | Path | Run | None = None
     judge: Model | None = None
     limit: int | None = None
     seed: int = 0
@@ -59,9 +63,10 @@ class AttackSettings:
         for name, value in self._effort_parts().items():
             if getattr(self, name) is None:
                 object.__setattr__(self, name, value)
-        # From here on the parts speak for the effort, and the terms for their file.
+        # From here on the parts speak for the effort, and the terms and marks for their files.
         object.__setattr__(self, "effort", None)
         object.__setattr__(self, "keep", KeptTerms.read(self.keep))
+        object.__setattr__(self, "verdicts", self.marks)
         read_noises(self.noise)
         check_top_k(self.templates_tried)
         check_threshold(self.least_bleu)
@@ -95,6 +100,10 @@ class AttackSettings:
     @property
     def kept_terms(self) -> KeptTerms:
         return KeptTerms.read(self.keep)
+
+    @property
+    def marks(self) -> Marks:
+        return Marks.read(self.verdicts)
 
     @property
     def noises(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from advsup.attacks.questions import Questions, Skipping
 from advsup.data.examples import Example
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.records import Outcome
+from advsup.validity.marks import Marks
 from advsup.validity.protocol import Verdict
 from advsup.victims.querying import Answer, Fault
 
@@ -21,6 +22,7 @@ class Trial:
     outcome: Outcome
     goal: Goal
     source_answer: Answer
+    marks: Marks
 
     def answered(self, candidate: Candidate, answer: Answer | Fault) -> Candidate | None:
         """Give a copy of the candidate with the answer in it. A fault is noted in the outcome."""
@@ -30,11 +32,13 @@ class Trial:
             return None
         found = replace(candidate, prediction=answer.label, confidence=_confidence(answer))
         found.flipped = self.goal.is_flip(answer)
+        if found.flipped and (mark := self.marks.verdict(self.outcome.text, found)):
+            record_verdict(found, mark)
         return found if found.flipped else replace(found, verified=None, reason=None)
 
 
 def classify(
-    examples: Sequence[Example], questions: Questions, skip: Skipping
+    examples: Sequence[Example], questions: Questions, skip: Skipping, marks: Marks | None = None
 ) -> tuple[list[Outcome], list[Trial]]:
     """Ask about the sources. Give every example's outcome, and a trial for each right answer."""
     outcomes = [Outcome.of(example, "skipped", skip(example)) for example in examples]
@@ -48,7 +52,7 @@ def classify(
         goal = goal_for(example, answer)
         outcome.status = "misclassified" if goal.is_flip(answer) else "no_paraphrase"
         if outcome.is_correct:
-            trials.append(Trial(outcome, goal, answer))
+            trials.append(Trial(outcome, goal, answer, marks or Marks()))
     return outcomes, trials
 
 

@@ -12,6 +12,7 @@ from advsup.attacks.confirming import ASKED_AGAIN
 from advsup.attacks.trial import record_verdict
 from advsup.checking.pairs import verdicts_on
 from advsup.data.spool import mapped, spooled
+from advsup.diagnosis.causes import Causes
 from advsup.errors import AdvsupError
 from advsup.files import file_hash
 from advsup.paraphrase.saved_failures import FAILURES_FILE
@@ -23,11 +24,12 @@ from advsup.runs.metrics import attack_metrics, template_metrics
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Tally
 from advsup.runs.writer import open_run
+from advsup.validity.marks import Marks
 from advsup.validity.protocol import Check
 
 _ROWS_AT_ONCE = 64
 # The parts of a summary that no verdict bears on.
-_UNCHANGED: set[str] = {"counts", "replay", "noise"}
+_UNCHANGED: set[str] = {"counts", "replay", "noise", "model_source"}
 _UNCONFIRMED = (
     "Some flips were first accepted when the run was checked again, so the model was never asked "
     "about them alone. Replay failures.jsonl to confirm them."
@@ -53,9 +55,12 @@ def check_run(old: Run, check: Check, out: str | Path | None, find_unfinished: b
     rows = mapped(Outcome.from_json, spooled(one.to_json() for one in old.each_example()))
     started = time.monotonic() - old.summary["seconds"]
     access = Access.of(examples, old.folder / SUMMARY_FILE)
+    marks = Marks.of_run(old.folder)
     with open_run("attack", settings, out, started, find_unfinished, access) as run:
-        work_through(rows, partial(_checked, check), run.outcomes, "Checking", _ROWS_AT_ONCE)
-        tally = Tally.of(run.outcomes)
+        work_through(rows, partial(_checked, check, marks), run.outcomes, "Checking", _ROWS_AT_ONCE)
+        tally, causes = Tally.of(run.outcomes), Causes.without_asking(run.outcomes)
+        run.outcomes.rewrite(causes.named)
+        marks.save_in(run.folder)
         write_failures(run.folder, run.outcomes, _labels(old, tally))
         has_new_flips = any(map(_gained_a_flip, old.each_example(), run.outcomes))
         results = {key: it for key, it in old.summary.items() if key in _UNCHANGED}
@@ -63,12 +68,13 @@ def check_run(old: Run, check: Check, out: str | Path | None, find_unfinished: b
             "metrics": old.metrics | attack_metrics(tally),
             "templates": template_metrics(tally, settings["templates"]),
             **breakdown(tally, settings.get("budget")),
+            "causes": causes.stored(run.outcomes),
             "warnings": _warnings(old, has_new_flips),
         }
         return run.finish(None, results)
 
 
-def _checked(check: Check, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
+def _checked(check: Check, marks: Marks, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
     flips = [(outcome, flip) for outcome in outcomes for flip in outcome.flips]
     for _, flip in flips:
         # These were drawn from the flips that the old check accepted, and would bias Valid.
@@ -78,7 +84,8 @@ def _checked(check: Check, outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
     verdicts = verdicts_on([(outcome.text, flip.text) for outcome, flip in flips], check)
     for (outcome, flip), verdict in zip(flips, verdicts, strict=True):
         is_doubtful = outcome.unsteady and verdict.accepted and not flip.verified
-        record_verdict(flip, verdict)
+        record_verdict(flip, marks.verdict(outcome.text, flip) or verdict)
+        flip.smallest = None
         if is_doubtful:
             flip.verified, flip.reason = False, f"the model wavered on this row {ASKED_AGAIN}"
     return outcomes

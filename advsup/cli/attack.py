@@ -10,17 +10,28 @@ import typer
 from advsup.api import attack as run_attack
 from advsup.attacks.replay import Replay
 from advsup.cli.options import ATTACK_OPTIONS, DATASETS, CommandWithRay, for_call, option
+from advsup.diagnosis.gate import condition
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.reporting.junit import withdraw_verdict
 from advsup.reporting.terminal import print_run
+from advsup.text.printable import printable
 
 _OPTIONS = ATTACK_OPTIONS | {
     "dataset": option(str | None, f"{DATASETS} Only a replay can do without."),
     "fail_above": option(
         float | None,
-        "Exit with status 1 if Verified Failure is above this, or cannot be trusted.",
+        "Exit with status 1 if Verified Failure is above this, or cannot be trusted. "
+        "With --baseline, the share of the texts that may get worse. Default there: 0.",
         metavar="PERCENT",
+    ),
+    "baseline": option(
+        Path | None,
+        "An earlier run: try its failures too, and exit with status 1 only if texts got worse.",
+        metavar="DIR",
+    ),
+    "baseline_model": option(
+        str | None, "The baseline's model, if it is no longer where that run found it."
     ),
     "noise": option(
         str | None, "Also try typos, case, punctuation, greetings or all, and report them apart."
@@ -55,8 +66,8 @@ def attack(**options: Any) -> None:
     if not (gate := run.summary.get("gate")):
         return
     if run.passed:
-        verdict = f"The gate passed: Verified Failure is at most {gate['fail_above']:g}%."
-        typer.echo("\n  ".join([verdict, *gate["evidence"]]))
+        verdict = f"The gate passed: {condition(run.summary)}."
+        typer.echo("\n  ".join(map(printable, [verdict, *gate["evidence"]])))
         return
-    typer.echo("\n  ".join(["The gate failed:", *gate["reasons"]]))
+    typer.echo("\n  ".join(map(printable, ["The gate failed:", *gate["reasons"]])))
     raise GateFailed

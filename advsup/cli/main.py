@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from advsup.cli import attack, augment, check, evaluate, paraphrase, rate, report, train
+from advsup.cli import attack, augment, check, compare, evaluate, paraphrase, rate, report, train
 from advsup.cli.options import CommandWithRay
 from advsup.credentials import masked
 from advsup.errors import AdvsupError
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.command(cls=attack.AttackCommand)(attack.attack)
 app.command(cls=CommandWithRay)(augment.augment)
 app.command()(report.report)
+app.command()(compare.compare)
 app.command()(paraphrase.paraphrase)
 app.command()(check.check)
 app.command()(evaluate.evaluate)
@@ -44,7 +45,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Find the sentence structures that break a text classifier, and retrain it against them."""
+    """Find the rewordings that break a text classifier, and retrain it against them."""
 
 
 def main() -> None:

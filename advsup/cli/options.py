@@ -67,6 +67,10 @@ ATTACK_OPTIONS = {
         "What decides whether a paraphrase kept the meaning: builtin, builtin:FOLDER (an adapter "
         "that you trained), hf:NAME (an entailment model), file.py:name, or none.",
     ),
+    "verdicts": option(
+        Path | None,
+        "Your marks of failures and causes as real or not, as the HTML report exports them.",
+    ),
     "judge": option(
         str | None,
         "The model behind Valid: hf:NAME, zero-shot:NAME, file.py:function, a saved model's "

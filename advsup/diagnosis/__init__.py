@@ -1,1 +1,1 @@
-"""What finished runs say of a model: the gate's verdict, and comparisons."""
+"""What finished runs say of a model: why it fails, what changed, and the gate's verdict."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypedDict
 
+from advsup.diagnosis.baseline import Worse
 from advsup.errors import AdvsupError
 from advsup.runs.metrics import LEAST_COVERAGE, predicts_one_class
 from advsup.runs.tally import Outcomes, Share, Tally
@@ -35,13 +36,34 @@ def check_limit(fail_above: object) -> None:
         raise AdvsupError(f"--fail-above is {fail_above!r}. Give a percentage from 0 to 100.")
 
 
+def condition(results: Mapping[str, Any]) -> str:
+    """Say what the gate of a run with these results asked for."""
+    limit = f"{results['gate']['fail_above']:g}%"
+    if "baseline" in results:
+        return f"At most {limit} of the texts got worse since the baseline"
+    return f"Verified Failure is at most {limit}"
+
+
+def worse_ids(results: Mapping[str, Any]) -> set[int] | None:
+    """Give the examples that count against a baseline, or None if there was no baseline."""
+    worse = results.get("baseline")
+    return {*worse["now_misclassified"], *worse["new"]} if worse else None
+
+
 def apply_gate(
-    outcomes: Outcomes, fail_above: float, checked: Share, replay: Mapping[str, Any] | None = None
+    outcomes: Outcomes,
+    fail_above: float,
+    checked: Share,
+    replay: Mapping[str, Any] | None = None,
+    worse: Worse | None = None,
 ) -> Gate:
     """`checked` counts, in a sample of the paraphrased examples, those with a paraphrase that the
-    check accepts. `replay` is the summary's record of saved failures, if any were tried again."""
+    check accepts. `replay` is the summary's record of saved failures, if any were tried again.
+    With a baseline, the limit is on the examples that got `worse`."""
     tally = Tally.of(outcomes)
     findings = [_failures(tally, fail_above, replay["misclassified"] if replay else 0)]
+    if worse and tally.scored:
+        findings = list(_since_baseline(tally, fail_above, worse))
     findings += _model_faults(tally)
     if replay:
         findings.append(_replayed(replay))
@@ -70,6 +92,31 @@ def _failures(tally: Tally, limit: float, lost: int) -> _Finding:
     return _Finding(
         is_met, f"{measured}, {'within' if is_met else 'above'} the limit of {limit:g}%."
     )
+
+
+def _since_baseline(tally: Tally, limit: float, worse: Worse) -> Iterator[_Finding]:
+    wrong, new = len(worse["now_misclassified"]), len(worse["new"])
+    is_met = round(100 * (wrong + new) / tally.scored, 9) <= limit
+    how = "newly misclassified" if any(tally.labels) else "with a changed answer"
+    sentence = (
+        f"{_share(wrong + new, tally.scored)} of the texts got worse since the baseline, "
+        f"{'within' if is_met else 'above'} the limit of {limit:g}%: "
+        f"{wrong:,} {how}, and {new:,} with a new verified failure."
+    )
+    if worse["why_not_asked"]:
+        sentence += (
+            " The baseline's model was not asked about the new failures, so they all count: "
+            f"{worse['why_not_asked']}. Name it with --baseline-model."
+        )
+    elif new or worse["shared"]:
+        sentence += (
+            " The baseline's model was asked about each new failure, and "
+            f"{len(worse['shared']):,} more do not count, as it has them too."
+        )
+    yield _Finding(is_met, sentence)
+    is_met = 100 * worse["compared"] >= _LEAST_SCORED * tally.scored
+    shared = f"The baseline has {_share(worse['compared'], tally.scored)} of the scored rows"
+    yield _Finding(is_met, f"{shared}." if is_met else f"{shared}, under {_LEAST_SCORED}%.")
 
 
 def _model_faults(tally: Tally) -> Iterator[_Finding]:

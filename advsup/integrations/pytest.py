@@ -5,6 +5,7 @@ from typing import Any
 
 from advsup.api import attack
 from advsup.data.loading import Dataset
+from advsup.diagnosis.gate import worse_ids
 from advsup.runs.failures import describe_failure
 from advsup.runs.folder import Run
 from advsup.victims.loading import Model
@@ -24,7 +25,8 @@ def assert_robust(
     run = attack(model, dataset, fail_above=fail_above, **options)
     if run.passed:
         return run
-    failed = (outcome for outcome in run.each_example() if outcome.verified_flips)
+    worse = worse_ids(run.summary)
+    failed = (it for it in run.each_example() if (it.id in worse if worse else it.verified_flips))
     parts = ["\n".join(run.summary["gate"]["reasons"])]
     parts += [f"id {one.id}\n{describe_failure(one)}" for one in islice(failed, _FAILURES_SHOWN)]
     if more := sum(1 for _ in failed):

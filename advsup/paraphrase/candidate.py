@@ -36,6 +36,9 @@ class Candidate:
     verified: bool | None = None
     score: float | None = None
     reason: str | None = None
+    # Of a verified flip: its cause, and what is left of it once its needless edits are undone.
+    cause: str | None = None
+    smallest: str | None = None
     # The judge's label, if it saw this text.
     judge: str | None = None
     # In a search: judged because it is verified, outside the random sample of all flips.

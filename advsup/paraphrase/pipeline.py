@@ -9,11 +9,14 @@ from advsup.paraphrase.by_template import template_rank
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.kept_terms import KeptTerms
 from advsup.paraphrase.protocol import Paraphraser
+from advsup.paraphrase.steps import BY_TEMPLATE
+from advsup.syntax.rules import STILTED
 from advsup.syntax.template import Template
 from advsup.text.language import why_not_english
 from advsup.text.layout import laid_out_like
 from advsup.text.protected import damage
 from advsup.text.sentences import why_unusable
+from advsup.text.tokens import plain_words
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,8 @@ class Pipeline:
                 found += group
         rank = template_rank(self.templates)
         return [
-            first + sorted(rest, key=lambda one: rank(one.template))
+            first
+            + sorted(filter(_reads_well, _named_by_rules(rest)), key=lambda one: rank(one.template))
             for first, rest in zip(free, following, strict=True)
         ]
 
@@ -84,3 +88,19 @@ class Pipeline:
             )
             intact.append([one for one in laid_out if is_allowed(source, one)])
         return intact
+
+
+def _named_by_rules(rewrites: Sequence[Candidate]) -> list[Candidate]:
+    """Where SUP writes what a rule does, its step takes the rule's name, which a user can read."""
+    keyed = [(tuple(plain_words(one.text)), one, one.steps[0]) for one in rewrites]
+    names = {key: step.name for key, _, step in keyed[::-1] if BY_TEMPLATE not in step.name}
+    return [
+        replace(one, steps=(replace(step, name=names[key]),))
+        if BY_TEMPLATE in step.name and key in names
+        else one
+        for key, one, step in keyed
+    ]
+
+
+def _reads_well(rewrite: Candidate) -> bool:
+    return not any(name in rewrite.steps[0].name for name in STILTED)

@@ -1,6 +1,6 @@
 """The failures that a run saved, as the paraphraser of a replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -55,8 +55,11 @@ class SavedFailures(Paraphraser):
             labels = {label for names in listed for label in names if label}
         if not any(one.flip.verified for one in found):
             raise _nothing_to_replay(path)
-        self.failures = sorted(found, key=lambda one: not one.flip.verified)
         self.labels = labels | {one.label for one in found}
+        self._hold(found)
+
+    def _hold(self, found: Iterable[SavedFailure]) -> None:
+        self.failures = sorted(found, key=lambda one: not one.flip.verified)
         self._by_source: dict[str, list[SavedFailure]] = {}
         for failure in self.failures:
             self._by_source.setdefault(source_key(failure.source), []).append(failure)
@@ -72,8 +75,22 @@ class SavedFailures(Paraphraser):
         return [failure for failure in found if failure.source == text] or found
 
 
+class BaselineFailures(SavedFailures):
+    """The verified failures of the run that a gate compares with, of which there may be none.
+
+    Its other flips are left out, so that the same model is searched in the same way again.
+    """
+
+    # It must not let in rows that the other paraphrasers skip.
+    is_english = True
+
+    def __init__(self, name: str, failures: Iterable[SavedFailure]) -> None:
+        self.name = name
+        self._hold(failures)
+
+
 def _again(source: str, flip: Candidate) -> Candidate:
-    steps = (aligned_step("file", source, flip.text),)
+    steps = flip.steps or (aligned_step("file", source, flip.text),)
     verdict = {"verified": flip.verified, "reason": flip.reason}
     return Candidate(flip.text, flip.template, steps, "file", replayed=True, **verdict)  # type: ignore[arg-type]
 

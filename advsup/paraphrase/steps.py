@@ -11,6 +11,8 @@ from advsup.english.edits import Edit
 from advsup.text.tokens import plain_words
 
 Scope = Literal["word", "phrase", "sentence"]
+# How SUP names a step, before its template.
+BY_TEMPLATE = "follow the template "
 _MOST_WORDS_ALIGNED = 2000
 _MOST_SPANS_NAMED = 3
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from advsup.files import file_hash
 from advsup.paraphrase.by_template import TemplateParaphraser, TreeRewrite
+from advsup.paraphrase.steps import BY_TEMPLATE
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -43,7 +44,7 @@ class SupParaphraser(TemplateParaphraser):
 
         return [
             [
-                TreeRewrite(one, found[one].leaves, f"follow the template {one.short()}")
+                TreeRewrite(one, found[one].leaves, BY_TEMPLATE + one.short())
                 for one in templates
                 if one in found
             ]

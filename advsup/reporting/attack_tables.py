@@ -7,11 +7,15 @@ from advsup.reporting.tables import FAILURE_NAMES, Table, plural, rates_table
 from advsup.runs.folder import Run
 
 RATE_NAMES = {"coverage": "Coverage"} | FAILURE_NAMES
+_RATES_NOTE = (
+    "These count texts. Coverage is those with a paraphrase, Failure those that one flipped, and "
+    "Verified Failure those where it also passed the check."
+)
 
 
 def attack_tables(run: Run) -> list[Table]:
     ratings = read_ratings(run)
-    estimated = [] if "label" in ratings else [_valid(run)]
+    estimated = [_valid(run)] if "label" not in ratings and run.metrics["valid"]["total"] else []
     return [_rates(run), *estimated, *rating_tables(ratings), *breakdown_tables(run), *_noise(run)]
 
 
@@ -25,7 +29,9 @@ def counts_note(counts: dict[str, int]) -> str:
 def _rates(run: Run) -> Table:
     names = accuracy_names(run) | RATE_NAMES
     rates = {name: run.metrics[key] for key, name in names.items()}
-    notes = [counts_note(run.summary["counts"]), _paraphrases_note(run)]
+    notes = [_RATES_NOTE, counts_note(run.summary["counts"]), _paraphrases_note(run)]
+    if further := run.summary["counts"].get("cause_queries"):
+        notes.append(f"Finding and measuring the causes took {further:,} more queries.")
     notes += [f"{note}." for note in unscored_notes(run)]
     return rates_table("Results", "Measure", rates, notes)
 
@@ -36,6 +42,8 @@ def _noise(run: Run) -> list[Table]:
     rates = {row["noise"]: row["noise_failure"] for row in rows}
     asked = plural(run.summary["counts"]["noise_queries"], "noisy text")
     note = f"The model was asked about {asked}. They do not count in Failure."
+    if not run.metrics["noise_failure"]["count"]:
+        return [Table("", [], [], [f"No noise flipped the model. {note}"])]
     return [
         rates_table(
             "Failure under noise", "Noise", rates | {"any": run.metrics["noise_failure"]}, [note]
@@ -63,6 +71,4 @@ def _paraphrases_note(run: Run) -> str:
 
 def _valid(run: Run) -> Table:
     note = f"The judge saw {plural(run.metrics['valid']['total'], 'adversarial paraphrase')}."
-    if run.summary["settings"].get("judge", "none") == "none":
-        note = "No judge was used. Name one with --judge."
     return valid_table("model-estimated", run.metrics, note)

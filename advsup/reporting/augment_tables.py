@@ -14,6 +14,7 @@ from advsup.reporting.tables import (
     interval,
     mean_cell,
     number,
+    p_value,
     plural,
     rate_cell,
     value_of,
@@ -23,7 +24,7 @@ from advsup.runs.folder import Run
 _VALID_NAMES = {
     "valid": "Valid, all failures",
     "verified_valid": "Valid, verified failures",
-    "valid_ceiling": "Valid, ceiling",
+    "valid_ceiling": "Valid, the original texts",
 }
 
 
@@ -43,6 +44,7 @@ def _rates(run: Run) -> Table:
     rows = [
         [Cell(name), rate_cell(before.get(key)), rate_cell(after.get(key))]
         for key, name in names.items()
+        if key not in _VALID_NAMES or value_of(before.get(key)) or value_of(after.get(key))
     ]
     seen = [(stage.get("valid") or {}).get("total") or 0 for stage in (before, after)]
     estimated = (
@@ -71,7 +73,7 @@ def _change(run: Run) -> Table:
             Cell(number(change["after"])),
             Cell(number(value_of(change["difference"]), "+.1f")),
             Cell(interval(change["difference"], "+.2f")),
-            Cell(_p_value(change["p_value"])),
+            Cell(p_value(change["p_value"])),
         ]
         for name, change in changes.items()
     ]
@@ -82,10 +84,6 @@ def _change(run: Run) -> Table:
     }
     heads = ["Measure", "Before", "After", "Change", "95% interval", "p"]
     return Table("Paired change", heads, rows, sorted(notes))
-
-
-def _p_value(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
 
 
 def _held_out(run: Run) -> Table:

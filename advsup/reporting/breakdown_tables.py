@@ -12,40 +12,51 @@ from advsup.reporting.tables import (
     mean_cell,
     rate_cell,
     template_name,
+    value_of,
 )
 from advsup.runs.folder import Run
+from advsup.syntax.glosses import legend
 
 # Each row's name, with its figures: an attack's, or those before and after retraining.
 Breakdown = list[tuple[str, list[dict[str, Any]]]]
-_KINDS_NOTE = "An example counts under each kind that flips it, so the rows do not add up."
+_KINDS_NOTE = (
+    'Syntactic changes the structure, lexical the words, and discourse a word such as "in fact". '
+    "A text counts under each kind that flips it, so the rows do not add up."
+)
 _STOPS_NOTE = "A search stops at its first verified failure, so other kinds may flip too."
 _CURVE_NOTE = "By the query at which each failure was found, in this one search."
 _TOP_K_NOTE = "The top-k templates only, with any further steps that the search took from them."
 
 
 def breakdown_tables(run: Run) -> list[Table]:
-    tables, curve = [], run.summary.get("curve")
-    if kinds := run.summary.get("kinds"):
-        notes = [_KINDS_NOTE, _STOPS_NOTE] if curve else [_KINDS_NOTE]
-        tables.append(_table("Failure by kind", "Kind", read_breakdown(kinds, "kind"), notes))
-    if curve:
-        steps = read_breakdown(curve, "queries")
-        tables.append(_table("Failure over the budget", "Queries", steps, [_CURVE_NOTE]))
-    templates = read_breakdown(run.summary["templates"], "template")
-    if run.summary["settings"].get("budget"):
-        notes = [_TOP_K_NOTE if templates else "The search followed no template."]
-    else:
-        notes = [] if templates else ["No paraphrase was kept."]
-    return [*tables, _table("Failure per template", "Template", templates, notes)]
+    """Rows in which nothing failed are left out, and so are tables with no other rows."""
+    curve, stored = run.summary.get("curve"), run.summary["templates"]
+    kinds = _read(run.summary.get("kinds") or [], "kind")
+    templates = _read(stored, "template")
+    if not (names := [name for name, _ in templates if name != template_name(None)]):
+        templates = []
+    is_search = bool(run.summary["settings"].get("budget"))
+    tables = [
+        _table("Failure by kind", "Kind", kinds, [_KINDS_NOTE, *[_STOPS_NOTE] * is_search]),
+        _table("Failure over the budget", "Queries", _read(curve or [], "queries"), [_CURVE_NOTE]),
+        _table(
+            "Failure per template",
+            "Template",
+            templates,
+            [legend(names), *[_TOP_K_NOTE] * is_search],
+        ),
+    ]
+    return [table for table in tables if table.rows]
 
 
-def read_breakdown(stored: Any, key: str) -> Breakdown:
-    """Name each stored row by its `key`. The figures are empty where a stage lacks the row."""
+def _read(stored: Any, key: str) -> Breakdown:
+    """Name each stored row by its `key`. The figures are empty where a stage lacks it."""
     tables = [stored[stage] for stage in STAGES] if isinstance(stored, dict) else [stored]
     stages = [{row[key]: row for row in rows} for rows in tables]
     spell = template_name if key == "template" else str
     names = dict.fromkeys(chain(*stages))
-    return [(spell(name), [stage.get(name, {}) for stage in stages]) for name in names]
+    rows = [(spell(name), [stage.get(name, {}) for stage in stages]) for name in names]
+    return [row for row in rows if any(value_of(one.get("failure")) for one in row[1])]
 
 
 def _table(title: str, heading: str, breakdown: Breakdown, notes: Sequence[str]) -> Table:

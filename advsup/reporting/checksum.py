@@ -17,7 +17,18 @@ _PLACES = {
     "json": ("\n}\n", ',\n "mark": "{}"'),
     "html": ("</body>\n</html>\n", "<!-- {} -->\n"),
 }
-_OPENINGS = ("  ", "Table ", "# ", "\\documentclass", '{\n "format"', "<!doctype html>")
+_OPENINGS = (
+    "  ",
+    "Attack on",
+    "Augmentation (",
+    "Run 1: ",
+    "The new model, ",
+    "Table ",
+    "# ",
+    "\\documentclass",
+    '{\n "format"',
+    "<!doctype html>",
+)
 
 
 def with_checksum(report: str, format: str) -> str:

@@ -1,5 +1,6 @@
 """One run's section of a report."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -40,6 +41,16 @@ def report_title(runs: Sequence[Run]) -> str:
 def short_name(name: str) -> str:
     """Drop the hash from a model's or paraphraser's name. The signature keeps it."""
     return ",".join(part.rsplit("@", 1)[0] for part in name.split(","))
+
+
+def model_names(runs: Sequence[Run]) -> list[str]:
+    """Two versions of a model are told apart by the start of their hashes."""
+    names = [str(run.summary["settings"].get("model")) for run in runs]
+    versions = Counter(map(short_name, set(names)))
+    return [
+        name[: len(short) + 7] if versions[short] > 1 else short
+        for name, short in zip(names, map(short_name, names), strict=True)
+    ]
 
 
 def reading(run: Run) -> AbstractContextManager[None]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import prod
 
+from advsup.diagnosis.causes import Change
 from advsup.paraphrase.candidate import Candidate
-from advsup.reporting.changes import Piece, mark_changes
-from advsup.reporting.tables import template_name
+from advsup.paraphrase.descriptions import plain_name
 from advsup.runs.records import Outcome
+from advsup.text.changes import Piece, mark_changes
+from advsup.text.tokens import plain_words
 
 _VERDICTS = {True: "verified", False: "rejected", None: "not checked"}
 
@@ -21,20 +24,29 @@ class Failure:
         return _VERDICTS[self.flip.verified if is_checked or self.flip.replayed else None]
 
     @property
-    def template(self) -> str:
-        return template_name(self.flip.template)
+    def change(self) -> str:
+        """Name what changed. The names quote the data, so no shared report may hold them."""
+        return self.flip.cause or Change.of(self.example, self.flip).own_name
 
     @property
     def steps(self) -> str:
-        """Name what changed. The names quote the data, so no shared report may hold them."""
-        return "; ".join(step.name for step in self.flip.steps)
+        """Name the steps that made the paraphrase, unless `change` says the same."""
+        names = "; ".join(plain_name(step.name) for step in self.flip.steps)
+        return "" if plain_words(names) == plain_words(self.change) else names
+
+    @property
+    def facts(self) -> str:
+        confidence = self.flip.confidence
+        return f"id {self.example.id}" + (
+            "" if confidence is None else f", {confidence:.0%} confident"
+        )
 
     def marked(self) -> tuple[list[Piece], list[Piece]]:
         return mark_changes(self.example.text, self.flip.text)
 
 
 def list_failures(outcomes: Iterable[Outcome]) -> list[Failure]:
-    return sorted((Failure(one, flip) for one in outcomes for flip in one.flips), key=_order)
+    return sorted((Failure(one, flip) for one in outcomes for flip in one.flips), key=reading_order)
 
 
 def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure], int]:
@@ -48,15 +60,18 @@ def pick_failures(outcomes: Iterable[Outcome], most: int) -> tuple[list[Failure]
     total = 0
     for found in filter(None, (list_failures([outcome]) for outcome in outcomes)):
         total += len(found)
-        chosen = sorted([*chosen, found[0]], key=_order)[:most]
+        chosen = sorted([*chosen, found[0]], key=reading_order)[:most]
         rejected += [(at > 0, one) for at, one in enumerate(found) if one.flip.verified is False]
-        rejected = sorted(rejected, key=lambda pair: (pair[0], _order(pair[1])))[:1]
+        rejected = sorted(rejected, key=lambda pair: (pair[0], reading_order(pair[1])))[:1]
     if rejected and rejected[0][1] not in chosen:
         chosen[most - 1 :] = [rejected[0][1]]
     return chosen, total
 
 
-def _order(failure: Failure) -> tuple[bool, bool, float]:
-    """Put verified failures first, then those that the judge does not doubt, then the closest."""
+def reading_order(failure: Failure) -> tuple[bool, bool, float, float]:
+    """Put verified failures first, then those that the judge does not doubt, then those that read
+    most naturally to the check and of which the model is surest, then the closest."""
     flip = failure.flip
-    return not flip.verified, flip.judge not in (None, failure.example.expected), -flip.bleu
+    strength = prod(1 if one is None else one for one in (flip.score, flip.confidence))
+    is_doubted = flip.judge not in (None, failure.example.expected)
+    return not flip.verified, is_doubted, -strength, -flip.bleu

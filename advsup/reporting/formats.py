@@ -15,6 +15,7 @@ from advsup.reporting.selection import Folders, select_runs
 from advsup.reporting.sharing import without_texts
 from advsup.reporting.terminal import as_text
 from advsup.runs.folder import BEFORE_FILE, EXAMPLES_FILE, RATINGS_FILE, SUMMARY_FILE, Run
+from advsup.validity.marks import MARKS_FILE
 
 _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
     "table": as_text,
@@ -30,6 +31,7 @@ _RUN_FILES = (
     BEFORE_FILE,
     RATINGS_FILE,
     "failures.jsonl",
+    MARKS_FILE,
     "settings.json",
 )
 
@@ -47,13 +49,18 @@ def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str
     """Give the report, and the file that it was saved in."""
     if format not in _FORMATS:
         raise AdvsupError(f"Unknown format {format!r}. Choose one of: {', '.join(_FORMATS)}.")
-    output = _output(Path(out).expanduser()) if out else None
-    runs = select_runs(dirs)
+    output, runs = report_output(out), select_runs(dirs)
     if format in _WITH_TEXTS:
         access = Access.of(*(run.folder / EXAMPLES_FILE for run in runs))
     else:
         runs, access = list(map(without_texts, runs)), PUBLIC
-    text = _FORMATS[format](runs)
+    return deliver(_FORMATS[format](runs), format, output, access)
+
+
+def deliver(
+    text: str, format: str, output: Output | None, access: Access
+) -> tuple[str, Path | None]:
+    """Mark a report as ours, and save it if it has a file."""
     if output or format != "table":  # the mark would be noise in a terminal
         text = with_checksum(text, format)
     if not output:
@@ -61,8 +68,11 @@ def make_report(dirs: Folders, format: str, out: str | Path | None) -> tuple[str
     return text, output.write(lambda scratch: scratch.write_text(text, encoding="utf-8"), access)
 
 
-def _output(path: Path) -> Output:
+def report_output(out: str | Path | None) -> Output | None:
     """Refuse to write over a run's file, even one that is empty or not written yet."""
+    if not out:
+        return None
+    path = Path(out).expanduser()
     target = path.resolve()
     if target.name in _RUN_FILES and target.with_name(EXAMPLES_FILE).exists():
         raise AdvsupError(f"{path} is a file of the run in that folder. Choose another --out.")

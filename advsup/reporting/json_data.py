@@ -10,7 +10,7 @@ from advsup.reporting.overview import (
     PUBLISHED,
     PUBLISHED_NOTE,
     differences,
-    run_label,
+    run_labels,
     shows_published,
     table_row,
 )
@@ -29,7 +29,9 @@ def as_json(runs: Sequence[Run]) -> str:
     attacks = attacks_among(runs)
     report = {
         "format": _FORMAT,
-        "runs": [_record(position, run, attacks[0]) for position, run in enumerate(attacks, 1)],
+        "runs": [
+            _record(*one, attacks[0]) for one in zip(run_labels(attacks), attacks, strict=True)
+        ],
         "published": _published() if shows_published(attacks) else [],
     }
     if rows := evaluation_rows(runs):
@@ -38,10 +40,10 @@ def as_json(runs: Sequence[Run]) -> str:
     return json.dumps(_portable(report), indent=1) + "\n"
 
 
-def _record(position: int, run: Run, reference: Run) -> dict[str, Any]:
+def _record(name: str, run: Run, reference: Run) -> dict[str, Any]:
     with reading(run):
         return {
-            "name": run_label(position, run),
+            "name": name,
             "folder": run.folder.resolve().name,
             **table_row(run),
             "differs": list(differences(run, reference)),

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from advsup.access import PUBLIC, Access
 from advsup.credentials import masked
 from advsup.data.spool import spooled
-from advsup.diagnosis.gate import Gate
+from advsup.diagnosis.gate import condition, worse_ids
 from advsup.errors import AdvsupError
 from advsup.files import Output
 from advsup.runs.failures import describe_failure
@@ -43,11 +44,15 @@ class JUnitFile:
         self._output = Output(Path(junit), "--junit", is_junit)
 
     def write(
-        self, dataset: str, outcomes: Iterable[Outcome], gate: Gate | None, access: Access = PUBLIC
+        self,
+        dataset: str,
+        outcomes: Iterable[Outcome],
+        results: Mapping[str, Any],
+        access: Access = PUBLIC,
     ) -> None:
         """A test for the gate and one for each example. What a gate tolerates is not marked
         failed, or the CI service would fail a build that the exit status passes."""
-        self._write(f"advsup attack on {dataset}", _cases(outcomes, gate), access)
+        self._write(f"advsup attack on {dataset}", _cases(outcomes, results), access)
 
     def write_error(self, message: str, access: Access = PUBLIC) -> None:
         case = Element("testcase", classname="advsup.run", name="The run finished")
@@ -106,10 +111,10 @@ def _start_tag(tag: str, name: str, counts: dict[str, str]) -> str:
     return ElementTree.tostring(element, encoding="unicode").removesuffix(" />") + ">"
 
 
-def _cases(outcomes: Iterable[Outcome], gate: Gate | None) -> Iterator[Element]:
+def _cases(outcomes: Iterable[Outcome], results: Mapping[str, Any]) -> Iterator[Element]:
+    gate, worse = results.get("gate"), worse_ids(results)
     if gate:
-        title = f"Verified Failure is at most {gate['fail_above']:g}%"
-        case = Element("testcase", classname="advsup.gate", name=title)
+        case = Element("testcase", classname="advsup.gate", name=condition(results))
         if reasons := gate["reasons"]:
             SubElement(case, "failure", message=" ".join(reasons)).text = "\n".join(reasons)
         SubElement(case, "system-out").text = "\n".join(gate["evidence"])
@@ -117,14 +122,19 @@ def _cases(outcomes: Iterable[Outcome], gate: Gate | None) -> Iterator[Element]:
     for outcome in outcomes:
         title = _plain(f"id {outcome.id}: {' '.join(outcome.text.split())[:100]}")
         case = Element("testcase", classname="advsup.examples", name=title)
-        _describe(case, outcome, is_tolerated=bool(gate and gate["passed"]))
+        is_worse = worse is not None and outcome.id in worse
+        is_old = worse is not None and not is_worse and outcome.is_scored
+        _describe(case, outcome, is_worse, is_tolerated=is_old or bool(gate and gate["passed"]))
         yield case
 
 
-def _describe(case: Element, outcome: Outcome, is_tolerated: bool) -> None:
+def _describe(case: Element, outcome: Outcome, is_worse: bool, is_tolerated: bool) -> None:
     if flips := outcome.verified_flips:
         tag, details = "failure", _NOT_XML.sub("\ufffd", describe_failure(outcome))
         message = f"{outcome.prediction} became {flips[0].prediction}: {flips[0].text[:300]}"
+    elif is_worse:
+        tag, message = "failure", f"The answer is now {outcome.prediction}, unlike the baseline's."
+        details = _plain(message)
     elif outcome.status == "error":
         tag, message = "error", str(outcome.reason)
         details = _plain(message)

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from advsup.reporting.details import report_title
+from advsup.reporting.answer import headline
+from advsup.reporting.details import attacks_among, report_title
+from advsup.reporting.overview import shows_published
 from advsup.reporting.sharing import shared_sections, without_paths
-from advsup.reporting.tables import Table
+from advsup.reporting.tables import Section, Table
 from advsup.runs.folder import Run
 from advsup.text.printable import printable
 
@@ -14,8 +16,17 @@ _SPECIAL = re.compile(r"[\\`*_<>|&~#$@]|\](?=[(\[:])|:(?=//)|(?<=www)\.")
 
 
 def as_markdown(runs: Sequence[Run]) -> str:
-    blocks = [f"# {report_title(runs)}"]
-    for section in shared_sections(runs):
+    attacks = attacks_among(runs)
+    numbered = (
+        f"Run {at}: " * (len(attacks) > 1) + headline(it) for at, it in enumerate(attacks, 1)
+    )
+    opening = [] if shows_published(attacks) else list(numbered)
+    return sections_as_markdown(report_title(runs), opening, shared_sections(runs))
+
+
+def sections_as_markdown(title: str, opening: Sequence[str], sections: Iterable[Section]) -> str:
+    blocks = [f"# {title}", *map(_escape, opening)]
+    for section in sections:
         blocks.append(f"## {_escape(section.title)}")
         for table in section.tables:
             blocks += _table(table)

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, TypedDict
 
 from advsup.reporting.accuracy import TEST_SPLIT, accuracy_rows, unscored_notes
-from advsup.reporting.details import UNCHECKED_NOTE, is_augment, is_checked, reading, short_name
+from advsup.reporting.details import (
+    UNCHECKED_NOTE,
+    is_augment,
+    is_checked,
+    model_names,
+    reading,
+    short_name,
+)
 from advsup.reporting.ratings import is_model_labelled, read_ratings
 from advsup.reporting.tables import Cell, Section, StoredRate, Table, mean_cell
 from advsup.runs.folder import Run
@@ -52,10 +59,10 @@ def overview(runs: Sequence[Run]) -> Section:
     rows, flags = [], []
     notes: dict[str, list[int]] = defaultdict(list)
     signatures: dict[str, list[int]] = defaultdict(list)
-    for position, run in enumerate(runs, 1):
+    for position, (run, label) in enumerate(zip(runs, run_labels(runs), strict=True), 1):
         with reading(run):
             row, differing = table_row(run), differences(run, runs[0])
-            rows.append(_cells(run_label(position, run) + (" (!)" if differing else ""), row))
+            rows.append(_cells(label + (" (!)" if differing else ""), row))
             for note in _notes(run, row):
                 notes[note].append(position)
             signatures[run.summary["signature"]].append(position)
@@ -97,12 +104,18 @@ def _valid_by(rated: dict[str, Any] | None, judge: str) -> ValidBy:
     return None if judge == "none" else "model"
 
 
-def run_label(position: int, run: Run) -> str:
-    settings = run.summary["settings"]
-    kind = settings["method"] if is_augment(run) else "attack"
-    if budget := settings.get("budget"):
-        kind += f", budget {budget}"
-    return f"{position}. {short_name(settings['paraphraser'])}, {kind}"
+def run_labels(runs: Sequence[Run]) -> list[str]:
+    """Number the runs. Where their models differ, each is named."""
+    labels, models = [], model_names(runs)
+    for position, (run, model) in enumerate(zip(runs, models, strict=True), 1):
+        with reading(run):
+            settings = run.summary["settings"]
+            parts = [model] * (len(set(models)) > 1)
+            parts += [short_name(settings["paraphraser"]).replace(",", ", ")]
+            parts += [settings["method"] if is_augment(run) else "attack"]
+            parts += [f"budget {settings['budget']}"] if settings.get("budget") else []
+            labels.append(f"{position}. {', '.join(parts)}")
+    return labels
 
 
 def shows_published(runs: Sequence[Run]) -> bool:

@@ -10,7 +10,7 @@ from advsup.runs.folder import Run
 _VALID_NAMES = {
     "valid": "All failures",
     "verified_valid": "Verified failures",
-    "valid_ceiling": "Ceiling (their sources)",
+    "valid_ceiling": "Their original texts",
 }
 
 
@@ -35,7 +35,8 @@ def rating_tables(ratings: dict[str, Any]) -> list[Table]:
 
 def valid_table(by: str, stored: dict[str, Any], note: str) -> Table:
     rates = {name: stored[key] for key, name in _VALID_NAMES.items()}
-    return rates_table(f"Valid, {by}", "Keeps its label", rates, [note])
+    gloss = "Valid is the share that keep their label. The originals show the most to expect."
+    return rates_table(f"Valid, {by}", "Keeps its label", rates, [note, gloss])
 
 
 def is_model_labelled(scale: dict[str, Any]) -> bool:

@@ -99,6 +99,10 @@ def rates_table(
     return Table(title, [heading, "%", "95% interval", "Count"], rows, notes)
 
 
+def p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else number(value, ".3f")
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
@@ -33,11 +34,13 @@ def _draw_rows(console: Console, table: Table) -> None:
     """Asides stand beside their figures if there is room, and otherwise under them."""
     names = [plain(table.headings[0]), *(plain(str(row[0])) for row in table.rows)]
     wanted = max(name.cell_len for name in names)
+    # A label is not cut in the middle, if there is any way round it.
+    least = max(_LEAST_NAME_WIDTH, *(cell_len(word) for it in names for word in it.plain.split()))
     for stacked in (False, True):
         figures = [_column(table, at, stacked) for at in range(1, len(table.headings))]
         widths = [len(heading) for heading, *_ in figures]
         room = console.width - sum(widths) - _GAP * len(widths)
-        if room >= min(wanted, _LEAST_NAME_WIDTH):
+        if room >= min(wanted, least):
             break
     widths.insert(0, min(wanted, max(room, _LEAST_NAME_WIDTH // 2)))
 

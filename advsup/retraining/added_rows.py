@@ -7,6 +7,7 @@ from pathlib import Path
 
 from advsup.attacks.protocol import Attack
 from advsup.attacks.running import ChunkWork
+from advsup.attacks.trial import record_verdict
 from advsup.data.examples import Example
 from advsup.retraining.methods import Method
 from advsup.runs.folder import outcome_file
@@ -89,6 +90,12 @@ def _paraphrase(
     attack: Attack, rows: Sequence[Example], victim: Victim | None, verified_only: bool
 ) -> list[Outcome]:
     outcomes = _searched(attack, rows, victim) if victim else _per_template(attack, rows)
+    marks = attack.settings.marks
+    for outcome in outcomes if marks.rows else ():
+        for one in outcome.paraphrases:
+            if mark := marks.verdict(outcome.text, one):
+                record_verdict(one, mark)
+        outcome.paraphrases = [one for one in outcome.paraphrases if one.verified is not False]
     if verified_only:
         waiting = [(it.text, one) for it in outcomes for one in it.paraphrases if not one.verified]
         verdicts = attack.check.check([(source, one.text) for source, one in waiting])

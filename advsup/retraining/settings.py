@@ -17,6 +17,7 @@ class AugmentSettings(AttackSettings):
     dataset: Dataset = "sst"
     _: KW_ONLY
     noise: None = field(default=None, init=False)
+    baseline: None = field(default=None, init=False)
     search_rows: int = 2000
     runs: int = 3
     method: str | None = None

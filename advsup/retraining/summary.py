@@ -5,7 +5,7 @@ from typing import Any
 
 from advsup.attacks.protocol import Attack
 from advsup.attacks.results import counts_on_test, warnings_on_test
-from advsup.diagnosis.comparison import mean_rate, paired_change
+from advsup.diagnosis.seeds import mean_rate, paired_change
 from advsup.retraining.measuring import Measurement
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_warnings, template_metrics

@@ -30,6 +30,7 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
             "reason": flip.reason,
             "template": flip.template,
             "steps": [step.name for step in flip.steps],
+            "cause": flip.cause,
             "confidence": flip.confidence,
             "labels": list(labels) if not at or len(labels) <= _MOST_LABELS_REPEATED else [],
         }

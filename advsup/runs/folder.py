@@ -55,6 +55,17 @@ class Run:
             outcome_file(Path(folder) / BEFORE_FILE).require(rows)
         return cls(Path(folder), summary)
 
+    @classmethod
+    def read_attack(cls, run: "str | Path | Run") -> Self:
+        """Read a run that attacked a model. An augment run stands for its retrained model."""
+        found = cls.read(run.folder if isinstance(run, Run) else Path(run).expanduser())
+        if (command := found.summary["command"]) not in ("attack", "augment"):
+            raise AdvsupError(
+                f"{found.folder} is a run of `advsup {command}`, which attacks no model. "
+                "Give a folder that `advsup attack` wrote."
+            )
+        return found
+
     @property
     def passed(self) -> bool:
         """The gate's verdict. `summary["gate"]["reasons"]` says why a run did not pass."""
@@ -74,6 +85,12 @@ class Run:
     def each_example(self) -> Iterator[Any]:
         """As `examples`, but read one at a time: for a run that is too large for memory."""
         return iter(outcome_file(self.folder / EXAMPLES_FILE, self.summary["command"]))
+
+    def _repr_html_(self) -> str | None:
+        """A notebook shows the run's report."""
+        from advsup.reporting.page import for_notebook
+
+        return None if self.summary["command"] == DATA_ONLY else for_notebook(self)
 
 
 def outcome_file(path: Path, command: str = "attack") -> LineFile[Any]:

@@ -76,6 +76,10 @@ class LineFile(Generic[Record]):
             lines = enumerate(self._lines())
             write_lines(self.path, (changes.get(at, line) for at, line in lines))
 
+    def rewrite(self, change: Callable[[Record], Any]) -> None:
+        """Pass every record through `change`."""
+        write_lines(self.path, (change(record).to_json() for record in self))
+
     def sync(self) -> None:
         with self.path.open("ab") as file:
             os.fsync(file.fileno())  # some disks say only now that they are full

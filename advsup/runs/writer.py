@@ -44,6 +44,7 @@ SIGNATURE_KEYS = (
     "budget",
     "keep",
     "check",
+    "verdicts",
     "judge",
 )
 

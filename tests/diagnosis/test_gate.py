@@ -79,7 +79,9 @@ def test_a_single_class_passes_only_if_it_is_every_label(labels, passed):
 @pytest.mark.parametrize(("limit", "failures", "errors"), [(None, 2, 1), (1, 3, 1), (5, 0, 0)])
 def test_junit_agrees_with_the_gate(limit, failures, errors):
     rows = outcomes(verified=2, rejected=3, survived=90, bare=2, wrong=2, error=1)
-    JUnitFile("new/junit.xml").write("rows", rows, limit and apply_gate(rows, limit, CHECKED))
+    JUnitFile("new/junit.xml").write(
+        "rows", rows, {"gate": apply_gate(rows, limit, CHECKED)} if limit else {}
+    )
     (suite,) = root = ElementTree.parse("new/junit.xml").getroot()
     assert set(root.attrib) <= {"name", "time", "tests", "failures", "errors"}  # Jenkins' schema
     expected = {"tests": 100 + bool(limit), "failures": failures, "errors": errors, "skipped": 4}
@@ -95,7 +97,7 @@ def test_junit_is_well_formed_whatever_the_text(text):
         Outcome(1, text, "a", None, "error", reason=text),
         Outcome(2, text, "a", None, "skipped", reason=text),
     ]
-    JUnitFile("junit.xml").write(text, rows, None)
+    JUnitFile("junit.xml").write(text, rows, {})
     assert len(ElementTree.parse("junit.xml").findall("*/testcase")) == 3
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from advsup.diagnosis.comparison import mean_rate, paired_change
+from advsup.diagnosis.seeds import mean_rate, paired_change
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.metrics import attack_metrics, rate
 from advsup.runs.records import Outcome

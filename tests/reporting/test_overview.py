@@ -13,7 +13,9 @@ from advsup.reporting.terminal import print_run
 
 
 def rows(runs):
-    lines = advsup.report(runs, "markdown").split("\n\n")[2].splitlines()[2:]
+    lines = (
+        advsup.report(runs, "markdown").split("## Overview")[1].split("\n\n")[1].splitlines()[2:]
+    )
     return [line.strip("| ").split(" | ") for line in lines]
 
 

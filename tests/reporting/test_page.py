@@ -1,15 +1,19 @@
 """The HTML page, in a real browser."""
 
+import json
 import os
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from selenium.webdriver.support.wait import WebDriverWait
 
 import advsup
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.records import Outcome
+from advsup.validity.marks import Marks
 
 SCRIPT = "<script>document.title = 'ran'</script> The <b>bold</b> design\nworks &amp; lasts."
 QUIET = (
@@ -61,50 +65,69 @@ class Page:
 
 def test_searching_narrows_the_failures(browser, attack_run):
     page = Page(browser, attack_run())
-    assert page.texts("#shown") == ["3 of 3"]
+    assert page.texts("#shown") == ["2 paraphrases of 2 texts"]
+    page.choose("verdict", "Verified or not")
     page.search("CAFE long")
-    assert page.texts(".paraphrase") == ["Although it is long, it is a café classic."]
+    assert page.texts("#list .paraphrase") == ["Although it is long, it is a café classic."]
     page.search("negation")
-    assert page.texts(".paraphrase") == ["The plot is dull."]
+    assert page.texts("#list .paraphrase") == ["The plot is dull."]
     assert page.texts("#nothing") == []
     page.search("(.*")
-    assert page.texts("#shown, #nothing") == ["0 of 3", "No failure matches."]
+    assert page.texts("#shown, #nothing") == ["0 paraphrases of 0 texts", "No failure matches."]
 
 
 def test_the_filters_combine(browser, attack_run, augment_run):
     page = Page(browser, attack_run(), augment_run())
-    assert len(page.texts(".paraphrase")) == 8
-    page.choose("verdict", "Verified")
-    assert len(page.texts(".paraphrase")) == 5
-    page.choose("template", "PP , NP VP .")
-    assert page.texts(".paraphrase") == ["In the end, the cast shines."] * 2
-    page.choose("run", "2. sup, default: before")
-    assert page.texts("#shown") == ["1 of 8"]
-    page.choose("run", "2. sup, default: after")
-    assert page.texts(".paraphrase") == []
+    assert len(page.texts("#list .paraphrase")) == 5
+    page.find(".show")[0].click()
+    assert page.texts("#list .paraphrase") == ["In the end, the cast shines."] * 2
+    page.choose("group", "2. sup, default: after")
+    assert page.texts("#list .paraphrase") == []
+    page.find("#any-cause")[0].click()
+    assert page.texts("#shown") == ["1 paraphrase of 1 text"]
 
 
 def test_changes_are_marked(browser, attack_run):
     page = Page(browser, attack_run())
-    assert page.texts(".paraphrase mark") == ["In the end"]
-    assert page.texts(".paraphrase ins") == ["Although"]
-    assert page.texts(".source del") == ["but", "not"]
+    assert page.texts("#list .paraphrase mark") == ["In the end"]
+    assert page.texts("#list .paraphrase ins") == ["Although"]
+    assert page.texts("#list .source del") == ["but"]
 
 
-def test_bars_are_as_long_as_their_rates(browser, augment_run):
-    page = Page(browser, augment_run())
-    assert page.texts(".chart code") == ["PP , NP VP .", "SBAR , NP VP .", "no template"]
-    assert page.texts(".axis text")[-1] == "20%"
-    full = page.find(".axis")[0].rect["width"]
+def test_marks_are_made_by_keyboard_kept_and_exported(browser, attack_run, tmp_path):
+    run = attack_run(dataset="mine.csv")
+    earlier = {"source": "Old.", "paraphrase": "Older.", "verdict": "real"}
+    (run.folder / "verdicts.jsonl").write_text(json.dumps(earlier))
+    page = Page(browser, run)
+    page.find(".causes [value='not real']")[0].send_keys(" ")
+    page.find("#list [value=real]")[1].send_keys("\n")
+    browser.refresh()
+    assert page.texts("#list [aria-pressed=true]") == ["Not real", "Real"]
+    download = {"behavior": "allow", "downloadPath": str(tmp_path)}
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", download)
+    page.find("#export")[0].send_keys("\n")
+    WebDriverWait(browser, 30).until(lambda _: (tmp_path / "verdicts.jsonl").exists())
+    marks = Marks.read(tmp_path / "verdicts.jsonl")
+    assert marks.causes == {"change the order of the words": False}
+    assert [marks.verdict(it.text, it.flips[0]).accepted for it in run.examples[1:3]] == [
+        False,
+        True,
+    ]
+    assert earlier in marks.rows
+    assert "cast" not in browser.execute_script("return JSON.stringify(localStorage)")
 
-    def lengths(selector):
-        return pytest.approx(
-            [20 * bar.rect["width"] / full for bar in page.find(selector)], abs=0.1
-        )
 
-    assert lengths(".before rect.pale") == [12.5, 12.5, 12.5]
-    assert lengths(".after rect.pale") == [0, 12.5, 12.5]
-    assert lengths(".after rect:not(.pale)") == [0, 12.5, 0]
+def test_a_long_list_comes_in_parts_and_fits_a_phone(browser, attack_run, outcomes):
+    outcomes[1].label = "wrong_exchange_rate_for_cash_withdrawal"
+    page = Page(browser, attack_run([replace(outcomes[1], id=at) for at in range(70)]))
+    assert len(page.find("#list li:not([hidden])")) == 20
+    page.find("#more")[0].send_keys("\n")
+    assert len(page.find("#list li:not([hidden])")) == 60
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    width = browser.execute_script("return document.documentElement.scrollWidth")
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert width <= 360
 
 
 def test_markup_stays_text(browser, attack_run):
@@ -123,14 +146,12 @@ def test_markup_stays_text(browser, attack_run):
     assert browser.title == "Robustness report"
     assert (len(page.find("script")), page.find("b")) == (1, [])
     page.search("<script>")
-    page.choose("template", name)
     assert page.texts(".source, .paraphrase") == [SCRIPT, flip.text]
     assert browser.get_log("browser") == []
 
 
 def test_a_run_with_no_failures_says_so(browser, attack_run, outcomes):
     page = Page(browser, attack_run(outcomes[3:]))
-    assert page.texts(".chart g text") == ["0.0", "no paraphrase"]
     assert page.texts("#nothing") == ["No paraphrase flipped the model."]
 
 

@@ -43,7 +43,7 @@ def test_a_report_says_when_the_meaning_was_not_checked(attack_run, augment_run,
 
 def test_no_failure_is_called_verified_without_a_check(attack_run, outcomes):
     run = attack_run(outcomes[1:], check="none")
-    assert "BLEU 0.60 not checked" in report(run, "table")
+    assert "change the order of the words not checked" in report(run, "table")
     assert report(run, "html").count('<span class="verdict">not checked<') == 2
 
 

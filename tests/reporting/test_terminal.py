@@ -51,7 +51,7 @@ def test_a_rejected_failure_is_shown_however_many_are_verified(attack_run, outco
     many = [replace(outcomes[1], id=at) for at in range(1, 9)]
     text = printed(attack_run([outcomes[0], *many]))
     assert "4 of 9" in text
-    assert text.count("[~In the end~]") == 3
+    assert text.count("[~In the end~]") == 1 + 3  # the first is its cause's example
     assert "rejected: a negation is lost" in text
 
 
@@ -83,7 +83,7 @@ def test_markup_and_control_characters_stay_text(attack_run, capsys):
 def test_rates_with_no_denominator_are_undefined(attack_run, outcomes, printed):
     text = printed(attack_run([outcomes[7]], judge="none"))
     assert "Coverage undefined" in text
-    assert "All failures undefined" in text
+    assert "Valid," not in text
     assert "No paraphrase flipped the model" in text
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from advsup.reporting.changes import mark_changes
+from advsup.text.changes import mark_changes
 
 
 def changed(pieces):

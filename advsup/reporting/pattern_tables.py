@@ -1,0 +1,55 @@
+"""The labels and confusions that fail most, and what a threshold on confidence would catch.
+
+A label may be a user's text, so no shared report holds these tables.
+"""
+
+from collections.abc import Iterable
+
+from advsup.diagnosis.patterns import THRESHOLDS, Patterns
+from advsup.reporting.tables import Cell, Table, number
+from advsup.runs.records import Outcome
+
+_ROWS_SHOWN = 5
+
+
+def pattern_tables(outcomes: Iterable[Outcome]) -> list[Table]:
+    found = Patterns.of(outcomes)
+    return [
+        table for table in (_labels(found), _confusions(found), _thresholds(found)) if table.rows
+    ]
+
+
+def _share(count: int, total: int) -> Cell:
+    return Cell(f"{count:,} of {total:,}", f"({number(100 * count / total, '.0f')}%)")
+
+
+def _labels(found: Patterns) -> Table:
+    ranked = sorted(found.broken, key=lambda it: (-found.broken[it], found.right[it], it))
+    rows = [[Cell(it), _share(found.broken[it], found.right[it])] for it in ranked[:_ROWS_SHOWN]]
+    note = "Of the texts with that label that the model gets right."
+    return Table("Labels that break most", ["Label", "Broken texts"], rows, [note])
+
+
+def _confusions(found: Patterns) -> Table:
+    """With two labels, this would only repeat the table of labels."""
+    has_many = len({label for pair in found.confusions for label in pair}) > 2
+    rows = [
+        [Cell(f"{right} -> {wrong}"), Cell(f"{count:,}")]
+        for (right, wrong), count in found.confusions.most_common(_ROWS_SHOWN * has_many)
+    ]
+    return Table("Commonest confusions", ["Right label -> answer to the paraphrase", "Texts"], rows)
+
+
+def _thresholds(found: Patterns) -> Table:
+    broken, right = found.broken.total(), found.right.total()
+    distinct = {found.caught[it]: it for it in THRESHOLDS[::-1] if found.caught[it]}
+    rows = [
+        [Cell(f"under {it:g}"), _share(found.caught[it], broken), _share(found.lost[it], right)]
+        for it in sorted(distinct.values())
+    ]
+    note = (
+        "Both count texts. A search stops at its first failure, so one that the model is surer of "
+        "may remain."
+    )
+    headings = ["Confidence", "Failures caught", "Right answers set aside"]
+    return Table("If unsure answers were set aside", headings, rows, [note])
