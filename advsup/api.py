@@ -80,7 +80,7 @@ def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -
     """Train `model` without and with paraphrases, for each of `runs` seeds, and attack both.
 
     The arguments are the options of `advsup augment`. The model that is passed in is not changed.
-    With a budget, the attacks search, and so does the paraphrasing of `search_rows` training rows.
+    With a budget, the attacks search, and the model picks paraphrases for `search_rows` rows.
     With `data_only`, or a model that cannot be trained, only the augmented file is written.
     `ray` is as for `attack`. The cluster paraphrases the training rows; the rest is local.
     """

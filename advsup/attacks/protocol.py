@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from advsup.attacks.confirming import confirm_flips
@@ -58,6 +58,11 @@ class Attack(ABC):
         return Pipeline(
             self.paraphrasers, templates, self.settings.least_bleu, self.settings.kept_terms
         )
+
+    @property
+    def search_pipeline(self) -> Pipeline:
+        """The paraphrasers with every template."""
+        return replace(self.pipeline, templates=self.templates)
 
     @property
     def template_names(self) -> list[str]:

@@ -10,7 +10,7 @@ from advsup.cli.options import ATTACK_OPTIONS, for_call, option
 from advsup.progress import notify
 from advsup.reporting.terminal import print_run
 from advsup.retraining.augmented_file import AugmentRun
-from advsup.retraining.methods import DEFAULT_METHOD, METHODS
+from advsup.retraining.methods import METHODS
 from advsup.runs.folder import MODEL_FOLDER
 from advsup.text.printable import printable
 
@@ -24,12 +24,21 @@ _OPTIONS = ATTACK_OPTIONS | {
         str | None, "To attack: dev, or else test. With --data-only, to augment: train."
     ),
     "label_map": option(str | None, "As for attack. The retrained model keeps its own labels."),
-    "search_rows": option(int, "With --budget: search a seeded sample of this many training rows."),
+    "search_rows": option(
+        int, "With a budget: paraphrase a seeded sample of this many training rows."
+    ),
+    "measure_on": option(
+        list[Path] | None,
+        "Labelled texts, such as people's rewordings, to score before and after, and never to "
+        "train on. It may be given several times.",
+        metavar="FILE",
+    ),
+    "noise": option(str | None, "Also train on typos, case, punctuation, greetings or all."),
     "runs": option(int, "How many seeds to train and average over."),
     "method": option(
         str | None,
-        f"{', '.join(METHODS)}. The paper's is plain. Default: {DEFAULT_METHOD}; "
-        "for scikit-learn and --data-only, verified.",
+        f"{', '.join(METHODS)}. The paper's is plain. Default: tuned, which chooses how much to "
+        "add; in the paper's experiment, consistent; for --data-only with no model, verified.",
     ),
     "data_only": option(bool, "Write the augmented file, and train nothing.", "--data-only"),
     "data_format": option(

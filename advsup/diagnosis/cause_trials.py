@@ -83,9 +83,7 @@ def _offers(
     # The plain attack has stored every rewrite that it made.
     is_needed = rewrites and attack.settings.budget
     rewriters = [one for one in attack.paraphrasers if one.follows_templates and is_needed]
-    pipeline = replace(
-        attack.pipeline, paraphrasers=[_SeenSwaps(leading), *rewriters], templates=attack.templates
-    )
+    pipeline = replace(attack.search_pipeline, paraphrasers=[_SeenSwaps(leading), *rewriters])
     made = isolating(pipeline.every, [it.text for it in chunk], lambda *_: list[Candidate]())
     return [
         [it for it in found if not is_structural(it.steps[0]) or it.steps[0].name in rewrites]

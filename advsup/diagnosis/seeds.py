@@ -44,35 +44,25 @@ def paired_change(
     `before[s][e]` and `after[s][e]` are example e under seed s. An example's seeds are not
     independent, so the bootstrap and the permutation test move them together.
     """
+    totals = []
+    for olds, news in zip(zip(*before, strict=True), zip(*after, strict=True), strict=True):
+        pairs = [it for it in zip(olds, news, strict=True) if all(one.is_correct for one in it)]
+        if pairs:
+            totals.append(
+                [len(pairs), *(sum(bool(fails(it[side])) for it in pairs) for side in (0, 1))]
+            )
+    return change_in_shares(totals)
+
+
+def change_in_shares(totals: Sequence[Sequence[int]]) -> dict[str, Any]:
+    """Each row of `totals` is resampled whole: its trials, and its failures before and after."""
     import numpy as np
 
-    both_right, failed_before, failed_after = (
-        np.array(
-            [
-                [
-                    (True, bool(fails(old)), bool(fails(new)))
-                    if old.is_correct and new.is_correct
-                    else (False,) * 3
-                    for old, new in zip(olds, news, strict=True)
-                ]
-                for olds, news in zip(before, after, strict=True)
-            ]
-        )
-        .sum(0)
-        .T
-    )
-    kept = both_right > 0
-    seeds, changes = both_right[kept], (failed_after - failed_before)[kept]
-    if not kept.any():
-        undefined = dict.fromkeys(["value", "low", "high"])
-        return {
-            "examples": 0,
-            "before": None,
-            "after": None,
-            "difference": undefined,
-            "p_value": None,
-        }
-
+    if not totals:
+        undefined = dict.fromkeys(["before", "after", "p_value"])
+        return {"examples": 0, "difference": dict.fromkeys(["value", "low", "high"]), **undefined}
+    seeds, failed_before, failed_after = np.array(totals).T
+    changes = failed_after - failed_before
     rng = np.random.default_rng(0)
     draws = (rng.integers(len(seeds), size=len(seeds)) for _ in range(_RESAMPLES))
     low, high = np.percentile(

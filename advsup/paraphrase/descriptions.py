@@ -67,9 +67,10 @@ def describe_change(source: str, text: str, steps: Sequence[Step] = ()) -> list[
         for name in _BETWEEN_RULES.split(plain_name(step.name))
         if name
     ]
-    if not found and any(piece.kind == "moved" for piece in new):
+    keeps_its_words = lexicon.FUNCTION_WORDS.issuperset(plain_words(" ".join(dropped + added)))
+    if not found and keeps_its_words and any(piece.kind == "moved" for piece in new):
         found.append(Description("change the order of the words", Detail.STRUCTURE))
-    if len(dropped) == len(added) and (len(added) == 1 or not found):
+    if len(dropped) == len(added) and (len(added) == 1 or all(it.kind != "moved" for it in new)):
         found += [
             Description(f'"{one}" -> "{other}"', Detail.REPLACED)
             for one, other in zip(dropped, added, strict=True)

@@ -91,11 +91,22 @@ def _of_retraining(run: Run) -> Iterator[str]:
         old, new = (number(value_of(run.metrics[it].get(key))) for it in ("before", "after"))
         return f"from {old}% to {new}%"
 
+    tuning = run.summary.get("tuning") or {}
+    if why := tuning.get("why_nothing"):
+        yield f"No paraphrases were added: {why}."
+        if not any(one["chosen"] for one in tuning["choices"][1:]):
+            yield "The model is a plain refit on the training rows."
+            return
+    else:
+        yield f"{plural(run.summary['counts']['augmented_rows'], 'paraphrase')} went into training."
     accuracy = "test_accuracy" if run.metrics["before"].get("test_accuracy") else "accuracy"
     yield (
-        f"Retraining took the share of texts that rewording breaks {both('verified_failure')}, "
+        f"That took the share of texts that a fresh attack breaks {both('verified_failure')}, "
         f"and accuracy {both(accuracy)}."
     )
+    for one in run.summary.get("measured_on") or []:
+        old, new = one["errors_before"], one["errors_after"]
+        yield f"Errors on {one['name']} went from {old:g} to {new:g}."
 
 
 def _of_gate(run: Run) -> Iterable[str]:

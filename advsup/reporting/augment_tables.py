@@ -34,13 +34,21 @@ def augment_tables(run: Run) -> list[Table]:
         replace(table, title=f"{table.title} (after retraining)")
         for table in rating_tables(read_ratings(run))
     ]
-    return [_rates(run), *measured, *rated, *breakdown_tables(run)]
+    return [
+        _rates(run),
+        *_measured_on(run),
+        *_tuning(run),
+        *measured,
+        *rated,
+        *breakdown_tables(run),
+    ]
 
 
 def _rates(run: Run) -> Table:
     settings, counts = run.summary["settings"], run.summary["counts"]
     before, after = (run.metrics[stage] for stage in STAGES)
     names = accuracy_names(run) | RATE_NAMES | _VALID_NAMES
+    names |= {"noise_failure": "Failure under noise"} if "noise_failure" in before else {}
     rows = [
         [Cell(name), rate_cell(before.get(key)), rate_cell(after.get(key))]
         for key, name in names.items()
@@ -84,6 +92,38 @@ def _change(run: Run) -> Table:
     }
     heads = ["Measure", "Before", "After", "Change", "95% interval", "p"]
     return Table("Paired change", heads, rows, sorted(notes))
+
+
+def _measured_on(run: Run) -> list[Table]:
+    rows = [
+        [
+            Cell(f"{one['name']} ({plural(one['examples'], 'text')})"),
+            *(Cell(f"{one[f'errors_{stage}']:g}", f"({one[stage]:.1f}%)") for stage in STAGES),
+            Cell(number(value_of(one["difference"]), "+.1f"), interval(one["difference"], "+.1f")),
+            Cell(p_value(one["p_value"])),
+        ]
+        for one in run.summary.get("measured_on") or []
+    ]
+    note = "Means over the seeds. The change is in points, with its paired 95% interval."
+    return [
+        Table("Errors on your texts", ["File", "Before", "After", "Change", "p"], rows, [note])
+    ] * bool(rows)
+
+
+def _tuning(run: Run) -> list[Table]:
+    tuning = run.summary.get("tuning") or {"choices": [], "rows": 0}
+    rows = [
+        [
+            Cell(one["choice"] + " (chosen)" * one["chosen"]),
+            *(Cell(number(one[key])) for key in ("accuracy", "reworded")),
+        ]
+        for one in tuning["choices"]
+    ]
+    note = (
+        f"Percent right on {plural(tuning['rows'], 'held-out training row')}, and on their "
+        "paraphrases. Repeats take as many steps as paraphrases do, and show what those alone give."
+    )
+    return [Table("How much to add", ["Added", "Accuracy", "Reworded"], rows, [note])] * bool(rows)
 
 
 def _held_out(run: Run) -> Table:

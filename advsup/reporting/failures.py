@@ -32,7 +32,7 @@ class Failure:
     def steps(self) -> str:
         """Name the steps that made the paraphrase, unless `change` says the same."""
         names = "; ".join(plain_name(step.name) for step in self.flip.steps)
-        return "" if plain_words(names) == plain_words(self.change) else names
+        return "" if plain_words(names) in (plain_words(self.change), ["reworded"]) else names
 
     @property
     def facts(self) -> str:

@@ -22,7 +22,7 @@ from advsup.runs.folder import Run
 _FORMAT = 1
 # Named one by one, so that nothing which quotes the data can come along.
 _COPIED = """command signature settings seconds counts metrics templates kinds curve change
-    held_out""".split()
+    held_out tuning measured_on""".split()
 
 
 def as_json(runs: Sequence[Run]) -> str:

@@ -62,7 +62,7 @@ def as_html(runs: Sequence[Run]) -> str:
                     "causes": outcomes.causes(),
                     "next": next_step(run, is_on_page=True),
                     "section": section,
-                    "patterns": pattern_tables(outcomes),
+                    "patterns": pattern_tables(run, outcomes),
                     "gate": run.summary.get("gate"),
                 }
             )

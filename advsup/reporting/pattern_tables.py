@@ -1,22 +1,56 @@
-"""The labels and confusions that fail most, and what a threshold on confidence would catch.
+"""What fails most, what a threshold on confidence would catch, and what a retraining changed.
 
-A label may be a user's text, so no shared report holds these tables.
+A label or a cause may quote a user's text, so no shared report holds these tables.
 """
 
 from collections.abc import Iterable
 
 from advsup.diagnosis.patterns import THRESHOLDS, Patterns
-from advsup.reporting.tables import Cell, Table, number
+from advsup.reporting.tables import Cell, Table, number, plural
+from advsup.runs.folder import Run
 from advsup.runs.records import Outcome
 
 _ROWS_SHOWN = 5
 
 
-def pattern_tables(outcomes: Iterable[Outcome]) -> list[Table]:
+def pattern_tables(run: Run, outcomes: Iterable[Outcome]) -> list[Table]:
     found = Patterns.of(outcomes)
-    return [
-        table for table in (_labels(found), _confusions(found), _thresholds(found)) if table.rows
+    tables = _old_causes(run), _added(run), _labels(found), _confusions(found), _thresholds(found)
+    return [table for table in tables if table.rows]
+
+
+def _old_causes(run: Run) -> Table:
+    causes = [one for one in run.summary.get("old_causes") or [] if one["flipped"]]
+    rows = [
+        [
+            Cell(one["cause"]),
+            Cell(f"{one['added']:,}"),
+            Cell(f"{one['flipped']:,} of {one['tried']:,}"),
+            Cell(f"{one['flipped_after']:,} of {one['tried_after']:,}"),
+            Cell(
+                "remains" if one["flipped_after"] else "gone" if one["tried_after"] else "untried"
+            ),
+        ]
+        for one in causes[: 2 * _ROWS_SHOWN]
     ]
+    gone = sum(bool(one["tried_after"]) and not one["flipped_after"] for one in causes)
+    note = (
+        f"Of the baseline's {plural(len(causes), 'leading cause')}, {gone} flip no text now. The "
+        "counts are of the texts that a cause flips, among those that it fits."
+    )
+    return Table(
+        "What became of the causes", ["Cause", "Rows added", "Before", "After", "Now"], rows, [note]
+    )
+
+
+def _added(run: Run) -> Table:
+    added = list((run.summary.get("added") or {}).items())
+    rows = [[Cell(label), Cell(f"{count:,}")] for label, count in added[:_ROWS_SHOWN]]
+    if rest := added[_ROWS_SHOWN:]:
+        rows.append(
+            [Cell(plural(len(rest), "other label")), Cell(f"{sum(it for _, it in rest):,}")]
+        )
+    return Table("Rows added", ["Label", "Paraphrases"], rows)
 
 
 def _share(count: int, total: int) -> Cell:

@@ -167,7 +167,7 @@ def _draw_answer(console: Console, run: Run) -> None:
             console.print(plain(f"Next, {step[0]}:"))
             console.print(plain(f"  {step[1]}", "cyan"), soft_wrap=True, end="\n\n")
         _draw_failures(console, run, outcomes)
-        for table in pattern_tables(outcomes):
+        for table in pattern_tables(run, outcomes):
             draw_table(console, table)
 
 

@@ -1,5 +1,6 @@
 """The paraphrases that are added to the training rows."""
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -7,9 +8,11 @@ from pathlib import Path
 
 from advsup.attacks.protocol import Attack
 from advsup.attacks.running import ChunkWork
-from advsup.attacks.trial import record_verdict
+from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example
+from advsup.paraphrase.noise import noisy
 from advsup.retraining.methods import Method
+from advsup.retraining.picking import MOST_A_ROW, add_the_sound, pick_paraphrases
 from advsup.runs.folder import outcome_file
 from advsup.runs.lines import LineFile
 from advsup.runs.loop import Executor, work_through
@@ -19,8 +22,6 @@ from advsup.training.partition import word_bag
 from advsup.victims.querying import Victim
 
 WORK_FOLDER = "work"
-_MOST_QUERIES = 100
-_SEARCHED_PER_ROW = 2
 _HEADINGS = {"skipped": "Kept without paraphrases", "error": "Rows that could not be paraphrased"}
 
 
@@ -71,39 +72,38 @@ def paraphrase_rows(
     rows: Sequence[Example],
     method: Method,
     unseen: frozenset[str],
-    run_folder: Path,
+    file: Path,
     executor: Executor | None,
 ) -> AddedRows:
-    """Paraphrase the rows that the run has not saved yet. Given a `victim`, search against it."""
-    if victim:
-        budget = min(attack.settings.budget or _MOST_QUERIES, _MOST_QUERIES)
-        attack = replace(attack, settings=replace(attack.settings, budget=budget))
-    else:
-        attack = replace(attack, needs_labels=False)
-    outcomes = outcome_file(run_folder / WORK_FOLDER / "added.jsonl")
-    work = ChunkWork(partial(_paraphrase, verified_only=method.verified_only), attack, victim)
+    """Paraphrase the rows that `file` does not hold yet. A `victim` picks the hardest few."""
+    attack, outcomes = attack if victim else replace(attack, needs_labels=False), outcome_file(file)
+    work = ChunkWork(partial(_paraphrase, is_checked=method.verified_only), attack, victim)
     work_through(rows, work, outcomes, "Paraphrasing", attack.rows_at_once, executor)
     return AddedRows(outcomes, unseen)
 
 
 def _paraphrase(
-    attack: Attack, rows: Sequence[Example], victim: Victim | None, verified_only: bool
+    attack: Attack, rows: Sequence[Example], victim: Victim | None, is_checked: bool
 ) -> list[Outcome]:
-    outcomes = _searched(attack, rows, victim) if victim else _per_template(attack, rows)
-    marks = attack.settings.marks
-    for outcome in outcomes if marks.rows else ():
-        for one in outcome.paraphrases:
-            if mark := marks.verdict(outcome.text, one):
-                record_verdict(one, mark)
-        outcome.paraphrases = [one for one in outcome.paraphrases if one.verified is not False]
-    if verified_only:
-        waiting = [(it.text, one) for it in outcomes for one in it.paraphrases if not one.verified]
-        verdicts = attack.check.check([(source, one.text) for source, one in waiting])
-        for (_, candidate), verdict in zip(waiting, verdicts, strict=True):
-            candidate.verified = verdict.accepted
+    if victim:
+        outcomes = pick_paraphrases(attack, rows, victim, is_checked)
+    else:
+        outcomes = _per_template(attack, rows)
+        offers = [(it, one) for it in outcomes for one in it.paraphrases]
         for outcome in outcomes:
-            outcome.paraphrases = [one for one in outcome.paraphrases if one.verified]
+            outcome.paraphrases = []
+        add_the_sound(attack, offers, is_checked)
+    for outcome in outcomes if attack.settings.noises else ():
+        _add_noise(outcome, attack.settings, is_limited=bool(victim))
     return outcomes
+
+
+def _add_noise(outcome: Outcome, settings: AttackSettings, is_limited: bool) -> None:
+    """Give a row one noisy spelling. It comes second, so that the cut to a few keeps it."""
+    made = noisy(outcome.text, settings.noises, settings.seed) if outcome.is_correct else []
+    if kept := [one for one in made if settings.kept_terms.are_kept(outcome.text, one.text)]:
+        outcome.paraphrases.insert(1, random.Random(f"{settings.seed} {outcome.id}").choice(kept))
+        outcome.paraphrases = outcome.paraphrases[: MOST_A_ROW if is_limited else None]
 
 
 def _per_template(attack: Attack, rows: Sequence[Example]) -> list[Outcome]:
@@ -111,13 +111,4 @@ def _per_template(attack: Attack, rows: Sequence[Example]) -> list[Outcome]:
     usable = [outcome for outcome in outcomes if not outcome.reason]
     for outcome, made in zip(usable, attack.pipeline([it.text for it in usable]), strict=True):
         outcome.status, outcome.paraphrases = "survived" if made else "no_paraphrase", made
-    return outcomes
-
-
-def _searched(attack: Attack, rows: Sequence[Example], victim: Victim) -> list[Outcome]:
-    """Keep a row's verified flips, then its nearest misses: a model seldom fails its own rows."""
-    outcomes = attack.run(rows, victim)
-    for outcome in outcomes:
-        misses = [one for one in outcome.paraphrases if not one.flipped]
-        outcome.paraphrases = [*outcome.verified_flips, *misses][:_SEARCHED_PER_ROW]
     return outcomes

@@ -16,6 +16,7 @@ from advsup.training.partition import SOURCE_COLUMN
 
 TEMPLATE_COLUMN = "advsup_template"
 HELD_OUT_COLUMN = "advsup_held_out"
+WEIGHT_COLUMN = "advsup_weight"
 _FORMAT_OF = {"json": "jsonl", "jsonl": "jsonl", "parquet": "parquet", "xlsx": "xlsx"}
 
 
@@ -52,10 +53,12 @@ def write_augmented(
     originals: Sequence[Example],
     added: Iterable[Outcome],
     held_out: Collection[int] = (),
+    shares: int = 0,
 ) -> list[str]:
     """Give each paraphrase its original's row, and return warnings about the file.
 
-    `originals` stand in for the rows that SST lacks.
+    `originals` stand in for the rows that SST lacks. With over one `shares`, each row has a weight,
+    and a text's weights add up to that.
     """
     if split.rows is None:
         return _write_sst(path, originals, added)
@@ -69,12 +72,20 @@ def write_augmented(
     if held_out:
         columns[HELD_OUT_COLUMN] = [False]
 
-    def marks(source: int | None, template: str | None, is_held_out: bool) -> dict[str, Any]:
-        return {SOURCE_COLUMN: source, TEMPLATE_COLUMN: template, HELD_OUT_COLUMN: is_held_out}
+    given: dict[int, int] = {}
+    if shares > 1:
+        columns[WEIGHT_COLUMN], given = [0], {one.id: len(one.paraphrases) for one in added}
 
-    kept = (row | marks(None, None, at in held_out) for at, row in enumerate(rows))
+    def marks(source: int | None, template: str | None, is_held_out: bool, weight: int) -> Row:
+        own = {SOURCE_COLUMN: source, TEMPLATE_COLUMN: template}
+        return own | {HELD_OUT_COLUMN: is_held_out, WEIGHT_COLUMN: weight}
+
+    kept = (
+        {**row, **marks(None, None, at in held_out, shares - given.get(at, 0))}
+        for at, row in enumerate(rows)
+    )
     made = (
-        rows[source.id] | {text_column: one.text} | marks(source.id, one.template, False)
+        {**rows[source.id], text_column: one.text, **marks(source.id, one.template, False, 1)}
         for source in added
         for one in source.paraphrases
     )

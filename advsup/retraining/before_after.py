@@ -1,22 +1,27 @@
 """Training a model without and with paraphrases, and attacking both."""
 
+import random
 import shutil
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+
+from more_itertools import interleave_longest, map_reduce
 
 from advsup.attacks.data import AttackData
 from advsup.attacks.protocol import Attack
 from advsup.attacks.questions import settle
 from advsup.attacks.results import describe
-from advsup.data.examples import Example, sample
+from advsup.data.examples import Example, Split, sample
 from advsup.data.loading import is_named
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
 from advsup.files import Output
-from advsup.retraining.added_rows import WORK_FOLDER, paraphrase_rows
+from advsup.retraining.account import account
+from advsup.retraining.added_rows import WORK_FOLDER, AddedRows, paraphrase_rows
 from advsup.retraining.augmented_file import (
     AugmentRun,
     file_name,
@@ -24,19 +29,24 @@ from advsup.retraining.augmented_file import (
     write_augmented,
 )
 from advsup.retraining.chosen_trainer import ChosenTrainer
+from advsup.retraining.measure_on import yardsticks
 from advsup.retraining.measuring import Measurer
-from advsup.retraining.methods import METHODS, choose_method, retrain
+from advsup.retraining.methods import METHODS, Choice, choose_method, retrain
 from advsup.retraining.pickling import save_pickle
 from advsup.retraining.settings import AugmentSettings
 from advsup.retraining.summary import summarise
+from advsup.retraining.tuning import Fold, Paraphrased, Tuner, augmentation, draw_folds
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER
 from advsup.runs.loop import Executor
 from advsup.runs.records import Outcome
 from advsup.runs.writer import RunWriter, open_run, write_outcomes
-from advsup.training.partition import HELD_OUT, partition
+from advsup.training.augmentation import Augmentation
+from advsup.training.partition import HELD_OUT, partition, word_bag
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.scikit import ScikitClassifier
+
+_RESERVED_PARAPHRASED = 400
 
 
 class BeforeAndAfter:
@@ -47,23 +57,32 @@ class BeforeAndAfter:
         attack: Attack,
         original: Classifier | None,
     ) -> None:
-        self.method = choose_method(settings.method, isinstance(original, ScikitClassifier))
+        self.method = choose_method(
+            settings.method, isinstance(original, ScikitClassifier), settings.is_papers_experiment
+        )
         settings.refuse_training_split()
         parts = partition(data.dataset, data.split, data.split_names, data.read, settings.seed)
         if settings.split and not data.split.labels:
             raise AdvsupError(f"The split {data.split.name} has no labels. Choose another --split.")
         require_original(parts.source)
+        self.yardsticks = yardsticks(settings, parts.source.labels)
+        kept_out = frozenset(chain(*(one.word_bags() for one in self.yardsticks)))
+        parts = parts.without(kept_out)
         is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
         as_published = is_named(data.dataset, "sst") and not is_users
         # What the baseline learns from: the training rows or, for the BiLSTM on SST, their phrases.
         self.originals = training_phrases(settings.data_dir) if as_published else parts.training
+        if kept_out:
+            self.originals = [one for one in self.originals if word_bag(one.text) not in kept_out]
         training = replace(parts.source, examples=parts.training)
         sized_for = None if as_published else self.originals
         self.chosen = ChosenTrainer.create(original, training, settings, sized_for)
+        self.examples = list(map(self.chosen.relabelled, self.originals))
         # Its split is the one that both models are attacked on.
         self.data = replace(data, split=next(iter(parts.measured.values())))
         self.judge = self.data.judge(self.chosen.trainer.name)
         self.settings, self.parts, self.attack = settings, parts, replace(attack, needs_labels=True)
+        self._baseline = lru_cache(1)(self._train_baseline)
 
     def carry_out(
         self, pickle_to: Output | None, executor: Executor | None, started: float
@@ -72,11 +91,13 @@ class BeforeAndAfter:
         with open_run(
             "augment", self._describe(), settings.out, started, settings.has_only_names, access
         ) as run:
+            self._work = run.folder / WORK_FOLDER
             path = run.folder / file_name(self.parts.source, settings.data_format)
             outcomes, results, retrained = self._train_and_measure(run, path, executor)
             saved = save_pickle(retrained, pickle_to, access) if pickle_to else None
+            settings.marks.save_in(run.folder)
             finished = run.finish(outcomes, results)
-            shutil.rmtree(run.folder / WORK_FOLDER)
+            shutil.rmtree(self._work)
         return AugmentRun(finished.folder, finished.summary, path, retrained, saved)
 
     def _describe(self) -> dict[str, Any]:
@@ -92,6 +113,8 @@ class BeforeAndAfter:
             described["search_rows"] = settings.search_rows
         if source.rows is not None:
             described["training_data"] = source.fingerprint()
+        if self.yardsticks:
+            described["measure_on"] = [f"{one.name}@{one.fingerprint}" for one in self.yardsticks]
         if renamed := {a: b for a, b in self.chosen.own_labels.items() if a != b}:
             described["label_map"] = renamed
         return described
@@ -100,62 +123,107 @@ class BeforeAndAfter:
         self, run: RunWriter, data_file: Path, executor: Executor | None
     ) -> tuple[list[Outcome], dict[str, Any], Any]:
         """Give the best retrained model's outcomes, the run's results, and that model."""
-        from advsup.training.bilstm import Augmentation
-
-        chosen, trainer, first = self.chosen, self.chosen.trainer, self.settings.seed
-        work, parts = run.folder / WORK_FOLDER, self.parts
-        examples = list(map(chosen.relabelled, self.originals))
-
-        @lru_cache(1)
-        def baseline(seed: int) -> Classifier:
-            return trainer.train(examples, Augmentation(), seed, work / f"seed-{seed}" / "baseline")
-
-        added, warnings = self._paraphrase(lambda: baseline(first), run.folder, executor)
-        warnings += write_augmented(data_file, parts.source, self.originals, added, parts.held_out)
-        sources = ((chosen.relabelled(Example(it.id, it.text, it.label)), it) for it in added)
-        pairs = [(source, one.text) for source, it in sources for one in it.paraphrases]
-
-        measurer = Measurer(self.attack, self.data, parts, self.judge, work)
-        before, after, best, best_score = [], [], 0, -1
-        for at, seed in enumerate(range(first, first + self.settings.runs)):
-            before.append(measurer.measure(chosen.victim(baseline(seed))))
-            folder = work / f"seed-{seed}"
-            model = retrain(trainer, examples, pairs, METHODS[self.method], seed, folder)
-            after.append(measurer.measure(chosen.victim(model)))
-            score = measurer.robust_accuracy(chosen.victim(model)) if self.settings.runs > 1 else 0
-            if score > best_score:
-                best, best_score, kept = at, score, model
-
-        notes = {"settings": trainer.settings(first + best), "method": self.method}
-        retrained = trainer.hand_back(kept, run.folder / MODEL_FOLDER, notes)
-        write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
-        results = summarise(before, after, best, self.attack, measurer.pooled_splits)
-        results["counts"] |= {"training_rows": len(examples), "augmented_rows": len(pairs)}
-        splits = (parts.source, *parts.measured.values())
-        results["warnings"] += dict.fromkeys(line for one in splits for line in one.omissions)
-        results["warnings"] += [*chosen.warnings, *warnings]
-        if HELD_OUT in parts.measured and isinstance(kept, TransformersClassifier):
-            results["warnings"].append(
-                "Both models start from yours. If it was trained on this file, it has seen the "
-                "held-out rows: give a folder with the train and test splits that it had."
-            )
-        return after[best].attacked, results | {"best_seed": first + best}, retrained
-
-    def _paraphrase(
-        self, baseline: Callable[[], Classifier], run_folder: Path, executor: Executor | None
-    ) -> tuple[list[Outcome], list[str]]:
-        """Give the training rows that have paraphrases, and warnings about the others."""
-        rows, victim = self.parts.training, None
-        if self.settings.budget:  # a search needs a model to guide it
-            victim = self.chosen.victim(baseline())
-            rows = sample(rows, self.settings.search_rows, self.settings.seed)
-            rows = settle(victim, rows, self.parts.source, self.attack.why_skipped)
-        method, unseen = METHODS[self.method], self.parts.unseen
-        added = paraphrase_rows(self.attack, victim, rows, method, unseen, run_folder, executor)
-        if not added.count:
-            shutil.rmtree(run_folder / WORK_FOLDER)  # it would block the corrected command
+        chosen, parts, settings = self.chosen, self.parts, self.settings
+        made = self._paraphrase(parts.training, settings.search_rows, parts.source, executor)
+        if not made.count:
+            shutil.rmtree(self._work)  # it would block the corrected command
             raise AdvsupError(
                 "No paraphrase of a training sentence passed the filter. "
                 "Lower --threshold, or choose another --paraphraser."
             )
-        return list(added), added.warnings()
+        added, choice, tuning = list(made), None, dict[str, Any]()
+        offered = _by_row(added)
+        if METHODS[self.method].is_tuned:
+            choice, tuning["tuning"] = self._tuner(offered, executor).choose()
+            added = [replace(it, paraphrases=it.paraphrases[: choice.paraphrases]) for it in added]
+        shares = choice.amount + 1 if choice else 0
+        warnings = made.warnings()
+        warnings += write_augmented(
+            data_file, parts.source, self.originals, added, parts.held_out, shares
+        )
+
+        measurer = Measurer(self.attack, self.data, parts, self.judge, self.yardsticks, self._work)
+        before, after, best, best_score = [], [], 0, -1
+        for at, seed in enumerate(range(settings.seed, settings.seed + settings.runs)):
+            before.append(measurer.measure(chosen.victim(self._baseline(seed))))
+            model = self._retrain(offered, choice, seed)
+            after.append(
+                before[-1] if choice == Choice() else measurer.measure(chosen.victim(model))
+            )
+            score = measurer.robust_accuracy(chosen.victim(model)) if settings.runs > 1 else 0
+            if score > best_score:
+                best, best_score, kept, rival = at, score, model, self._baseline(seed)
+
+        notes = {"settings": chosen.trainer.settings(settings.seed + best), "method": self.method}
+        retrained = chosen.trainer.hand_back(kept, run.folder / MODEL_FOLDER, notes)
+        results = summarise(before, after, best, self.attack, measurer) | tuning
+        results |= account(
+            added,
+            (before[best].attacked, measurer.prober(chosen.victim(rival))),
+            (after[best].attacked, measurer.prober(chosen.victim(kept))),
+        )
+        write_outcomes(run.folder / BEFORE_FILE, before[best].attacked)
+        added_rows = sum(len(one.paraphrases) for one in added)
+        results["counts"] |= {"training_rows": len(self.examples), "augmented_rows": added_rows}
+        results["warnings"] += [*self._warnings(kept), *warnings]
+        return after[best].attacked, results | {"best_seed": settings.seed + best}, retrained
+
+    def _warnings(self, model: Classifier) -> list[str]:
+        splits = (self.parts.source, *self.parts.measured.values())
+        warnings = [*dict.fromkeys(line for one in splits for line in one.omissions)]
+        warnings += self.chosen.warnings
+        if HELD_OUT in self.parts.measured and isinstance(model, TransformersClassifier):
+            warnings.append(
+                "Both models start from yours. If it was trained on this file, it has seen the "
+                "held-out rows: give a folder with the train and test splits that it had."
+            )
+        return warnings
+
+    def _train_baseline(self, seed: int) -> Classifier:
+        folder = self._work / f"seed-{seed}" / Choice().key
+        return self.chosen.trainer.train(self.examples, Augmentation(), seed, folder)
+
+    def _retrain(self, offered: Paraphrased, choice: Choice | None, seed: int) -> Classifier:
+        chosen, folder = self.chosen, self._work / f"seed-{seed}"
+        if choice == Choice():
+            return self._baseline(seed)
+        if choice:
+            extra = augmentation(choice, offered, chosen)
+            return chosen.trainer.train(self.examples, extra, seed, folder / choice.key)
+        pairs = [(chosen.relabelled(row), it) for row, texts in offered.items() for it in texts]
+        return retrain(chosen.trainer, self.examples, pairs, METHODS[self.method], seed, folder)
+
+    def _tuner(self, offered: Paraphrased, executor: Executor | None) -> Tuner:
+        """SST has reserved sentences to choose on, so the first seed's models serve for both."""
+        seed = self.settings.seed
+        if not is_named(self.data.dataset, "sst"):
+            folds = draw_folds(self.originals, self.chosen.trainer.is_cheap, seed, self._work)
+            return Tuner(self.chosen, list(folds), offered, offered, seed)
+        reserved = self.data.read("reserved")
+        most = min(_RESERVED_PARAPHRASED, self.settings.search_rows)
+        probes = _by_row(list(self._paraphrase(reserved.examples, most, reserved, executor)))
+        fold = Fold(self.originals, reserved.examples, self._work / f"seed-{seed}")
+        return Tuner(self.chosen, [fold], offered, probes, seed)
+
+    def _paraphrase(
+        self, rows: Sequence[Example], most: int, split: Split, executor: Executor | None
+    ) -> AddedRows:
+        """With a budget, the baseline picks among the paraphrases of at most `most` rows."""
+        settings, victim = self.settings, None
+        if settings.budget:
+            victim = self.chosen.victim(self._baseline(settings.seed))
+            draw = _sample_by_label if METHODS[self.method].is_tuned else sample
+            rows = settle(victim, draw(rows, most, settings.seed), split, self.attack.why_skipped)
+        method, file = METHODS[self.method], self._work / f"added-{split.name}.jsonl"
+        return paraphrase_rows(self.attack, victim, rows, method, self.parts.unseen, file, executor)
+
+
+def _sample_by_label(rows: Sequence[Example], most: int, seed: int) -> list[Example]:
+    """Take a row of each label in turn, since a model knows the fewest words of its rare labels."""
+    rng, groups = random.Random(seed), map_reduce(rows, lambda row: row.label).values()
+    turns = interleave_longest(*(rng.sample(group, len(group)) for group in groups))
+    return sorted(islice(turns, most), key=lambda row: row.id)
+
+
+def _by_row(added: Sequence[Outcome]) -> Paraphrased:
+    return {Example(it.id, it.text, it.label): [one.text for one in it.paraphrases] for it in added}

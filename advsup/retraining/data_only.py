@@ -1,6 +1,7 @@
 """`advsup augment --data-only`, which writes the augmented file and trains nothing."""
 
 import shutil
+from collections import Counter
 from dataclasses import replace
 
 from advsup.attacks.data import AttackData
@@ -12,6 +13,7 @@ from advsup.data.loading import is_named
 from advsup.data.sources import WHOLE
 from advsup.data.sst import training_phrases
 from advsup.errors import AdvsupError
+from advsup.progress import notify
 from advsup.retraining.added_rows import WORK_FOLDER, paraphrase_rows
 from advsup.retraining.augmented_file import (
     AugmentRun,
@@ -19,6 +21,7 @@ from advsup.retraining.augmented_file import (
     require_original,
     write_augmented,
 )
+from advsup.retraining.measure_on import yardsticks
 from advsup.retraining.methods import METHODS, choose_method
 from advsup.retraining.settings import AugmentSettings
 from advsup.runs.folder import DATA_ONLY
@@ -38,11 +41,14 @@ def augment_data(
     started: float,
 ) -> AugmentRun:
     """Write a split with its paraphrases. Given a `model`, they come from a search against it."""
-    method = choose_method(settings.method, adds_only_rows=True)
+    method = choose_method(settings.method, adds_only_rows=True, is_fixed=not model)
     split = _split_to_augment(data, obeys_split=settings.data_only)
     require_original(split)
     others = sorted({"dev", "test", data.split.name} - {split.name})
     unseen = word_bags(filter(None, map(data.read_if_sound, others)))
+    if settings.measure_on:
+        notify("No model is trained, so nothing is scored. --measure-on's texts are held out.")
+        unseen = unseen.union(*(one.word_bags() for one in yardsticks(settings, split.labels)))
     data, attack = replace(data, split=split), replace(attack, needs_labels=bool(split.labels))
     has_phrases = is_named(data.dataset, "sst") and split.name == "train"
     originals = training_phrases(settings.data_dir) if has_phrases else split.examples
@@ -55,10 +61,16 @@ def augment_data(
 
     has_names = (settings if model else replace(settings, model="")).has_only_names
     with open_run(DATA_ONLY, described, settings.out, started, has_names, data.access) as run:
-        added = paraphrase_rows(attack, victim, rows, METHODS[method], unseen, run.folder, executor)
+        file = run.folder / WORK_FOLDER / "added.jsonl"
+        added = paraphrase_rows(attack, victim, rows, METHODS[method], unseen, file, executor)
+        most = (
+            max((len(one.paraphrases) for one in added), default=0)
+            if METHODS[method].is_tuned
+            else -1
+        )
         held_out = {one.id for one in split.examples if unseen and word_bag(one.text) in unseen}
         path = run.folder / file_name(split, settings.data_format)
-        warnings = write_augmented(path, split, originals, added, held_out)
+        warnings = write_augmented(path, split, originals, added, held_out, most + 1)
         warnings, tally = [*added.warnings(), *warnings, *split.omissions], added.tally
         if not added.count:
             warnings.append(
@@ -68,7 +80,9 @@ def augment_data(
         counts |= {"errors": tally.statuses["error"], "queries": 0}
         counts |= {"training_rows": len(originals), "augmented_rows": added.count}
         metrics = {"coverage": rate_of(sum(1 for _ in added), tally.scored)}
-        finished = run.finish([], {"counts": counts, "metrics": metrics, "warnings": warnings})
+        labels = Counter(one.label for one in added for _ in one.paraphrases if one.label)
+        results = {"counts": counts, "metrics": metrics, "added": dict(labels.most_common())}
+        finished = run.finish([], results | {"warnings": warnings})
         shutil.rmtree(run.folder / WORK_FOLDER)
     return AugmentRun(finished.folder, finished.summary, path)
 

@@ -15,10 +15,12 @@ from advsup.attacks.running import attack_examples
 from advsup.data.examples import Example, sample
 from advsup.data.loading import is_named
 from advsup.data.location import data_root
+from advsup.diagnosis.probing import Prober
 from advsup.paraphrase.loading import load_file
+from advsup.retraining.measure_on import Yardstick
 from advsup.retraining.same_candidates import with_saved_answers
 from advsup.runs.folder import outcome_file
-from advsup.runs.metrics import Rate, attack_metrics
+from advsup.runs.metrics import Rate, attack_metrics, rate_of
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Tally
 from advsup.training.partition import HELD_OUT, Partition
@@ -37,15 +39,24 @@ class Measurement:
     metrics: dict[str, Rate]
     held_out: dict[str, dict[str, Rate]]
     test: Tally | None
+    # For each file of `--measure-on`, whether the model is wrong on each text.
+    errors: list[list[bool]]
 
 
 class Measurer:
     """Attacks models on the split of `data`, and saves outcomes in `folder` for a resumed run."""
 
     def __init__(
-        self, attack: Attack, data: AttackData, parts: Partition, judge: Judge | None, folder: Path
+        self,
+        attack: Attack,
+        data: AttackData,
+        parts: Partition,
+        judge: Judge | None,
+        yardsticks: Sequence[Yardstick],
+        folder: Path,
     ) -> None:
         self._attack, self._data, self._judge = with_saved_answers(attack, folder), data, judge
+        self.yardsticks = yardsticks
         self._held_out = _held_out_attacks(self._attack, data)
         # A resumed run makes its attacks in the same order.
         self._files = (outcome_file(folder / f"attack-{number}.jsonl") for number in count())
@@ -79,7 +90,14 @@ class Measurer:
             for name, attack in self._held_out.items()
         }
         paired = list(chain(*(pooled[name] for name in self.pooled_splits)))
-        return Measurement(attacked, paired, metrics, held_out, test)
+        if data.settings.noises:
+            tally = Tally.of(attacked)
+            metrics["noise_failure"] = rate_of(tally.noise_flipped[None], tally.scored)
+        errors = [one.errors(victim) for one in self.yardsticks]
+        return Measurement(attacked, paired, metrics, held_out, test, errors)
+
+    def prober(self, victim: Victim) -> Prober:
+        return Prober(self._attack, victim, self._data.split)
 
     def robust_accuracy(self, victim: Victim) -> int:
         """Count SST's reserved sentences that the model gets right and keeps right.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from advsup.data.examples import Example
 from advsup.errors import AdvsupError
+from advsup.training.augmentation import Augmentation
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
 
@@ -23,6 +24,34 @@ class Method:
     original_weight: float = 1.0
     consistency: float = 0.0
     rounds: int = 1
+    # Every text counts the same, and how much is added is chosen on held-out rows.
+    is_tuned: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How much to add: up to `amount` paraphrases of a row, or as many repeats of it."""
+
+    amount: int = 0
+    consistency: float = 0.0
+    repeats_only: bool = False
+
+    @property
+    def paraphrases(self) -> int:
+        return 0 if self.repeats_only else self.amount
+
+    @property
+    def name(self) -> str:
+        if not self.amount:
+            return "nothing"
+        noun = ("repeat" if self.repeats_only else "paraphrase") + "s" * (self.amount > 1)
+        rows = f"{self.amount} {noun} a row"
+        return rows + f", tied with weight {self.consistency:g}" * bool(self.consistency)
+
+    @property
+    def key(self) -> str:
+        """Names the folder of a model that was trained with it."""
+        return "-".join(self.name.replace(",", "").split()) if self.amount else "baseline"
 
 
 # `plain` is the paper's protocol. docs/retraining.md compares them.
@@ -32,21 +61,22 @@ METHODS = {
     "weighted": Method(True, original_weight=2.0),
     "consistent": Method(True, original_weight=2.0, consistency=1.0),
     "rounds": Method(True, original_weight=2.0, consistency=1.0, rounds=2),
+    "tuned": Method(True, is_tuned=True),
 }
-DEFAULT_METHOD = "consistent"
 # The others change the loss, which a data file and scikit-learn's `fit` cannot do.
-DATA_METHODS = ("plain", "verified")
+DATA_METHODS = ("plain", "verified", "tuned")
 
 
-def choose_method(name: str | None, adds_only_rows: bool) -> str:
+def choose_method(name: str | None, adds_only_rows: bool, is_fixed: bool = False) -> str:
+    """The default `is_fixed` in the paper's experiment, and where no model picks the rows."""
     if name is None:
-        return DATA_METHODS[-1] if adds_only_rows else DEFAULT_METHOD
+        return ("verified" if adds_only_rows else "consistent") if is_fixed else "tuned"
     if name not in METHODS:
         raise AdvsupError(f"Unknown --method {name!r}. Choose one of: {', '.join(METHODS)}.")
     if adds_only_rows and name not in DATA_METHODS:
         raise AdvsupError(
             f"--method {name} changes the loss, so it needs the BiLSTM or a transformers model. "
-            f"Choose {' or '.join(DATA_METHODS)}."
+            f"Choose one of: {', '.join(DATA_METHODS)}."
         )
     return name
 
@@ -64,8 +94,6 @@ def retrain(
     Each further round attacks the last model with all the pairs, repeats those that moved it
     most, and trains again from the start.
     """
-    from advsup.training.bilstm import Augmentation
-
     repeated: list[Pair] = []
     for number in range(1, method.rounds + 1):
         augmentation = Augmentation([*pairs, *repeated], method.original_weight, method.consistency)

@@ -1,11 +1,14 @@
 """The options of `advsup augment`."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 
+from more_itertools import always_iterable
+
 from advsup.attacks.settings import AttackSettings
 from advsup.data.folders import split_name
-from advsup.data.loading import Dataset
+from advsup.data.loading import Dataset, is_named
 from advsup.data.writing import check_format
 from advsup.errors import AdvsupError
 from advsup.retraining.methods import choose_method
@@ -16,9 +19,9 @@ from advsup.retraining.pickling import pickle_output
 class AugmentSettings(AttackSettings):
     dataset: Dataset = "sst"
     _: KW_ONLY
-    noise: None = field(default=None, init=False)
     baseline: None = field(default=None, init=False)
     search_rows: int = 2000
+    measure_on: str | Path | Sequence[str | Path] | None = None
     runs: int = 3
     method: str | None = None
     data_only: bool = False
@@ -35,6 +38,8 @@ class AugmentSettings(AttackSettings):
             check_format(self.data_format)
         # What the options alone rule out is refused before any data is fetched.
         choose_method(self.method, adds_only_rows=self.data_only)
+        if not all(isinstance(one, str | Path) for one in always_iterable(self.measure_on)):
+            raise AdvsupError("Give measure_on the path of a file, or a list of paths.")
         if self.save_model and (self.data_only or self.is_new_bilstm):
             pickle_output(None, self.save_model)
         if self.is_new_bilstm and not self.data_only:
@@ -44,6 +49,14 @@ class AugmentSettings(AttackSettings):
     def _default_effort(self) -> str:
         """A search needs a model to guide it."""
         return "paper" if self.data_only and self.is_new_bilstm else super()._default_effort
+
+    @property
+    def measured_files(self) -> list[Path]:
+        return [Path(one).expanduser() for one in always_iterable(self.measure_on)]
+
+    @property
+    def is_papers_experiment(self) -> bool:
+        return is_named(self.dataset, "sst") and not self.budget
 
     @property
     def is_new_bilstm(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from advsup.attacks.protocol import Attack
 from advsup.attacks.results import counts_on_test, warnings_on_test
 from advsup.diagnosis.seeds import mean_rate, paired_change
-from advsup.retraining.measuring import Measurement
+from advsup.retraining.measuring import Measurement, Measurer
 from advsup.runs.breakdown import breakdown
 from advsup.runs.metrics import attack_counts, attack_warnings, template_metrics
 
@@ -16,7 +16,7 @@ def summarise(
     after: Sequence[Measurement],
     best: int,
     attack: Attack,
-    splits: Sequence[str],
+    measurer: Measurer,
 ) -> dict[str, Any]:
     """Give the results for `summary.json`. Counts and warnings are the best retrained model's."""
     old, new = (_mean([_figures(one, attack) for one in models]) for models in (before, after))
@@ -34,7 +34,8 @@ def summarise(
         "counts": attack_counts(after[best].attacked) | (counts_on_test(test) if test else {}),
         **{key: {"before": old[key], "after": new[key]} for key in old},
         "change": {
-            name: {"splits": "+".join(splits)} | paired_change(pooled[0], pooled[1], fails)
+            name: {"splits": "+".join(measurer.pooled_splits)}
+            | paired_change(pooled[0], pooled[1], fails)
             for name, fails in failures.items()
         },
         "held_out": [
@@ -45,6 +46,10 @@ def summarise(
                 "after": held_after[name]["verified_failure"],
             }
             for name, rates in held_before.items()
+        ],
+        "measured_on": [
+            one.summary(*([it.errors[at] for it in models] for models in (before, after)))
+            for at, one in enumerate(measurer.yardsticks)
         ],
         "warnings": warnings,
     }

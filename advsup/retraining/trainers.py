@@ -13,9 +13,11 @@ from advsup.files import replacing
 from advsup.neural.recipes import apply_recipe
 from advsup.neural.saving import CONFIG_FILE, WEIGHTS_FILE
 from advsup.progress import notify
+from advsup.retraining.methods import Choice
 from advsup.training import bilstm as training
 from advsup.training import finetuning
-from advsup.training.bilstm import Augmentation, ClassifierSettings
+from advsup.training.augmentation import Augmentation
+from advsup.training.bilstm import ClassifierSettings
 from advsup.victims.bilstm import BiLstmClassifier
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.scikit import ScikitClassifier
@@ -25,6 +27,9 @@ _PROGRESS_FILE = "checkpoint.safetensors"
 
 class Trainer(Protocol):
     name: str
+    # What is tried besides adding nothing, and whether it can be tried on several folds.
+    choices: Sequence[Choice]
+    is_cheap: bool
 
     def settings(self, seed: int) -> dict[str, Any]: ...
 
@@ -38,7 +43,8 @@ class Trainer(Protocol):
 
 
 class BiLstmTrainer:
-    name = "bilstm"
+    name, is_cheap = "bilstm", False
+    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.1), Choice(4, 0.3))
 
     def __init__(self, settings: ClassifierSettings) -> None:
         self._settings = settings
@@ -64,6 +70,9 @@ class BiLstmTrainer:
 class ScikitTrainer:
     """Fits clones. Nothing is kept for a resumed run, since it would be a pickle."""
 
+    choices: Sequence[Choice] = (Choice(1), Choice(4))
+    is_cheap = True
+
     def __init__(self, original: ScikitClassifier, recipe: str | Path | None) -> None:
         if recipe:
             raise AdvsupError("A scikit-learn pipeline has its own settings. Leave out --recipe.")
@@ -83,13 +92,17 @@ class ScikitTrainer:
         notify(_title(folder))
         rows = [(one.text, one.label) for one in examples]
         rows += [(text, source.label) for source, text in extra.pairs]
-        return self.original.refitted([text for text, _ in rows], [str(y) for _, y in rows], seed)
+        texts, labels = [text for text, _ in rows], [str(label) for _, label in rows]
+        return self.original.refitted(texts, labels, seed, extra.counts(examples))
 
     def hand_back(self, classifier: ScikitClassifier, folder: Path, notes: dict[str, Any]) -> Any:
         return classifier.estimator
 
 
 class TransformersTrainer:
+    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.01))
+    is_cheap = False
+
     def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
         self._start, self.name = original.checkpoint, original.name
         model = self._start.model

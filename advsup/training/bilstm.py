@@ -16,6 +16,7 @@ from advsup.neural import devices, pieces
 from advsup.neural.batching import length_batches, training_batches
 from advsup.neural.recipes import apply_recipe
 from advsup.neural.training import Schedule, fit, mixed_precision
+from advsup.training.augmentation import Augmentation
 from advsup.victims.bilstm import BiLstm, BiLstmClassifier, encode
 from advsup.victims.protocol import Classifier
 
@@ -52,17 +53,6 @@ def choose_settings(
     return settings
 
 
-@dataclass(frozen=True)
-class Augmentation:
-    """It holds paraphrases to train on, each with the example that it came from."""
-
-    pairs: Sequence[tuple[Example, str]] = ()
-    # An original counts this many times as much as a paraphrase.
-    original_weight: float = 1.0
-    # The weight of the loss that pulls a paraphrase's scores to its source's.
-    consistency: float = 0.0
-
-
 def train_classifier(
     examples: Sequence[Example],
     settings: ClassifierSettings,
@@ -77,8 +67,7 @@ def train_classifier(
     rows = encode([text for text, _ in labelled])
     device = devices.current()
     targets = torch.tensor([labels.index(label) for _, label in labelled], device=device)
-    weights = torch.ones(len(rows), device=device)
-    weights[len(rows) - len(extra.pairs) :] = 1 / extra.original_weight
+    weights = torch.tensor(extra.weights([one for one in examples if one.label]), device=device)
     batches = training_batches(
         list(map(len, rows)), settings.batch_pieces, settings.epochs, settings.seed
     )

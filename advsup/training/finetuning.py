@@ -14,7 +14,8 @@ from torch.nn import functional
 from advsup.data.examples import Example
 from advsup.neural.training import Schedule, fit
 from advsup.progress import notify
-from advsup.training.bilstm import Augmentation, consistency_loss
+from advsup.training.augmentation import Augmentation
+from advsup.training.bilstm import consistency_loss
 from advsup.victims.checkpoint import Checkpoint
 
 
@@ -51,8 +52,7 @@ def fine_tune(
     sources = [source for source, _ in extra.pairs]
     rows = _encode(start, [one.text for one in examples] + [text for _, text in extra.pairs])
     targets = torch.tensor([start.labels.index(str(one.label)) for one in [*examples, *sources]])
-    weights = torch.ones(len(rows))
-    weights[len(examples) :] = 1 / extra.original_weight
+    weights = torch.tensor(extra.weights(examples))
     row_of = {example.id: row for example, row in zip(examples, rows, strict=False)}
     pairs = [(row_of[one.id], row) for one, row in zip(sources, rows[len(examples) :], strict=True)]
     batches = _batches(len(rows), settings)

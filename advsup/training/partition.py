@@ -37,6 +37,21 @@ class Partition:
     # The word bags that no paraphrase may have. A dev or test split counts even without labels.
     unseen: frozenset[str] = frozenset()
 
+    def without(self, bags: frozenset[str]) -> "Partition":
+        """Keep further texts from training, by their word bags."""
+        ids = {one.id for one in self.training if word_bag(one.text) in bags} if bags else set()
+        training = [one for one in self.training if one.id not in ids]
+        if len({one.label for one in training}) < 2:
+            raise AdvsupError(
+                "--measure-on holds the training texts, so too few are left to train on. "
+                "Give texts that are not in the training rows."
+            )
+        if ids:
+            notify(f"Left out of training, as --measure-on holds them: {len(ids)}.")
+        return replace(
+            self, training=training, held_out=self.held_out | ids, unseen=self.unseen | bags
+        )
+
 
 def partition(
     dataset: Dataset, first: Split, names: Sequence[str], read: Callable[[str], Split], seed: int

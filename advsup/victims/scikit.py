@@ -93,9 +93,13 @@ class ScikitClassifier:
             return False
 
     def refitted(
-        self, texts: Sequence[str], labels: Sequence[str], seed: int
+        self, texts: Sequence[str], labels: Sequence[str], seed: int, counts: Sequence[int] = ()
     ) -> "ScikitClassifier":
-        """Fit a clone with `seed` as every `random_state`. Its classes keep their type."""
+        """Fit a clone with `seed` as every `random_state`. Its classes keep their type.
+
+        `counts` weigh the rows. Where the model takes no weights, a row is repeated that often.
+        """
+        import numpy
         from sklearn.base import clone
 
         twin = clone(self.estimator)
@@ -104,9 +108,17 @@ class ScikitClassifier:
         classes = dict(zip(self.labels or (), self.classes, strict=True))
         if not classes and all(label.isdecimal() and str(int(label)) == label for label in labels):
             classes = {label: int(label) for label in set(labels)}
+        weights = {}
+        if set(counts) - {1} and (name := _weight_parameter(twin)):
+            weights[name] = numpy.array(counts, dtype=float)
+        elif counts:
+            texts, labels = (
+                [it for it, count in zip(one, counts, strict=True) for _ in range(count)]
+                for one in (texts, labels)
+            )
         try:
             with redirect_stdout(sys.stderr):
-                twin.fit(self.inputs(texts), [classes.get(label, label) for label in labels])
+                twin.fit(self.inputs(texts), [classes.get(it, it) for it in labels], **weights)
         except Exception as error:  # the user's steps can raise anything
             raise AdvsupError(
                 f"Fitting {self.name} on the texts raised {type(error).__name__}: {error}. "
@@ -147,6 +159,22 @@ class ScikitClassifier:
                 "vectoriser, as in make_pipeline(vectoriser, model), or wrap it in a function "
                 "that fills in the other columns: file.py:function."
             )
+
+
+def _weight_parameter(estimator: Any) -> str | None:
+    """Give the argument of `fit` that takes the rows' weights, if one does."""
+    import sklearn
+    from sklearn.pipeline import Pipeline
+    from sklearn.utils.validation import has_fit_parameter
+
+    # With routing on, each step would have to be told whether it wants them.
+    if sklearn.get_config()["enable_metadata_routing"]:
+        return None
+    # A subclass, such as imbalanced-learn's, may change the number of rows on the way.
+    if type(estimator) is Pipeline:
+        name, last = estimator.steps[-1]
+        return (inner := _weight_parameter(last)) and f"{name}__{inner}"
+    return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
 
 
 def _last_step(estimator: Any) -> Any:

@@ -110,7 +110,7 @@ def test_only_the_plain_method_trains_on_paraphrases_that_changed_the_meaning(op
         ({"runs": 0}, "--runs"),
         ({"method": "best"}, "plain"),
         ({"data_format": "xls"}, "parquet"),
-        ({"data_only": True, "method": "consistent"}, "plain or verified"),
+        ({"data_only": True, "method": "consistent"}, "plain, verified, tuned"),
         ({"save_model": "model.joblib"}, "for a scikit-learn pipeline"),
         ({"split": "train"}, "trains on that split"),
     ],

@@ -22,7 +22,7 @@ from advsup.attacks.protocol import Attack
 from advsup.data.examples import Example
 from advsup.paraphrase.pipeline import Pipeline
 from advsup.training import finetuning
-from advsup.training.bilstm import Augmentation
+from advsup.training.augmentation import Augmentation
 from advsup.validity.check import ValidityCheck
 from advsup.validity.protocol import Verdict
 from advsup.victims.loading import load_classifier
@@ -165,7 +165,7 @@ def test_splits_are_trained_and_measured_as_given():
 
 def test_a_paraphrase_that_is_a_measured_text_is_not_trained_on():
     splits = {"train": ROWS, "test": [ROWS[0] | {"body": reworded(TEXTS[0])}]}
-    rows = read_csv(advsup.augment(pipeline(), splits, **OPTIONS).data)
+    rows = read_csv(advsup.augment(pipeline(), splits, method="verified", **OPTIONS).data)
     assert [int(row["advsup_source"]) for row in rows[30:]] == list(range(1, 30))
 
 

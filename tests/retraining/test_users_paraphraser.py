@@ -21,6 +21,7 @@ ROWS = [
     for word, label in (("great", "good"), ("awful", "bad"))
 ]
 OPTIONS = {"dataset": {"train": ROWS[:6], "test": ROWS[6:]}, "threshold": 0, "runs": 1}
+OPTIONS |= {"method": "verified"}
 IN_A_FILE = "def reword(texts):\n    return [[one.replace('but', 'although')] for one in texts]\n"
 
 

@@ -14,7 +14,7 @@ class Search(Attack):
     rows_at_once = 64
 
     def try_candidates(self, trials: Sequence[Trial], questions: Questions) -> None:
-        pipeline = replace(self.pipeline, templates=self.templates)
+        pipeline = self.search_pipeline
         rewriters = [one for one in self.paraphrasers if one.follows_templates]
         offered = pipeline.every([trial.outcome.text for trial in trials])
         searches = [
