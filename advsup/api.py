@@ -5,19 +5,24 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from advsup.attacks.cost import most_queries
 from advsup.attacks.data import AttackData
 from advsup.attacks.judging import judge_run
 from advsup.attacks.replay import attack_paraphrasers
 from advsup.attacks.results import describe
 from advsup.attacks.running import attack_examples, choose_attack
 from advsup.attacks.settings import AttackSettings, taking
+from advsup.chat.client import counting_tokens
 from advsup.data.loading import Dataset
 from advsup.data.location import access_to
 from advsup.diagnosis.baseline import Baseline
+from advsup.diagnosis.causes import MOST_CAUSES
 from advsup.diagnosis.gate import check_limit
 from advsup.diagnosis.results import diagnose
+from advsup.diagnosis.undoing import MOST_UNDONE
 from advsup.neural.devices import using
 from advsup.paraphrase.loading import load_paraphrasers
+from advsup.progress import notify
 from advsup.reporting.junit import junit_file
 from advsup.retraining import command as retraining
 from advsup.retraining.augmented_file import AugmentRun
@@ -27,7 +32,8 @@ from advsup.runs.folder import Run
 from advsup.runs.loop import Executor
 from advsup.runs.writer import open_run
 from advsup.validity.loading import load_check
-from advsup.victims.loading import Model, load_classifier
+from advsup.victims.chat import ChatClassifier
+from advsup.victims.loading import Model
 from advsup.victims.whereabouts import whereabouts
 
 
@@ -55,13 +61,16 @@ def attack(
         settings = AttackSettings(model, dataset, **options)
         executor = _executor(settings)
         stack.enter_context(using(settings.local_device))
+        tokens = stack.enter_context(counting_tokens())
 
         data = AttackData.load(settings)
         baseline = Baseline.load(data, baseline_model)
         paraphrasers = attack_paraphrasers(settings)
-        victim, model_source = data.victim(load_classifier(model)), whereabouts(model)
+        victim, model_source = data.victim(settings.load_model()), whereabouts(model)
         method = choose_attack(data, paraphrasers, load_check(settings.check))
         judge = data.judge(victim.classifier.name)
+        if isinstance(victim.classifier, ChatClassifier):
+            notify(most_queries(method, data, (MOST_UNDONE, MOST_CAUSES)))
 
         about, resumable = describe(method, data, judge, victim), settings.has_only_names
         with open_run("attack", about, settings.out, started, resumable, data.access) as run:
@@ -72,7 +81,8 @@ def attack(
             settings.marks.save_in(run.folder)
             if report:
                 report.write(data.split.dataset, run.outcomes, results, data.access)
-            return run.finish(None, results | {"model_source": model_source})
+            results |= {"model_source": model_source} | ({"tokens": tokens()} if tokens() else {})
+            return run.finish(None, results)
 
 
 @taking(AugmentSettings)
@@ -86,7 +96,7 @@ def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -
     """
     started, settings = time.monotonic(), AugmentSettings(model, dataset, **options)
     executor = _executor(settings)
-    with using(settings.local_device):
+    with using(settings.local_device), counting_tokens():
         data = AttackData.load(settings)
         paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
         return retraining.augment(settings, data, paraphrasers, executor, started)

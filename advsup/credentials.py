@@ -9,6 +9,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, quote, quote_plus
 
 HEADER_VARIABLE = "ADVSUP_HTTP_HEADER"
+KEY_VARIABLE = "OPENAI_API_KEY"
 _MASK = "***"
 _SHORTEST_SECRET, _LONGEST_WORD = 4, 7
 
@@ -37,7 +38,10 @@ def masked(text: str) -> str:
     """Hide the logins and query values of addresses, and every known secret, in a message."""
     headers = os.environ.get(HEADER_VARIABLE, "").splitlines()
     values = (line.split(":", 1)[-1] for line in headers)
-    if known := _pattern(frozenset(_known | _header_secrets(values))):
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    # A local server takes any word for a key, and a word may be a label too.
+    keys = {key} if len(key) > _LONGEST_WORD or re.search(r"\d", key) else set()
+    if known := _pattern(frozenset(_known | keys | _header_secrets(values))):
         text = known.sub(_MASK, text)
     text = _LOGIN.sub(rf"\1{_MASK}@", text)
     for pattern in (_QUERY_VALUE, _ENCODED_LOGIN, _ENCODED_VALUE, _NAMED_VALUE):

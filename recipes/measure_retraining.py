@@ -62,7 +62,7 @@ def transformer(rows: Rows, folder: Path) -> Any:
             ENCODER, id2label=labels
         )
         start: Any = load_classifier((network, transformers.AutoTokenizer.from_pretrained(ENCODER)))
-        settings = FineTuningSettings(epochs=20, learning_rate=2e-4)
+        settings = FineTuningSettings(epochs=12, learning_rate=2e-4)
         progress = folder / "checkpoint.safetensors"
         fine_tune(start.checkpoint, examples(rows), settings, progress, Augmentation(), "Training")
         for part in (network, start.checkpoint.tokenizer):

@@ -12,11 +12,11 @@ import advsup
 ROOT = Path(advsup.__file__).parent
 # A package imports only from those before it. The shared bases may use `text`, which is first.
 ORDER = """version credentials errors text progress access files isolation memory switches
-cache_file cache hub neural
+cache_file cache hub neural address chat
 data user_code english syntax sup victims paraphrase validity runs attacks diagnosis checking
 training retraining evaluation rating reporting integrations api cli""".split()
 HEAVY = {"torch", "transformers", "datasets", "scipy", "sklearn", "numpy", "textattack", "stanza"}
-HEAVY |= {"ray"}
+HEAVY |= {"ray", "openai"}
 
 
 def imports():

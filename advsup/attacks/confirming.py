@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from advsup.attacks.questions import Questions
+from advsup.attacks.questions import Questions, rows_at_once
 from advsup.attacks.trial import Trial
 from advsup.data.examples import Example, sample_positions
 from advsup.errors import AdvsupError
@@ -10,7 +10,7 @@ from advsup.runs.lines import LineFile
 from advsup.runs.records import Outcome
 from advsup.victims.querying import Answer, Fault, Victim
 
-_FURTHER_TRIES_ONCE_IT_WAVERS = 5
+FURTHER_TRIES_ONCE_IT_WAVERS = 5
 _ROWS_ASKED_ON_RESUMING = 64
 # How the reason ends when it was the model, and not the check, that left a flip unverified.
 ASKED_AGAIN = "when it was asked again"
@@ -22,7 +22,7 @@ class ModelChanged(AdvsupError):
 
 def confirm_flips(trials: Sequence[Trial], questions: Questions) -> None:
     """A flip stays verified only if it holds when it and its source are each asked alone."""
-    for _ in range(1 + _FURTHER_TRIES_ONCE_IT_WAVERS):
+    for _ in range(1 + FURTHER_TRIES_ONCE_IT_WAVERS):
         for trial in trials:
             _confirm(trial, questions)
         if not any(trial.outcome.unsteady for trial in trials):
@@ -53,10 +53,10 @@ def require_same_model(
     A model's name does not show what its function loads, or what its service runs. The first
     verified flips are asked too, since they lie nearest to the model's boundary.
     """
-    drawn = set(sample_positions(done, _ROWS_ASKED_ON_RESUMING, seed=0))
+    room = rows_at_once(victim, _ROWS_ASKED_ON_RESUMING)
+    drawn = set(sample_positions(done, room, seed=0))
     asked: list[Example] = []
     saved: dict[tuple[int, str], str | None] = {}
-    room = _ROWS_ASKED_ON_RESUMING
     for at, (outcome, example) in enumerate(zip(outcomes, examples, strict=False)):
         flips = outcome.verified_flips[:1] if room else []
         if outcome.is_scored and not outcome.unsteady and (at in drawn or flips):

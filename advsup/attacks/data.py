@@ -9,6 +9,7 @@ from advsup.access import Access
 from advsup.attacks.replay import Replay
 from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example, Split, sample_examples
+from advsup.data.labels import labels_in
 from advsup.data.loading import Dataset, load_split, split_names
 from advsup.data.location import access_to
 from advsup.data.sources import WHOLE
@@ -19,6 +20,7 @@ from advsup.runs.folder import Run
 from advsup.validity.judge import Judge, choose_judge
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
+from advsup.victims.set_victim import SetVictim
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,25 @@ class AttackData:
     def victim(self, classifier: Classifier) -> Victim:
         """Have the model answer in this data's labels, and in those of the saved failures."""
         pairs, labels = self.settings.label_pairs, set(self.split.labels)
+        if self.settings.multi_label:
+            listed = [
+                *self.split.class_names,
+                *(it for one in self.replay.files for it in one.listed),
+            ]
+            others = sorted(set().union(*map(labels_in, self.replay.labels | labels)))
+            return SetVictim(classifier, list(dict.fromkeys([*listed, *others])), pairs)
+        if any(one.flip.gained is not None for file in self.replay.files for one in file.failures):
+            raise AdvsupError("The saved failures are of sets of labels. Add --multi-label.")
         if self.replay.labels <= labels:
             return Victim.for_split(classifier, self.split, pairs)
         return Victim(classifier, self.replay.labels | labels, pairs)
 
     def judge(self, victim_name: str) -> Judge | None:
         settings, name = self.settings, self.dataset if isinstance(self.dataset, str) else ""
+        if settings.multi_label or (self.examples and self.examples[0].context is not None):
+            if settings.judge not in (None, "none"):
+                raise AdvsupError("A judge gives one text one label. Leave out --judge.")
+            return None
         if labels := self.split.labels:
             pairs = settings.label_pairs
             return choose_judge(settings.judge, name, labels, victim_name, pairs, settings.check)
@@ -91,7 +106,11 @@ class AttackData:
 
 
 def _read(settings: AttackSettings, dataset: Dataset, name: str | None) -> Split:
-    columns = {"text_column": settings.text_column, "label_column": settings.label_column}
+    columns: dict[str, Any] = {
+        "text_column": settings.text_column,
+        "label_column": settings.label_column,
+    }
+    columns |= {"context_column": settings.context_column, "multi_label": settings.multi_label}
     return load_split(dataset, name, settings.data_dir, **columns, **_spelling(settings))
 
 

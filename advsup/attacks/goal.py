@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from advsup.data.examples import Example
+from advsup.data.labels import labels_in
 from advsup.victims.querying import Answer
+from advsup.victims.set_victim import SetAnswer
 
 _LEAST_PROBABILITY = 1e-30
 _WIDEST_MARGIN = 1e6
@@ -47,6 +49,20 @@ class AnotherLabel:
         return round(max(-_WIDEST_MARGIN, min(lead, _WIDEST_MARGIN)), _DIGITS)
 
 
+@dataclass(frozen=True)
+class AnotherSet(AnotherLabel):
+    """The goal for a model that gives a set of labels: one gained, or one lost."""
+
+    def margin(self, answer: Answer) -> float:
+        """Give the lead of the label that is nearest to changing sides."""
+        wanted, leads = labels_in(self.right), []
+        for label, score in (answer.scores or {}).items():
+            given, withheld = (math.log(max(it, _LEAST_PROBABILITY)) for it in (score, 1 - score))
+            leads.append(given - withheld if label in wanted else withheld - given)
+        return round(min(leads, default=0.0), _DIGITS)
+
+
 def goal_for(example: Example, source_answer: Answer) -> Goal:
     """In data without labels, the model's answer to the source stands for the label."""
-    return AnotherLabel(example.label or source_answer.label)
+    kind = AnotherSet if isinstance(source_answer, SetAnswer) else AnotherLabel
+    return kind(example.label or source_answer.label)

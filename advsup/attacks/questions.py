@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
+from typing import Self
 
 from more_itertools import constrained_batches
 
@@ -31,6 +32,12 @@ class Prepared(Example):
     row: Row | None = field(default=None, hash=False)
     answer: Answer | Fault | None = field(default=None, hash=False)
 
+    @classmethod
+    def of(cls, it: Example, row: Row | None = None) -> Self:
+        return cls(
+            it.id, it.text, it.label, row, context=it.context, context_first=it.context_first
+        )
+
 
 class Questions:
     """Each distinct question is sent once. Answers are kept for one chunk only, since a score's
@@ -40,6 +47,7 @@ class Questions:
         self._victim = victim
         prepared = [one for one in examples if isinstance(one, Prepared)]
         self._rows = {one.id: one.row for one in prepared if one.row is not None}
+        self._paired = {one.id: one for one in examples if one.context is not None}
         self._known = {self._key((one.id, one.text)): one.answer for one in prepared if one.answer}
 
     def ask(self, questions: Sequence[Question]) -> list[Answer | Fault]:
@@ -52,11 +60,19 @@ class Questions:
         return self._send([question])[0]
 
     def _key(self, question: Question) -> Question | str:
-        return question if self._rows else question[1]
+        return question if self._rows or self._paired else question[1]
 
     def _send(self, questions: Sequence[Question]) -> list[Answer | Fault]:
         rows = [self._rows[at] for at, _ in questions] if self._rows else None
-        return self._victim.answers([text for _, text in questions], rows)
+        # A model that reads whole rows finds the other text there.
+        paired = {} if rows else self._paired
+        texts = [paired[at].for_model(text) if paired else text for at, text in questions]
+        return self._victim.answers(texts, rows)
+
+
+def rows_at_once(victim: Victim | None, usual: int) -> int:
+    """A model whose answers are paid for may ask for smaller chunks and samples."""
+    return min(usual, getattr(victim and victim.classifier, "rows_at_once", usual))
 
 
 def settle(
@@ -68,18 +84,23 @@ def settle(
     """
     prepared = with_rows(victim, examples, split)
     is_listed = victim.labels or victim.classifier.labels
-    size = _SETTLING_SAMPLE if is_listed else _SAMPLE_WITHOUT_LABELS
+    size = rows_at_once(victim, _SETTLING_SAMPLE) if is_listed else _SAMPLE_WITHOUT_LABELS
     drawn = _of_every_label(prepared, skip, size)
     rows = [one.row for one in drawn if one.row is not None]
-    answers = victim.settle([it.text for it in drawn], rows or None, [it.label for it in drawn])
-    known = {one.id if rows else one.text: it for one, it in zip(drawn, answers, strict=True)}
-    return mapped(lambda it: replace(it, answer=known.get(it.id if rows else it.text)), prepared)
+    texts = [it.text if rows else it.for_model(it.text) for it in drawn]
+    answers = victim.settle(texts, rows or None, [it.label for it in drawn])
+
+    def key(example: Example) -> object:
+        return example.id if rows else (example.text, example.context)
+
+    known = dict(zip(map(key, drawn), answers, strict=True))
+    return mapped(lambda it: replace(it, answer=known.get(key(it))), prepared)
 
 
 def with_rows(victim: Victim, examples: Sequence[Example], split: Split) -> Sequence[Prepared]:
     name_text_column(victim, split.text_column)
     if not (columns := getattr(victim.classifier, "columns", None)):
-        return mapped(lambda one: Prepared(one.id, one.text, one.label), examples)
+        return mapped(Prepared.of, examples)
     rows = split.rows or [{}]
     missing = [name for name in columns if name not in rows[0]]
     if missing or examples[-1].id >= len(rows):
@@ -87,7 +108,7 @@ def with_rows(victim: Victim, examples: Sequence[Example], split: Split) -> Sequ
             f"The model also reads the columns {listed(missing or columns)}, which are missing "
             "from the examples. Give a --dataset that has them, for every text."
         )
-    return mapped(lambda one: Prepared(one.id, one.text, one.label, rows[one.id]), examples)
+    return mapped(lambda one: Prepared.of(one, rows[one.id]), examples)
 
 
 def name_text_column(victim: Victim, name: str | None) -> None:

@@ -60,8 +60,9 @@ class Replay:
     def labels(self) -> set[str]:
         return {label for file in self.files for label in file.labels}
 
-    def saved_for(self, text: str) -> list[SavedFailure]:
-        return [failure for file in self.files for failure in file.saved_for(text)]
+    def saved_for(self, example: Example | Outcome) -> list[SavedFailure]:
+        found = (failure for file in self.files for failure in file.saved_for(example.text))
+        return [failure for failure in found if failure.context == example.context]
 
     def split(self) -> Split:
         """Give the failures' own sources, for a replay without a data set."""
@@ -74,7 +75,7 @@ class Replay:
             return examples
         labelled = (
             replace(one, label=found[0].label)
-            if not one.label and (found := self.saved_for(one.text))
+            if not one.label and (found := self.saved_for(one))
             else one
             for one in examples
         )
@@ -87,7 +88,7 @@ class Replay:
         replayed, misclassified, relabelled = set(), 0, 0
         untried = {one.source for one in self._failures() if one.flip.verified}
         for outcome in outcomes:
-            if outcome.is_scored and (found := self.saved_for(outcome.text)):
+            if outcome.is_scored and (found := self.saved_for(outcome)):
                 untried.difference_update(one.source for one in found)
                 relabelled += outcome.label != found[0].label
                 if outcome.is_correct:
@@ -104,9 +105,11 @@ class Replay:
         }
 
     def _sources_beyond(self, examples: Iterable[Example], first_id: int) -> Iterator[Example]:
-        found = {one.source for example in examples for one in self.saved_for(example.text)}
-        rows = dict.fromkeys(one[:2] for one in self._failures() if one.source not in found)
-        yield from (Example(at, *row) for at, row in enumerate(rows, first_id))
+        found = {(one.source, it.context) for it in examples for one in self.saved_for(it)}
+        beyond = (one for one in self._failures() if (one.source, one.context) not in found)
+        rows = dict.fromkeys((it.source, it.label, it.context, it.context_first) for it in beyond)
+        for at, (text, label, context, is_first) in enumerate(rows, first_id):
+            yield Example(at, text, label, context=context, context_first=is_first)
 
     def _failures(self) -> Iterator[SavedFailure]:
         return (failure for file in self.files for failure in file.failures)

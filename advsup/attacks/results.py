@@ -55,6 +55,7 @@ def describe(
         **({"budget": settings.budget} if settings.budget else {}),
         **({"keep": settings.kept_terms.name} if settings.kept_terms.terms else {}),
         **({"noise": ",".join(settings.noises)} if settings.noises else {}),
+        **({"multi_label": True} if settings.multi_label else {}),
         "check": attack.check.name,
         **({"verdicts": settings.marks.name} if settings.marks.name else {}),
         **({"baseline": baselines[0].name} if baselines else {}),

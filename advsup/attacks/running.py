@@ -12,7 +12,7 @@ from advsup.attacks.confirming import require_same_model
 from advsup.attacks.data import AttackData
 from advsup.attacks.per_template import PerTemplateAttack
 from advsup.attacks.protocol import Attack
-from advsup.attacks.questions import name_text_column, settle
+from advsup.attacks.questions import name_text_column, rows_at_once, settle
 from advsup.attacks.replay import attack_paraphrasers
 from advsup.attacks.search.attack import Search
 from advsup.attacks.templates import ranked_templates
@@ -26,7 +26,6 @@ from advsup.runs.loop import Executor, work_through
 from advsup.runs.records import Outcome
 from advsup.validity.loading import load_check
 from advsup.validity.protocol import Check
-from advsup.victims.loading import load_classifier
 from advsup.victims.querying import Victim
 
 Chunk = Sequence[Example]
@@ -50,7 +49,15 @@ def attack_examples(
     examples = settle(victim, examples, split, attack.why_skipped)
     same_model = partial(require_same_model, outcomes, examples, victim)
     work = ChunkWork(type(attack).run, attack, victim)
-    work_through(examples, work, outcomes, "Attacking", attack.rows_at_once, executor, same_model)
+    work_through(
+        examples,
+        work,
+        outcomes,
+        "Attacking",
+        rows_at_once(victim, attack.rows_at_once),
+        executor,
+        same_model,
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +114,7 @@ def _load_work(
         paraphrasers = attack_paraphrasers(settings)
         attack = replace(attack, paraphrasers=paraphrasers, check=load_check(settings.check))
         if victim:
-            victim.classifier = load_classifier(settings.model)
+            victim.use(settings.load_model())
             name_text_column(victim, victim.text_column)
     work = ChunkWork(task, attack, victim)
     for ours, wanted in zip(work.names(), names, strict=True):

@@ -16,7 +16,8 @@ from advsup.runs.folder import Run
 from advsup.syntax.frequent import check_top_k
 from advsup.validity.loading import CheckChoice
 from advsup.validity.marks import Marks
-from advsup.victims.loading import Model
+from advsup.victims.loading import Model, load_classifier
+from advsup.victims.protocol import Classifier
 from advsup.victims.querying import read_label_map
 
 Call = TypeVar("Call", bound=Callable[..., Any])
@@ -37,6 +38,9 @@ class AttackSettings:
     split: str | None = None
     text_column: str | None = None
     label_column: str | None = None
+    context_column: str | None = None
+    multi_label: bool = False
+    prompt: str | Path | None = None
     encoding: str | None = None
     separator: str | None = None
     label_map: str | Mapping[str, str] | None = None
@@ -77,6 +81,8 @@ class AttackSettings:
             )
         if self.limit is not None and self.limit < 1:
             raise AdvsupError(f"--limit is {self.limit}. Give 1 or more, or leave it out.")
+        if self.prompt and not (isinstance(self.model, str) and self.model.startswith("chat:")):
+            raise AdvsupError("--prompt is for a chat model. Give --model chat:MODEL@URL too.")
         if not isinstance(self.ray, bool | str | None):
             raise AdvsupError(f"ray is {self.ray!r}. Give True, False or a cluster's address.")
 
@@ -92,6 +98,12 @@ class AttackSettings:
         parts = self.paraphraser, self.top_k, self.threshold, self.budget
         is_chosen = any(part is not None for part in parts)
         return "paper" if is_chosen or is_named(self.dataset, "sst") else "quick"
+
+    def load_model(self, model: Model = None) -> Classifier:
+        """Load the model under attack, or another that is to be read in the same way."""
+        return load_classifier(
+            self.model if model is None else model, self.prompt, self.multi_label
+        )
 
     @property
     def templates_tried(self) -> int:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from advsup.attacks.goal import Goal, goal_for
 from advsup.attacks.questions import Questions, Skipping
 from advsup.data.examples import Example
+from advsup.data.labels import labels_in
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.records import Outcome
 from advsup.validity.marks import Marks
 from advsup.validity.protocol import Verdict
 from advsup.victims.querying import Answer, Fault
+from advsup.victims.set_victim import SetAnswer
 
 _CONFIDENCE_DIGITS = 4
 
@@ -32,6 +34,9 @@ class Trial:
             return None
         found = replace(candidate, prediction=answer.label, confidence=_confidence(answer))
         found.flipped = self.goal.is_flip(answer)
+        if found.flipped and isinstance(answer, SetAnswer):
+            wanted, given = labels_in(str(self.outcome.expected)), labels_in(answer.label)
+            found.gained, found.lost = sorted(given - wanted), sorted(wanted - given)
         if found.flipped and (mark := self.marks.verdict(self.outcome.text, found)):
             record_verdict(found, mark)
         return found if found.flipped else replace(found, verified=None, reason=None)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from advsup.chat.client import counting_tokens
 from advsup.checking.pairs import CheckedPairs, check_pairs, read_pairs
 from advsup.checking.run import check_run
 from advsup.errors import AdvsupError
@@ -28,7 +29,7 @@ def check(
     if isinstance(pairs, str | Path):
         pairs = Path(pairs).expanduser()
         pairs = Run.read(pairs) if pairs.is_dir() else pairs
-    with using(device):
+    with using(device), counting_tokens():
         if isinstance(pairs, Run):
             return check_run(pairs, load_check(check), out, isinstance(check, str))
         if out:

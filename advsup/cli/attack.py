@@ -9,7 +9,7 @@ import typer
 
 from advsup.api import attack as run_attack
 from advsup.attacks.replay import Replay
-from advsup.cli.options import ATTACK_OPTIONS, DATASETS, CommandWithRay, for_call, option
+from advsup.cli.options import ATTACK_OPTIONS, DATASETS, RunCommand, for_call, option
 from advsup.diagnosis.gate import condition
 from advsup.errors import AdvsupError
 from advsup.progress import notify
@@ -44,7 +44,7 @@ class GateFailed(Exception):
     """The one way to exit with status 1."""
 
 
-class AttackCommand(CommandWithRay):
+class AttackCommand(RunCommand):
     """A mistyped option must not leave the last run's JUnit file to be taken for this one's."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from advsup.cli import attack, augment, check, compare, evaluate, paraphrase, rate, report, train
-from advsup.cli.options import CommandWithRay
+from advsup.cli.options import RunCommand
 from advsup.credentials import masked
 from advsup.errors import AdvsupError
 from advsup.progress import notify
@@ -23,7 +23,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(cls=attack.AttackCommand)(attack.attack)
-app.command(cls=CommandWithRay)(augment.augment)
+app.command(cls=RunCommand)(augment.augment)
 app.command()(report.report)
 app.command()(compare.compare)
 app.command()(paraphrase.paraphrase)

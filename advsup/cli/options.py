@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from typer import Option
 from typer.core import TyperCommand
 
+from advsup.cli.project_settings import COMMANDS, project_defaults
+
 DATASETS = (
     "A CSV, TSV, JSON, Parquet or xlsx file, a labelling tool's export, a folder, hf:NAME, "
     "or demo, sst, trec, cr or agnews."
@@ -23,7 +25,7 @@ ATTACK_OPTIONS = {
     "model": option(
         str,
         "bilstm (shipped, for SST), a saved model's folder, hf:NAME, a .joblib or .pkl file, "
-        "file.py:name, or a URL.",
+        "file.py:name, chat:MODEL@URL, or a URL.",
     ),
     "dataset": option(str, DATASETS),
     "split": option(str | None, "The split to attack. Default: dev, or else test."),
@@ -31,6 +33,11 @@ ATTACK_OPTIONS = {
     "label_column": option(
         str | None, "The column of labels, or none to ignore them. Default: found."
     ),
+    "context_column": option(
+        str | None, "The other text of a pair. The model reads both, and this one stays as it is."
+    ),
+    "multi_label": option(bool, "Each text has a set of labels, and a changed set is a flip."),
+    "prompt": option(Path | None, "A chat model's prompt: a file with {text} where a text goes."),
     "encoding": option(
         str | None, "The data's encoding, such as cp1252 or utf-16. Default: found."
     ),
@@ -47,8 +54,9 @@ ATTACK_OPTIONS = {
     ),
     "paraphraser": option(
         str | None,
-        "sup, rules, lexical, phrases, natural, hf:NAME, file.py:name, a trained model's folder, "
-        "or file:PATH (a table of paraphrases, or a run to replay); several with commas.",
+        "sup, rules, lexical, phrases, natural, hf:NAME, chat:MODEL@URL, file.py:name, a trained "
+        "model's folder, or file:PATH (a table of paraphrases, or a run to replay); several "
+        "with commas.",
     ),
     "keep": option(
         str | None, "Terms that no paraphrase may change: with commas, or a file with one a line."
@@ -65,7 +73,7 @@ ATTACK_OPTIONS = {
     "check": option(
         str,
         "What decides whether a paraphrase kept the meaning: builtin, builtin:FOLDER (an adapter "
-        "that you trained), hf:NAME (an entailment model), file.py:name, or none.",
+        "that you trained), hf:NAME (an entailment model), chat:MODEL@URL, file.py:name, or none.",
     ),
     "verdicts": option(
         Path | None,
@@ -114,10 +122,15 @@ def for_call(call: Callable[..., Any], spellings: dict[str, Any], **defaults: An
     return decorate
 
 
-class CommandWithRay(TyperCommand):
-    """Typer has no option whose value is optional, so a bare --ray is given one here."""
+class RunCommand(TyperCommand):
+    """`attack` and `augment`, whose defaults a project may set."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if "--help" not in args:
+            commands = (ctx.parent.command.commands[name] for name in COMMANDS)
+            options = {it.name: {one.name for one in it.params} for it in commands}
+            ctx.default_map = project_defaults(str(self.name), options)
+        # Typer has no option whose value is optional, so a bare --ray is given one here.
         is_bare = [following.startswith("-") for following in [*args, "-"][1:]]
         words = zip(args, is_bare, strict=True)
         filled = ["--ray=local" if word == "--ray" and bare else word for word, bare in words]

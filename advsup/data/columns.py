@@ -1,6 +1,8 @@
 """Which column holds the texts, and which the labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 from advsup.data.cells import (
     are_classes,
@@ -12,6 +14,7 @@ from advsup.data.cells import (
     recur,
 )
 from advsup.data.grid import Table, column_key, listed
+from advsup.data.spool import mapped
 from advsup.errors import AdvsupError
 
 TEXT_NAMES = ("text", "sentence", "review")
@@ -57,22 +60,35 @@ def find_columns(table: Table, text: str | None, label: str | None) -> tuple[int
         text = table.text_column if text is None else text
         label = (table.label_column or NO_COLUMN) if label is None else label
     unlabelled = label is not None and label.lower() == NO_COLUMN
-    label_at = None if label is None or unlabelled else _given(table, label, "--label-column")
+    label_at = None if label is None or unlabelled else column_at(table, label, "--label-column")
     values = column_values(table)
     if text is None:
         text_at = _text_column(table, values, label_at)
         _refuse_pair(table, values, text_at, label_at)
     else:
-        text_at = _given(table, text, "--text-column")
+        text_at = column_at(table, text, "--text-column")
     if text_at == label_at:
         raise AdvsupError("--text-column and --label-column are the same column. Name two.")
     return text_at, _label_column(table, values, text_at) if label is None else label_at
 
 
-def columns_taken(table: Table, text_at: int, label_at: int | None) -> str:
+def without_columns(table: Table, hidden: Collection[int | None]) -> Table:
+    """Blank some columns, so that none is taken for the texts or the labels."""
+
+    def blanked(cells: Sequence[Any]) -> list[Any]:
+        return ["" if at in hidden else cell for at, cell in enumerate(cells)]
+
+    return (
+        replace(table, names=blanked(table.names), rows=mapped(blanked, table.rows))
+        if hidden
+        else table
+    )
+
+
+def columns_taken(table: Table, text_at: int, label_at: int | None, labels: str = "") -> str:
     """A sentence that says which columns are read, and which other prose is not."""
     names, values = table.unique_names(), column_values(table)
-    labels = "no labels" if label_at is None else f"labels from {names[label_at]!r}"
+    labels = labels or ("no labels" if label_at is None else f"labels from {names[label_at]!r}")
     unread = [names[at] for at in _other_prose(values, text_at, label_at)]
     return (
         f"{table.path}: {len(table.rows):,} row{'s' * (len(table.rows) > 1)}, with texts from the "
@@ -84,7 +100,7 @@ def are_header_words(cells: Iterable[str]) -> bool:
     return all(name_words(cell) & HEADER_WORDS for cell in cells if cell.strip())
 
 
-def _given(table: Table, name: str, option: str) -> int:
+def column_at(table: Table, name: str, option: str) -> int:
     names = table.unique_names()
     at = names.index(name) if name in names else table.find(name)
     if at is None and name.isdecimal() and 1 <= int(name) <= len(names):

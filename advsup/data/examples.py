@@ -13,6 +13,13 @@ from advsup.data.spool import spooled
 Item = TypeVar("Item")
 
 
+class Pair(tuple[str, str]):
+    """Two texts in the order of the file's columns. It also knows which is which."""
+
+    text: str
+    context: str
+
+
 @dataclass(frozen=True)
 class Example:
     """`id` is the row's position in its split, from 0. A row with no usable label has None."""
@@ -20,6 +27,17 @@ class Example:
     id: int
     text: str
     label: str | None
+    # The other text of a pair, which is not paraphrased, and whether the model reads it first.
+    context: str | None = field(default=None, kw_only=True)
+    context_first: bool | None = field(default=None, kw_only=True)
+
+    def for_model(self, text: str) -> Any:
+        """Give what the model reads when `text` stands in for the example's own."""
+        if self.context is None:
+            return text
+        pair = Pair((self.context, text) if self.context_first else (text, self.context))
+        pair.text, pair.context = text, self.context
+        return pair
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,7 @@ class Split:
     text_column: str | None = None
     label_column: str | None = None
     # Where the rows hold class numbers and the data set names them: the labels, in that order.
+    # Where each row has a set of labels: all the single ones, in order.
     class_names: Sequence[str] = ()
     # Sentences on the lines that are neither a row nor the header. They quote no text.
     omissions: Sequence[str] = ()
@@ -51,7 +70,10 @@ class Split:
         """A short hash of the rows, so that runs on different data never look alike."""
         digest = hashlib.sha256(b"[")  # of one JSON list of [text, label]
         for at, example in enumerate(self.examples):
-            digest.update(b", " * (at > 0) + json.dumps([example.text, example.label]).encode())
+            digest.update(
+                b", " * (at > 0)
+                + json.dumps([example.for_model(example.text), example.label]).encode()
+            )
         digest.update(b"]")
         return digest.hexdigest()[:12]
 

@@ -13,6 +13,7 @@ _LIST = re.compile(r"[\[({]\s*(?:(['\"]).+\1|\d+)\s*[, ]\s*(?:['\"].+|\d[\d, ]*)
 # What may join labels, and how many joined ones it takes to be sure: "home & garden" can be a
 # class beside "home" and "garden". By ATIS's custom, "#" makes one class of several.
 _JOINERS = {"|": 1, ";": 1, ",": 1, "/": 2, "&": 2, "+": 2, " ": 2}
+NO_LABELS = "(none)"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f")) | {ord("−"): "-"}
 
 
@@ -26,6 +27,17 @@ def clean_label(label: object) -> str | None:
     """A row's label, or None if it is marked as having none."""
     name = label_name(label)
     return None if label is None or name in _NO_LABEL else name
+
+
+def set_name(labels: Iterable[object]) -> str:
+    """Spell a set of labels as one, such as `billing|delivery`, so that equal sets are equal."""
+    return (
+        "|".join(sorted({label_name(one).replace("|", "/") for one in labels} - {""})) or NO_LABELS
+    )
+
+
+def labels_in(name: str) -> set[str]:
+    return set(map(label_name, name.split("|"))) - {"", NO_LABELS}
 
 
 def classes_among(names: Iterable[str]) -> set[str]:

@@ -9,13 +9,13 @@ from typing import Self, TypedDict
 from advsup.attacks.data import AttackData
 from advsup.attacks.questions import Questions, settle, with_rows
 from advsup.data.examples import Example
-from advsup.diagnosis.comparison import Standing, fates, paired
+from advsup.diagnosis.comparison import Standing, fates, paired, row_key
 from advsup.diagnosis.probing import Prober
 from advsup.errors import AdvsupError
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.folder import Run
 from advsup.runs.records import Outcome
-from advsup.victims.loading import Model, load_classifier
+from advsup.victims.loading import Model
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Fault, Victim
 from advsup.victims.whereabouts import find_again, whereabouts
@@ -52,13 +52,13 @@ class Baseline:
                 raise AdvsupError("--baseline-model needs --baseline, the run of that model.")
             return None
         run = Run.read_attack(data.settings.baseline)
-        rows = {hash((one.text, one.label)) for one in run.each_example() if one.is_scored}
-        if not any(hash((one.text, one.label)) in rows for one in data.examples):
+        rows = {row_key(one) for one in run.each_example() if one.is_scored}
+        if not any(row_key(one) in rows for one in data.examples):
             raise AdvsupError(
                 f"The baseline {run.folder} has none of these examples. "
                 "Give the --dataset, --split, --limit and --seed that it had."
             )
-        return cls(run, data, None if model is None else load_classifier(model))
+        return cls(run, data, None if model is None else data.settings.load_model(model))
 
     def worse(self, outcomes: Iterable[Outcome], prober: Prober) -> Worse:
         """An example that the baseline's run lacks is worse if its model does better on it."""
@@ -102,7 +102,7 @@ class Baseline:
             self.named or self._stored_model(prober)
         )
         settle(victim, self.data.examples, self.data.split, prober.attack.why_skipped)
-        examples = [Example(it.id, it.text, it.label) for _, it in drawn]
+        examples = [it.example for _, it in drawn]
         if _differing(victim, examples, [was for was, _ in drawn], self.data) > _MOST_DIFFERING:
             raise AdvsupError(
                 f"{victim.classifier.name} does not give the answers that {self.run.folder} holds"
@@ -114,7 +114,7 @@ class Baseline:
         stored, name = self.run.summary.get("model_source"), self.run.summary["settings"]["model"]
         source = find_again(stored)
         if stored != whereabouts(self.data.settings.model):
-            classifier = load_classifier(source)
+            classifier = self.data.settings.load_model(source)
         elif source.rpartition(":")[0].endswith(".py"):
             # It would excuse all of its own failures, whatever weights it now loads.
             raise AdvsupError("it is loaded by the same Python file as the model under test")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from advsup.data.examples import Example
 from advsup.runs.records import Outcome
 
 FATES = ("fixed", "new", "remaining", "now_misclassified", "now_right", "changed_answer")
@@ -20,6 +21,10 @@ class Standing(NamedTuple):
     is_broken: bool
 
 
+def row_key(row: Example | Outcome) -> int:
+    return hash((row.text, row.context, row.label))
+
+
 def paired(
     old: Iterable[Outcome], new: Iterable[Outcome]
 ) -> Iterator[tuple[Standing | None, Outcome]]:
@@ -30,10 +35,10 @@ def paired(
     standings: dict[int, list[Standing]] = defaultdict(list)
     for it in (one for one in old if one.is_scored):
         standing = it.label, it.prediction, it.confidence, it.is_correct, bool(it.verified_flips)
-        standings[hash((it.text, it.label))].append(Standing(*standing))
+        standings[row_key(it)].append(Standing(*standing))
     repeats: Counter[int] = Counter()
     for outcome in (one for one in new if one.is_scored):
-        twins = standings.get(key := hash((outcome.text, outcome.label)))
+        twins = standings.get(key := row_key(outcome))
         yield (twins[min(repeats[key], len(twins) - 1)] if twins else None), outcome
         repeats[key] += 1
 

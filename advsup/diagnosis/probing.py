@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from advsup.attacks.goal import AnotherLabel
 from advsup.attacks.protocol import Attack
 from advsup.attacks.questions import Questions, with_rows
-from advsup.data.examples import Example, Split
+from advsup.data.examples import Split
 from advsup.isolation import isolating
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.loop import chunks_of
@@ -33,7 +33,7 @@ class Prober:
         """Say whether the model is wrong on each candidate, or None where it gave an error."""
         if not probes:
             return []
-        examples = [Example(it.id, it.text, it.label) for it, _ in probes]
+        examples = [it.example for it, _ in probes]
         prepared = with_rows(self.victim, examples, self.split)
         asked = [(it.id, one.text) for it, one in probes]
         self.queries += len(set(asked))

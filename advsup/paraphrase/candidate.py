@@ -32,6 +32,9 @@ class Candidate:
     prediction: str | None = None
     confidence: float | None = None
     flipped: bool = False
+    # Where the model gives a set of labels: how a flip changed it.
+    gained: list[str] | None = None
+    lost: list[str] | None = None
     # The check's verdict, score and reason. It runs only on flips.
     verified: bool | None = None
     score: float | None = None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from advsup.chat.client import counting_tokens
 from advsup.errors import AdvsupError
 from advsup.isolation import isolating
 from advsup.neural.devices import using
@@ -42,7 +43,7 @@ def paraphrase(
     templates = [Template.read(one) for one in spellings or ()]
     check_top_k(top_k)
     check_threshold(threshold)  # before any model is loaded
-    with using(device):
+    with using(device), counting_tokens():
         paraphrasers = load_paraphrasers(paraphraser, parser)
         models = [one for one in paraphrasers if isinstance(one, SupParaphraser)]
         for model in models:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
+from advsup.paraphrase.chat import ChatParaphraser
 from advsup.paraphrase.from_file import FileParaphraser, read_paraphrase_table
 from advsup.paraphrase.function import FunctionParaphraser
 from advsup.paraphrase.lexical import LexicalParaphraser
@@ -67,6 +68,8 @@ def _load(choice: Any, parser: str | Path) -> Paraphraser:
         return load_file(Path(choice.removeprefix("file:")).expanduser())
     if choice.startswith("hf:"):
         return OwnModelParaphraser(choice.removeprefix("hf:"))
+    if choice.startswith("chat:"):
+        return ChatParaphraser(choice.removeprefix("chat:"))
     if choice.startswith("natural:"):
         return NaturalParaphraser(Path(choice.removeprefix("natural:")).expanduser())
     if names_a_function(choice):
@@ -74,6 +77,6 @@ def _load(choice: Any, parser: str | Path) -> Paraphraser:
     if choice and Path(choice).is_dir():
         return SupParaphraser(load_parser(parser), Path(choice))
     raise AdvsupError(
-        f"Unknown paraphraser {choice!r}. Choose {', '.join(BUILT_IN)}, hf:NAME, file:PATH, "
-        "file.py:name, or a folder that `advsup train sup` wrote."
+        f"Unknown paraphraser {choice!r}. Choose {', '.join(BUILT_IN)}, hf:NAME, chat:MODEL@URL, "
+        "file:PATH, file.py:name, or a folder that `advsup train sup` wrote."
     )

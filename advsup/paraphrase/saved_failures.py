@@ -23,6 +23,8 @@ class SavedFailure(NamedTuple):
     source: str
     label: str
     flip: Candidate
+    context: str | None = None
+    context_first: bool | None = None
 
 
 def file_of_run(path: Path) -> Path:
@@ -42,7 +44,8 @@ def holds_failures(table: Table) -> bool:
 
 
 class SavedFailures(Paraphraser):
-    """Reads a run's examples.jsonl or failures.jsonl. `labels` are all those of that run's data."""
+    """Reads a run's examples.jsonl or failures.jsonl. `labels` are all those of that run's data,
+    and `listed` those that its first line lists, in order."""
 
     keeps_damaged = True
 
@@ -53,6 +56,7 @@ class SavedFailures(Paraphraser):
             found = [one for record in table.records() for one in read(record, path)]
             listed = ([one["label"], *(one.get("labels") or ())] for one in table.records())
             labels = {label for names in listed for label in names if label}
+            self.listed = next((list(it.get("labels") or ()) for it in table.records()), [])
         if not any(one.flip.verified for one in found):
             raise _nothing_to_replay(path)
         self.labels = labels | {one.label for one in found}
@@ -98,22 +102,25 @@ def _again(source: str, flip: Candidate) -> Candidate:
 def _from_outcome(record: dict[str, Any], path: Path) -> Iterator[SavedFailure]:
     label = record["label"] or record["prediction"]
     tried = (Candidate.from_json(one, label) for one in record["paraphrases"])
-    return (_sound(record["text"], label, one) for one in tried if one.flipped)
+    return (_sound(record["text"], label, one, record) for one in tried if one.flipped)
 
 
 def _from_line(record: dict[str, Any], path: Path) -> Iterator[SavedFailure]:
     check_format(path, record["format"], FAILURES_FORMAT)
     flip = Candidate(record["paraphrase"], record.get("template") or None)
     flip.verified, flip.reason = record["verified"], record.get("reason")
-    yield _sound(record["source"], record["label"], flip)
+    flip.gained = record.get("gained") if isinstance(record.get("gained"), list) else None
+    yield _sound(record["source"], record["label"], flip, record)
 
 
-def _sound(source: str, label: str, flip: Candidate) -> SavedFailure:
+def _sound(source: str, label: str, flip: Candidate, record: dict[str, Any]) -> SavedFailure:
     if not all(isinstance(text, str) for text in (source, label, flip.text, flip.template or "")):
         raise TypeError("a source, label, paraphrase or template is not a string")
     if not isinstance(flip.verified, bool | None):
         raise TypeError("verified is not true, false or null")
-    return SavedFailure(source, label, flip)
+    if not isinstance(is_first := record.get("context_first"), bool):
+        return SavedFailure(source, label, flip)
+    return SavedFailure(source, label, flip, str(record["context"]), is_first)
 
 
 def _nothing_to_replay(path: Path) -> AdvsupError:

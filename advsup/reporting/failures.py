@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 
 from advsup.diagnosis.causes import Change
+from advsup.diagnosis.patterns import set_changes
 from advsup.paraphrase.candidate import Candidate
 from advsup.paraphrase.descriptions import plain_name
 from advsup.runs.records import Outcome
@@ -36,10 +37,8 @@ class Failure:
 
     @property
     def facts(self) -> str:
-        confidence = self.flip.confidence
-        return f"id {self.example.id}" + (
-            "" if confidence is None else f", {confidence:.0%} confident"
-        )
+        sure = [] if self.flip.confidence is None else [f"{self.flip.confidence:.0%} confident"]
+        return ", ".join([f"id {self.example.id}", *set_changes(self.flip), *sure])
 
     def marked(self) -> tuple[list[Piece], list[Piece]]:
         return mark_changes(self.example.text, self.flip.text)

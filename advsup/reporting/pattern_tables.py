@@ -66,6 +66,9 @@ def _labels(found: Patterns) -> Table:
 
 def _confusions(found: Patterns) -> Table:
     """With two labels, this would only repeat the table of labels."""
+    if changes := found.set_changes.most_common(_ROWS_SHOWN):
+        counted = [[Cell(name), Cell(f"{count:,}")] for name, count in changes]
+        return Table("Labels gained and lost", ["The paraphrase", "Texts"], counted)
     has_many = len({label for pair in found.confusions for label in pair}) > 2
     rows = [
         [Cell(f"{right} -> {wrong}"), Cell(f"{count:,}")]

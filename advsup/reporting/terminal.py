@@ -201,6 +201,8 @@ def _draw_pair(console: Console, heading: Text, failure: Failure) -> None:
         (plain(str(failure.example.expected), "dim"), plain(failure.example.text)),
         (plain(str(failure.flip.prediction), "red"), _marked(failure.marked()[1])),
     ]
+    if context := failure.example.context:
+        rows.insert(0, (plain("context", "dim"), plain(context, "dim")))
     if failure.steps:
         rows.append((plain("steps", "dim"), plain(failure.steps, "dim")))
     console.print(heading)

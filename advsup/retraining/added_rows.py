@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from advsup.attacks.protocol import Attack
+from advsup.attacks.questions import rows_at_once
 from advsup.attacks.running import ChunkWork
 from advsup.attacks.settings import AttackSettings
 from advsup.data.examples import Example
@@ -78,7 +79,9 @@ def paraphrase_rows(
     """Paraphrase the rows that `file` does not hold yet. A `victim` picks the hardest few."""
     attack, outcomes = attack if victim else replace(attack, needs_labels=False), outcome_file(file)
     work = ChunkWork(partial(_paraphrase, is_checked=method.verified_only), attack, victim)
-    work_through(rows, work, outcomes, "Paraphrasing", attack.rows_at_once, executor)
+    work_through(
+        rows, work, outcomes, "Paraphrasing", rows_at_once(victim, attack.rows_at_once), executor
+    )
     return AddedRows(outcomes, unseen)
 
 

@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -33,6 +33,7 @@ from advsup.retraining.measure_on import yardsticks
 from advsup.retraining.measuring import Measurer
 from advsup.retraining.methods import METHODS, Choice, choose_method, retrain
 from advsup.retraining.pickling import save_pickle
+from advsup.retraining.same_candidates import with_saved_answers
 from advsup.retraining.settings import AugmentSettings
 from advsup.retraining.summary import summarise
 from advsup.retraining.tuning import Fold, Paraphrased, Tuner, augmentation, draw_folds
@@ -65,7 +66,7 @@ class BeforeAndAfter:
         if settings.split and not data.split.labels:
             raise AdvsupError(f"The split {data.split.name} has no labels. Choose another --split.")
         require_original(parts.source)
-        self.yardsticks = yardsticks(settings, parts.source.labels)
+        self.yardsticks = yardsticks(settings, parts.source)
         kept_out = frozenset(chain(*(one.word_bags() for one in self.yardsticks)))
         parts = parts.without(kept_out)
         is_users = isinstance(original, ScikitClassifier | TransformersClassifier)
@@ -82,6 +83,11 @@ class BeforeAndAfter:
         self.data = replace(data, split=next(iter(parts.measured.values())))
         self.judge = self.data.judge(self.chosen.trainer.name)
         self.settings, self.parts, self.attack = settings, parts, replace(attack, needs_labels=True)
+        self._picking = self.attack
+        # A transformers model has seen every fold already, and SST needs none.
+        has_folds = METHODS[self.method].is_tuned and not is_named(data.dataset, "sst")
+        is_fresh = not isinstance(original, TransformersClassifier)
+        self._picks_for_each_fold = has_folds and is_fresh and bool(settings.budget)
         self._baseline = lru_cache(1)(self._train_baseline)
 
     def carry_out(
@@ -124,7 +130,10 @@ class BeforeAndAfter:
     ) -> tuple[list[Outcome], dict[str, Any], Any]:
         """Give the best retrained model's outcomes, the run's results, and that model."""
         chosen, parts, settings = self.chosen, self.parts, self.settings
-        made = self._paraphrase(parts.training, settings.search_rows, parts.source, executor)
+        if self._picks_for_each_fold:  # and no row is paraphrased twice for that
+            self._picking = with_saved_answers(self.attack, self._work / "training")
+        rows = self._drawn(parts.training, settings.search_rows)
+        made = self._paraphrase(rows, parts.source, self._guide(), self._work, executor)
         if not made.count:
             shutil.rmtree(self._work)  # it would block the corrected command
             raise AdvsupError(
@@ -195,27 +204,53 @@ class BeforeAndAfter:
 
     def _tuner(self, offered: Paraphrased, executor: Executor | None) -> Tuner:
         """SST has reserved sentences to choose on, so the first seed's models serve for both."""
-        seed = self.settings.seed
+        seed, chosen = self.settings.seed, self.chosen
         if not is_named(self.data.dataset, "sst"):
-            folds = draw_folds(self.originals, self.chosen.trainer.is_cheap, seed, self._work)
-            return Tuner(self.chosen, list(folds), offered, offered, seed)
+            folds = draw_folds(self.originals, chosen.trainer.is_cheap, seed, self._work)
+            return Tuner(chosen, [self._filled(one, offered) for one in folds], offered, seed)
         reserved = self.data.read("reserved")
         most = min(_RESERVED_PARAPHRASED, self.settings.search_rows)
-        probes = _by_row(list(self._paraphrase(reserved.examples, most, reserved, executor)))
-        fold = Fold(self.originals, reserved.examples, self._work / f"seed-{seed}")
-        return Tuner(self.chosen, [fold], offered, probes, seed)
+        rows = self._drawn(reserved.examples, most)
+        probes = self._paraphrase(rows, reserved, self._guide(), self._work / "reserved", executor)
+        fold = Fold(self.originals, reserved.examples, self._work / f"seed-{seed}", offered)
+        return Tuner(chosen, [fold], _by_row(probes), seed)
+
+    def _filled(self, fold: Fold, offered: Paraphrased) -> Fold:
+        rows = [row for row in fold.training if row in offered]
+        if not (self._picks_for_each_fold and rows):
+            return replace(fold, added={row: offered[row] for row in rows})
+        examples, folder = (
+            list(map(self.chosen.relabelled, fold.training)),
+            fold.folder / Choice().key,
+        )
+        guide = self.chosen.trainer.train(examples, Augmentation(), self.settings.seed, folder)
+        return replace(
+            fold, added=_by_row(self._paraphrase(rows, self.parts.source, guide, fold.folder))
+        )
+
+    def _guide(self) -> Classifier | None:
+        """With a budget, the first baseline picks among the paraphrases."""
+        return self._baseline(self.settings.seed) if self.settings.budget else None
+
+    def _drawn(self, rows: Sequence[Example], most: int) -> Sequence[Example]:
+        draw = _sample_by_label if METHODS[self.method].is_tuned else sample
+        return draw(rows, most, self.settings.seed) if self.settings.budget else rows
 
     def _paraphrase(
-        self, rows: Sequence[Example], most: int, split: Split, executor: Executor | None
+        self,
+        rows: Sequence[Example],
+        split: Split,
+        guide: Classifier | None,
+        folder: Path,
+        executor: Executor | None = None,
     ) -> AddedRows:
-        """With a budget, the baseline picks among the paraphrases of at most `most` rows."""
-        settings, victim = self.settings, None
-        if settings.budget:
-            victim = self.chosen.victim(self._baseline(settings.seed))
-            draw = _sample_by_label if METHODS[self.method].is_tuned else sample
-            rows = settle(victim, draw(rows, most, settings.seed), split, self.attack.why_skipped)
-        method, file = METHODS[self.method], self._work / f"added-{split.name}.jsonl"
-        return paraphrase_rows(self.attack, victim, rows, method, self.parts.unseen, file, executor)
+        victim = self.chosen.victim(guide) if guide else None
+        if victim:
+            rows = settle(victim, rows, split, self.attack.why_skipped)
+        method, file = METHODS[self.method], folder / "added.jsonl"
+        return paraphrase_rows(
+            self._picking, victim, rows, method, self.parts.unseen, file, executor
+        )
 
 
 def _sample_by_label(rows: Sequence[Example], most: int, seed: int) -> list[Example]:
@@ -225,5 +260,5 @@ def _sample_by_label(rows: Sequence[Example], most: int, seed: int) -> list[Exam
     return sorted(islice(turns, most), key=lambda row: row.id)
 
 
-def _by_row(added: Sequence[Outcome]) -> Paraphrased:
+def _by_row(added: Iterable[Outcome]) -> Paraphrased:
     return {Example(it.id, it.text, it.label): [one.text for one in it.paraphrases] for it in added}

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 
 from advsup.attacks.questions import settle
 from advsup.data.examples import Example, Split
+from advsup.data.labels import label_name, labels_in, set_name
 from advsup.retraining.settings import AugmentSettings
 from advsup.text.sentences import why_unusable
 from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.loading import load_classifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Victim
 from advsup.victims.scikit import ScikitClassifier
+from advsup.victims.set_victim import SetVictim
 
 if TYPE_CHECKING:
     from advsup.retraining.trainers import Trainer
@@ -24,6 +27,7 @@ class ChosenTrainer:
     trainer: "Trainer"
     own_labels: Mapping[str, str]
     warnings: Sequence[str] = ()
+    has_sets: bool = False
 
     @classmethod
     def create(
@@ -45,6 +49,13 @@ class ChosenTrainer:
             trainer = trainers.TransformersTrainer(original, recipe)
         else:
             trainer = trainers.BiLstmTrainer(choose_settings(recipe, sized_for))
+        if original and settings.multi_label:
+            if not original.labels:  # not fitted yet, so its columns are ours to number
+                numbers = {label: str(at) for at, label in enumerate(training.class_names)}
+                return cls(trainer, numbers, has_sets=True)
+            sets = SetVictim(original, training.class_names, settings.label_pairs)
+            settle(sets, training.examples, training, lambda one: why_unusable(one.text))
+            return cls(trainer, sets.own_labels(), has_sets=True)
         if isinstance(original, ScikitClassifier | TransformersClassifier) and original.labels:
             victim = Victim.for_split(original, training, settings.label_pairs)
             settle(victim, training.examples, training, lambda one: why_unusable(one.text))
@@ -52,9 +63,15 @@ class ChosenTrainer:
         return cls(trainer, {label: label for label in training.labels})
 
     def relabelled(self, example: Example) -> Example:
+        if self.has_sets:
+            own = map(self.own_labels.__getitem__, labels_in(str(example.label)))
+            return replace(example, label=set_name(own))
         return replace(example, label=self.own_labels[str(example.label)])
 
     def victim(self, classifier: Classifier) -> Victim:
+        if self.has_sets:
+            own = {ours: label_name(theirs) for ours, theirs in self.own_labels.items()}
+            return SetVictim(load_classifier(classifier, multi_label=True), list(own), own)
         return Victim(classifier, self.own_labels, self.own_labels)
 
 

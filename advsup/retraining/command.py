@@ -15,7 +15,6 @@ from advsup.retraining.pickling import pickle_output
 from advsup.retraining.settings import AugmentSettings
 from advsup.runs.loop import Executor
 from advsup.validity.loading import load_check
-from advsup.victims.loading import load_classifier
 
 
 def augment(
@@ -26,16 +25,20 @@ def augment(
     started: float,
 ) -> AugmentRun:
     needs_no_model = settings.data_only or settings.is_new_bilstm
-    original = None if needs_no_model else load_classifier(settings.model)
+    original = None if needs_no_model else settings.load_model()
     pickle_to = pickle_output(original, settings.save_model) if settings.save_model else None
     attack = choose_attack(data, paraphrasers, load_check(settings.check))
+    if settings.context_column and not settings.data_only:
+        raise AdvsupError("A model of pairs is not retrained here. Add --data-only for the rows.")
+    if settings.multi_label and needs_no_model and not settings.data_only:
+        raise AdvsupError("The BiLSTM gives one label. Give your own --model, or add --data-only.")
     if original and not can_train(original):
         notify(
             f"{original.name} is not the BiLSTM, a scikit-learn pipeline that can be cloned, "
             "or a transformers model, so it is not retrained. Train it on the augmented file."
         )
     if settings.data_only or (original and not can_train(original)):
-        searched = (original or load_classifier(settings.model)) if settings.budget else None
+        searched = (original or settings.load_model()) if settings.budget else None
         return augment_data(settings, data, attack, searched, executor, started)
     if executor and settings.budget:
         raise AdvsupError(

@@ -23,12 +23,14 @@ from advsup.retraining.augmented_file import (
 )
 from advsup.retraining.measure_on import yardsticks
 from advsup.retraining.methods import METHODS, choose_method
+from advsup.retraining.picking import most_asked
 from advsup.retraining.settings import AugmentSettings
 from advsup.runs.folder import DATA_ONLY
 from advsup.runs.loop import Executor
 from advsup.runs.metrics import rate_of
 from advsup.runs.writer import open_run
 from advsup.training.partition import word_bag, word_bags
+from advsup.victims.chat import ChatClassifier
 from advsup.victims.protocol import Classifier
 
 
@@ -48,7 +50,7 @@ def augment_data(
     unseen = word_bags(filter(None, map(data.read_if_sound, others)))
     if settings.measure_on:
         notify("No model is trained, so nothing is scored. --measure-on's texts are held out.")
-        unseen = unseen.union(*(one.word_bags() for one in yardsticks(settings, split.labels)))
+        unseen = unseen.union(*(one.word_bags() for one in yardsticks(settings, split)))
     data, attack = replace(data, split=split), replace(attack, needs_labels=bool(split.labels))
     has_phrases = is_named(data.dataset, "sst") and split.name == "train"
     originals = training_phrases(settings.data_dir) if has_phrases else split.examples
@@ -56,6 +58,8 @@ def augment_data(
     described = describe(attack, data, None, victim) | {"method": method}
     if victim:
         rows = sample_examples(rows, settings.search_rows, settings.seed)
+        if isinstance(model, ChatClassifier):
+            notify(f"At most {len(rows) * (1 + most_asked(settings)):,} queries.")
         rows = settle(victim, rows, split, attack.why_skipped)
         described["search_rows"] = settings.search_rows
 

@@ -1,13 +1,13 @@
 """The labelled texts of `--measure-on`, on which the models are scored before and after."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from more_itertools import chunked
 
-from advsup.data.examples import Example
+from advsup.data.examples import Example, Split
 from advsup.data.grid import ReadOptions, cell_text, column_key
 from advsup.data.loading import load_split
 from advsup.data.tables import read_table
@@ -32,12 +32,17 @@ class Yardstick:
     unlabelled: Sequence[str]
 
     @classmethod
-    def read(cls, path: Path, settings: AugmentSettings, labels: Sequence[str]) -> Self:
+    def read(cls, path: Path, settings: AugmentSettings, data: Split) -> Self:
         if not path.is_file():
             raise AdvsupError(f"--measure-on {path} is not a file. Give a table of labelled texts.")
-        split = load_split(str(path), None, None, **_columns(path, settings))
+        split = load_split(str(path), multi_label=settings.multi_label, **_columns(path, settings))
         examples = [one for one in split.examples if one.label and one.text.strip()]
-        if not (known := sum(one.label in labels for one in examples)):
+        labels = data.labels
+        # Sentiment sets agree on what 0 and 1 are. Other numbers need the data's own list.
+        names = data.class_names or labels * (labels == ["negative", "positive"])
+        numbered = {str(at): name for at, name in enumerate(names) if str(at) not in labels}
+        examples = [replace(it, label=numbered.get(str(it.label), it.label)) for it in examples]
+        if not (known := sum(one.label in labels or settings.multi_label for one in examples)):
             raise AdvsupError(
                 f"--measure-on {path} has no text with one of the data's labels. "
                 "Give it a label column that spells them as the data does."
@@ -79,8 +84,8 @@ class Yardstick:
         return {"name": self.name, **change, "examples": len(self.examples), **errors}
 
 
-def yardsticks(settings: AugmentSettings, labels: Sequence[str]) -> list[Yardstick]:
-    return [Yardstick.read(path, settings, labels) for path in settings.measured_files]
+def yardsticks(settings: AugmentSettings, data: Split) -> list[Yardstick]:
+    return [Yardstick.read(path, settings, data) for path in settings.measured_files]
 
 
 def _columns(path: Path, settings: AugmentSettings) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from more_itertools import interleave_longest, map_reduce
 
 from advsup.attacks.protocol import Attack
 from advsup.attacks.questions import Questions
+from advsup.attacks.settings import AttackSettings
 from advsup.attacks.trial import Trial, classify, record_verdict
 from advsup.data.examples import Example
 from advsup.paraphrase.bleu import bleu_filter
@@ -42,6 +43,10 @@ def pick_paraphrases(
     return outcomes
 
 
+def most_asked(settings: AttackSettings) -> int:
+    return min(settings.budget or _MOST_QUERIES, _MOST_QUERIES)
+
+
 def add_the_sound(
     attack: Attack, offers: Sequence[tuple[Outcome, Candidate]], is_checked: bool
 ) -> None:
@@ -65,9 +70,8 @@ def _by_margin(
     attack: Attack, trials: Sequence[Trial], questions: Questions
 ) -> list[list[Candidate]]:
     settings, texts = attack.settings, [trial.outcome.text for trial in trials]
-    most = min(settings.budget or _MOST_QUERIES, _MOST_QUERIES)
     offered = [
-        _by_turns(bleu_filter(text, found, settings.least_bleu))[:most]
+        _by_turns(bleu_filter(text, found, settings.least_bleu))[: most_asked(settings)]
         for text, found in zip(texts, attack.search_pipeline.every(texts), strict=True)
     ]
     asked = [

@@ -40,6 +40,8 @@ class AugmentSettings(AttackSettings):
         choose_method(self.method, adds_only_rows=self.data_only)
         if not all(isinstance(one, str | Path) for one in always_iterable(self.measure_on)):
             raise AdvsupError("Give measure_on the path of a file, or a list of paths.")
+        if self.multi_label and self.method == "rounds":
+            raise AdvsupError("--method rounds needs one label a row. Choose another --method.")
         if self.save_model and (self.data_only or self.is_new_bilstm):
             pickle_output(None, self.save_model)
         if self.is_new_bilstm and not self.data_only:

@@ -44,7 +44,7 @@ class Trainer(Protocol):
 
 class BiLstmTrainer:
     name, is_cheap = "bilstm", False
-    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.1), Choice(4, 0.3))
+    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.05), Choice(4, 0.25))
 
     def __init__(self, settings: ClassifierSettings) -> None:
         self._settings = settings
@@ -105,6 +105,7 @@ class TransformersTrainer:
 
     def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
         self._start, self.name = original.checkpoint, original.name
+        self._has_sets = original.reads_sets
         model = self._start.model
         if hasattr(model, "peft_config") and not hasattr(model, "merge_and_unload"):
             raise AdvsupError(
@@ -126,7 +127,9 @@ class TransformersTrainer:
             load_model(twin.model, weights)
         else:
             settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
-            finetuning.fine_tune(twin, examples, settings, checkpoint, extra, _title(folder))
+            finetuning.fine_tune(
+                twin, examples, settings, checkpoint, extra, _title(folder), self._has_sets
+            )
             with replacing(weights) as scratch:
                 save_model(twin.model, str(scratch))
             checkpoint.unlink()

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
@@ -18,17 +18,23 @@ from advsup.training.partition import word_bag
 
 # The paraphrases of each row, the best first.
 Paraphrased = Mapping[Example, Sequence[str]]
-_FOLDS, _ENOUGH_ROWS = 5, 3000
+_FOLDS, _ENOUGH_ROWS = 5, 1500
 # In points.
 _MOST_ACCURACY_LOST = 0.5
 
 
-class Fold(NamedTuple):
-    """Models are trained on `training` and kept in `folder`, and scored on `held`."""
+@dataclass(frozen=True)
+class Fold:
+    """Models are trained on `training` and kept in `folder`, and scored on `held`.
+
+    `added` are the paraphrases of `training`. A model that has seen `held` would pick just those
+    that mislead about it, so they are picked for each fold.
+    """
 
     training: Sequence[Example]
     held: Sequence[Example]
     folder: Path
+    added: Paraphrased = field(default_factory=dict)
 
 
 class _Score(NamedTuple):
@@ -57,11 +63,10 @@ def draw_folds(rows: Sequence[Example], is_cheap: bool, seed: int, folder: Path)
 
 @dataclass(frozen=True)
 class Tuner:
-    """`added` may be trained on. `probes` are the paraphrases of held-out rows to score on."""
+    """`probes` are the paraphrases of held-out rows to score on."""
 
     chosen: ChosenTrainer
     folds: Sequence[Fold]
-    added: Paraphrased
     probes: Paraphrased
     seed: int
 
@@ -96,10 +101,8 @@ class Tuner:
         right: list[bool] = []
         reworded: list[float] = []
         for fold in self.folds:
-            held = set(fold.held)
-            added = {row: texts for row, texts in self.added.items() if row not in held}
             examples = list(map(self.chosen.relabelled, fold.training))
-            extra = augmentation(choice, added, self.chosen)
+            extra = augmentation(choice, fold.added, self.chosen)
             model = self.chosen.trainer.train(examples, extra, self.seed, fold.folder / choice.key)
             asked = [(row.text, *self.probes.get(row, ())) for row in fold.held]
             answers = iter(self.chosen.victim(model).ask(list(chain(*asked))))

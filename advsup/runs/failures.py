@@ -23,9 +23,11 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
             "format": FAILURES_FORMAT,
             "id": outcome.id,
             "source": outcome.text,
+            **_pair(outcome),
             "paraphrase": flip.text,
             "label": outcome.expected,
             "prediction": flip.prediction,
+            **({} if flip.gained is None else {"gained": flip.gained, "lost": flip.lost}),
             "verified": flip.verified,
             "reason": flip.reason,
             "template": flip.template,
@@ -39,9 +41,15 @@ def write_failures(folder: Path, outcomes: Iterable[Outcome], labels: Sequence[s
     write_lines(folder / FAILURES_FILE, map(json.dumps, records))
 
 
+def _pair(outcome: Outcome) -> dict[str, object]:
+    pair = {"context": outcome.context, "context_first": outcome.context_first}
+    return {} if outcome.context is None else dict(pair)
+
+
 def describe_failure(outcome: Outcome) -> str:
     """The source and each verified paraphrase, after the model's answer to it."""
-    rows = [(str(outcome.prediction), outcome.text)]
+    rows = [("context", outcome.context)] if outcome.context else []
+    rows += [(str(outcome.prediction), outcome.text)]
     rows += [(str(flip.prediction), flip.text) for flip in outcome.verified_flips]
     width = max(len(label) for label, _ in rows)
     return "\n".join(printable(f"{label:<{width}}  {text}") for label, text in rows)

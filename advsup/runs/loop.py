@@ -38,7 +38,7 @@ def work_through(
     A row has an `id` and a `text`, and its record has the same `id`, and `to_json`. The ids rise.
     `before_resuming` is told how many rows are done, and may refuse to go on.
     """
-    results.path.parent.mkdir(exist_ok=True)
+    results.path.parent.mkdir(parents=True, exist_ok=True)
     done = results.mend(row.id for row in rows)
     if done and before_resuming:
         before_resuming(done)

@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import dataclass, field, fields
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from advsup.data.examples import Example
 from advsup.paraphrase.candidate import Candidate
 
 Status = Literal["failed", "survived", "no_paraphrase", "misclassified", "skipped", "error"]
-_OPTIONAL = {"queries", "tried", "unsteady", "confidence", "noise"}
+_OPTIONAL = {"queries", "tried", "unsteady", "confidence", "noise", "context", "context_first"}
 
 
 @dataclass
@@ -34,11 +34,21 @@ class Outcome:
     confidence: float | None = None
     # The noisy spellings that the model answered. Their `paraphraser` is the kind of noise.
     noise: list[Candidate] | None = None
+    # As in `Example`.
+    context: str | None = None
+    context_first: bool | None = None
 
     @classmethod
     def of(cls, example: Example, status: Status, reason: str | None = None) -> Self:
         """The outcome of an example that the model has not answered."""
-        return cls(example.id, example.text, example.label, None, status, reason=reason)
+        pair: dict[str, Any] = {"context": example.context, "context_first": example.context_first}
+        return cls(example.id, example.text, example.label, None, status, reason=reason, **pair)
+
+    @property
+    def example(self) -> Example:
+        return Example(
+            self.id, self.text, self.label, context=self.context, context_first=self.context_first
+        )
 
     @property
     def asked(self) -> int:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from advsup.data.loading import Dataset, is_named, load_split, split_names
 from advsup.data.sources import WHOLE
@@ -19,11 +20,11 @@ def train_on_dataset(
     text_column: str | None = None,
     label_column: str | None = None,
     data_dir: str | Path | None = None,
-    **spelling: str | None,
+    **spelling: Any,
 ) -> dict[str, float]:
     """Train the BiLSTM into `out`, and return its accuracy on dev and test, or on held-out rows."""
     is_sst = is_named(dataset, "sst")
-    columns = {"text_column": text_column, "label_column": label_column}
+    columns: dict[str, Any] = {"text_column": text_column, "label_column": label_column}
     read = partial(load_split, dataset, data_dir=data_dir, **columns, **spelling)
     first = read()
     names = [] if first.name == WHOLE else split_names(dataset, data_dir, **spelling)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from more_itertools import chunked
 from torch import Tensor, nn
 from torch.nn import functional
 
 from advsup.data.examples import Example
+from advsup.data.labels import label_name, labels_in
 from advsup.neural.training import Schedule, fit
 from advsup.progress import notify
 from advsup.training.augmentation import Augmentation
@@ -47,28 +49,42 @@ def fine_tune(
     progress_file: Path,
     extra: Augmentation,
     title: str,
+    has_sets: bool = False,
 ) -> None:
-    """Trains `start` in place. Each example's label is one of the model's own."""
+    """Trains `start` in place. Each example's label is one of the model's own, or a set of them."""
     sources = [source for source, _ in extra.pairs]
     rows = _encode(start, [one.text for one in examples] + [text for _, text in extra.pairs])
-    targets = torch.tensor([start.labels.index(str(one.label)) for one in [*examples, *sources]])
+    labels = [str(one.label) for one in [*examples, *sources]]
+    if has_sets:
+        names = list(map(label_name, start.labels))
+        targets = torch.tensor(
+            [[float(it in own) for it in names] for own in map(labels_in, labels)]
+        )
+    else:
+        targets = torch.tensor(list(map(start.labels.index, labels)))
     weights = torch.tensor(extra.weights(examples))
     row_of = {example.id: row for example, row in zip(examples, rows, strict=False)}
     pairs = [(row_of[one.id], row) for one, row in zip(sources, rows[len(examples) :], strict=True)]
-    batches = _batches(len(rows), settings)
+    batches = _batches([len(row["input_ids"]) for row in rows], settings)
 
     def loss_at(step: int) -> Tensor:
         batch = batches[step]
         start.model.train()
         logits = start.forward([rows[at] for at in batch])
-        losses = functional.cross_entropy(logits, targets[batch], reduction="none")
+        if has_sets:
+            losses = functional.binary_cross_entropy_with_logits(
+                logits, targets[batch], reduction="none"
+            ).mean(1)
+        else:
+            losses = functional.cross_entropy(logits, targets[batch], reduction="none")
         loss = (losses * weights[batch]).sum() / settings.batch_size
         start.model.eval()
         if extra.consistency and pairs:
             rng = random.Random(f"{settings.seed}/{step}")
             drawn = rng.choices(pairs, k=max(1, settings.batch_size // 4))
             both = start.forward([pair[side] for side in (0, 1) for pair in drawn])
-            loss = loss + extra.consistency * consistency_loss(*both.chunk(2))
+            tie: Any = functional.mse_loss if has_sets else consistency_loss
+            loss = loss + extra.consistency * tie(*both.chunk(2))
         return loss
 
     # A bare list of weights, since tied ones would appear twice in the model's own state.
@@ -92,7 +108,11 @@ def _encode(checkpoint: Checkpoint, texts: Sequence[str]) -> list[Any]:
     return rows
 
 
-def _batches(rows: int, settings: FineTuningSettings) -> list[list[int]]:
-    rng, size = random.Random(settings.seed), settings.batch_size
-    orders = [rng.sample(range(rows), rows) for _ in range(settings.epochs)]
-    return [order[at : at + size] for order in orders for at in range(0, rows, size)]
+def _batches(lengths: Sequence[int], settings: FineTuningSettings) -> list[list[int]]:
+    """Rows of about one length go together, which halves the padding."""
+    rng, batches = random.Random(settings.seed), []
+    for _ in range(settings.epochs):
+        order = sorted(range(len(lengths)), key=lambda at: lengths[at] * rng.uniform(0.7, 1.3))
+        epoch = list(chunked(order, settings.batch_size))
+        batches += rng.sample(epoch, len(epoch))
+    return batches

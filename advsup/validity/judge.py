@@ -87,7 +87,7 @@ def _load(judge: Model, labels: Sequence[str]) -> Classifier:
     kind, _, source = judge.partition(":")
     checkpoint = Checkpoint(source)
     if kind == "hf" and checkpoint.entailment is None:
-        return TransformersClassifier(checkpoint)
+        return load_classifier(TransformersClassifier(checkpoint))
     if len(labels) < 2 or any(map(str.isdigit, labels)):
         raise AdvsupError(
             "A zero-shot judge chooses among the names of two or more labels, and the data has "

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
 from advsup.user_code.functions import UserFunction, names_a_function
+from advsup.validity.chat import ChatCheck
 from advsup.validity.check import ValidityCheck
 from advsup.validity.entailment import EntailmentCheck
 from advsup.validity.function import FunctionCheck
@@ -20,6 +21,7 @@ CHECKS: dict[str, Callable[..., Check]] = {
     "builtin:FOLDER": ValidityCheck,
     "none": NoCheck,
     "hf:NAME": EntailmentCheck,
+    "chat:MODEL@URL": ChatCheck,
 }
 
 

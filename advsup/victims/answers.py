@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from enum import Enum
 from functools import lru_cache
 from numbers import Real
@@ -37,18 +37,25 @@ class PartlyRead(ValueError):
         super().__init__(next(str(one) for one in answers if isinstance(one, ValueError)))
         self.answers = answers
 
+    @classmethod
+    def unless_all_are_read(
+        cls, read: Callable[[Any], Prediction], answers: Iterable[Any]
+    ) -> list[Prediction]:
+        found: list[Any] = []
+        for answer in answers:
+            try:
+                found.append(read(answer))
+            except ValueError as error:
+                found.append(error)
+        if any(isinstance(one, ValueError) for one in found):
+            raise cls(found)
+        return found
+
 
 def read_answers(answers: Any, labels: Sequence[str] | None = None) -> list[Prediction]:
     """Read one answer for each text. `labels` name the columns of scores, and class numbers."""
-    found: list[Any] = []
-    for answer in _one_for_each_text(answers):
-        try:
-            found.append(read_answer(answer, labels))
-        except ValueError as error:
-            found.append(error)
-    if any(isinstance(one, ValueError) for one in found):
-        raise PartlyRead(found)
-    return found
+    each = _one_for_each_text(answers)
+    return PartlyRead.unless_all_are_read(lambda one: read_answer(one, labels), each)
 
 
 def read_answer(answer: Any, labels: Sequence[str] | None = None) -> Prediction:

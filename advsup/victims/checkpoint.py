@@ -17,7 +17,6 @@ from advsup.neural import devices
 from advsup.neural.batching import map_by_length
 from advsup.victims.eval_mode import evaluating
 from advsup.victims.grouping import map_by_key
-from advsup.victims.multi_label import several_labels
 from advsup.victims.peft_adapter import ADAPTER_CONFIG, PeftAdapter
 
 if TYPE_CHECKING:
@@ -40,6 +39,8 @@ class Checkpoint:
 
     # Set only where the user's own pipeline cuts long texts to this many tokens.
     cut_at: int | None = None
+    # Set where each output stands for a label of its own.
+    why_sets: str | None = None
     _adapter: PeftAdapter | None = None
 
     def __init__(self, source: str) -> None:
@@ -144,8 +145,10 @@ class Checkpoint:
                 "Choose a model that was fine-tuned to classify texts."
             )
         if config.get("problem_type") == "multi_label_classification":
-            raise several_labels(self.source, "its problem_type is multi_label_classification")
-        if len(labels) < 2 or config.get("problem_type") == "regression":
+            self.why_sets = "its problem_type is multi_label_classification"
+        elif len(labels) == 1:
+            self.why_sets = "it has a single output"
+        if not labels or config.get("problem_type") == "regression":
             raise AdvsupError(
                 f"{self.source} does not choose one label among several. "
                 "Wrap it in a function that turns its scores into a label: file.py:function."

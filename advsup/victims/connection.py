@@ -10,10 +10,10 @@ from json import dumps
 import httpx
 from httpx_retries import Retry, RetryTransport
 
+from advsup.address import Address
 from advsup.credentials import HEADER_VARIABLE, masked
 from advsup.errors import AdvsupError
 from advsup.progress import notify
-from advsup.victims.address import Address
 
 NO_ANSWER = 0
 LONGEST_WAIT = 120

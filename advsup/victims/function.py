@@ -7,6 +7,7 @@ from typing import Any
 
 from advsup.victims.answers import read_answers
 from advsup.victims.eval_mode import evaluating, modules_used_by
+from advsup.victims.label_sets import read_label_sets
 from advsup.victims.protocol import Prediction
 
 
@@ -15,6 +16,8 @@ class FunctionClassifier:
 
     What the function prints goes to standard error, since standard output holds the results.
     """
+
+    reads_sets = False
 
     def __init__(
         self,
@@ -27,7 +30,8 @@ class FunctionClassifier:
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         with redirect_stdout(sys.stderr), evaluating(modules_used_by(self.function)):
-            return read_answers(self.function(list(texts)), self.labels)
+            read = read_label_sets if self.reads_sets else read_answers
+            return read(self.function(list(texts)), self.labels)
 
 
 def declared_labels(model: object) -> list[str] | None:

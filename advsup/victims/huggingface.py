@@ -5,6 +5,7 @@ from typing import Any
 
 from advsup.errors import AdvsupError
 from advsup.victims.checkpoint import Checkpoint
+from advsup.victims.label_sets import from_scores
 from advsup.victims.protocol import Prediction
 
 HYPOTHESIS = "This example is {}."
@@ -13,15 +14,18 @@ HYPOTHESIS = "This example is {}."
 class TransformersClassifier:
     # The model's outputs that count. A text's scores are these, over all its encoded rows.
     _classes: slice | int = slice(None)
+    reads_sets = False
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint = checkpoint
+        self.checkpoint, self.why_sets = checkpoint, checkpoint.why_sets
         self.name, self.labels = f"hf:{checkpoint.name}", checkpoint.labels
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         if not texts:
             return []
         logits = self.checkpoint.logits(self._encode(texts))[:, self._classes]
+        if self.reads_sets:
+            return [from_scores(self.labels, row) for row in logits.sigmoid().tolist()]
         rows = logits.reshape(len(texts), -1).softmax(-1).tolist()
         return [Prediction.best_of(self.labels, row) for row in rows]
 

@@ -6,11 +6,14 @@ import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from advsup.chat.client import PREFIX
 from advsup.errors import AdvsupError
 from advsup.user_code.files import from_pickle, from_python_file, is_pickle
 from advsup.user_code.neighbours import Neighbours
+from advsup.victims.chat import ChatClassifier
 from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
+from advsup.victims.label_sets import several_labels
 from advsup.victims.objects import adapt
 from advsup.victims.peft_adapter import ADAPTER_CONFIG
 from advsup.victims.protocol import Classifier
@@ -19,8 +22,22 @@ from advsup.victims.protocol import Classifier
 Model: TypeAlias = Any
 
 
-def load_classifier(model: Model) -> Classifier:
-    return _load_named(str(model)) if isinstance(model, str | Path) else adapt(model)
+def load_classifier(
+    model: Model, prompt: str | Path | None = None, multi_label: bool = False
+) -> Classifier:
+    """`prompt` is a chat model's file. With `multi_label`, each answer is read as a set."""
+    classifier: Any
+    if isinstance(model, str) and model.startswith(PREFIX):
+        classifier = ChatClassifier(model.removeprefix(PREFIX), prompt)
+    else:
+        classifier = _load_named(str(model)) if isinstance(model, str | Path) else adapt(model)
+    if multi_label and not hasattr(classifier, "reads_sets"):
+        raise AdvsupError(f"{classifier.name} gives one label for a text. Leave out --multi-label.")
+    if multi_label:
+        classifier.reads_sets = True
+    elif why := getattr(classifier, "why_sets", None):
+        raise several_labels(classifier.name, why)
+    return classifier
 
 
 def _load_named(name: str) -> Classifier:
@@ -92,5 +109,5 @@ def _unknown(name: str) -> AdvsupError:
         )
     return AdvsupError(
         f"Unknown model {name!r}. Choose bilstm, a saved model's folder, hf:NAME, "
-        "a .joblib or .pkl file, file.py:name, or a URL."
+        "a .joblib or .pkl file, file.py:name, chat:MODEL@URL, or a URL."
     )

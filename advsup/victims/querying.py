@@ -10,6 +10,7 @@ from advsup.data.labels import label_name
 from advsup.errors import AdvsupError
 from advsup.progress import notify
 from advsup.victims.answers import PartlyRead, softmax
+from advsup.victims.chat import ChatClassifier
 from advsup.victims.known_labels import KnownLabels, Seen, not_a_label
 from advsup.victims.labels import DataLabels, ModelLabels, as_option, listed, readings, refusal
 from advsup.victims.protocol import Classifier, Prediction, Row
@@ -82,16 +83,25 @@ class Victim:
         class_names: Sequence[str] = (),
         spelled: Mapping[str, str] | None = None,
     ) -> None:
-        self.classifier, self.labels = classifier, sorted(labels)
+        self.labels, self._label_map = sorted(labels), dict(label_map or {})
+        self.use(classifier)
         self._data = DataLabels(self.labels, label_map or {}, list(class_names), spelled or {})
         self._known: KnownLabels | None = None
-        self._has_answered = False
+        self._has_answered = self._is_settled = False
         # The data's column of texts, for a model that reads other columns too.
         self.text_column: str | None = None
         names = list(map(self._data.normalised, classifier.labels or ()))
         self._declared = ModelLabels(names, is_complete=True, is_ordered=True) if names else None
         if self._declared and not readings(self._data, self._declared):
             raise refusal(self._data, self._declared)
+
+    def use(self, classifier: Classifier) -> None:
+        """A chat model is told the labels to choose among."""
+        self.classifier = classifier
+        if isinstance(classifier, ChatClassifier) and self.labels:
+            offered = list(dict.fromkeys(self._label_map.get(one, one) for one in self.labels))
+            # With one choice it could never fail.
+            classifier.labels = offered if len(offered) > 1 or classifier.reads_sets else None
 
     @classmethod
     def for_split(
@@ -124,7 +134,7 @@ class Victim:
 
         `rows[i]` is the row that `texts[i]` came from, for a classifier that has `columns`.
         """
-        if not self._known:
+        if not self._is_settled:
             return self.settle(texts, rows)
         return list(map(self._read, self._predictions(texts, rows)))
 
@@ -138,8 +148,9 @@ class Victim:
 
     def require_every_label(self) -> None:
         """Raises if the model is known to lack a label of the data."""
-        known = self._known or (self._learn([]) if self.classifier.labels else None)
-        if known and known.lacking:
+        if not self._is_settled and self.classifier.labels:
+            self._learn([])
+        if (known := self._known) and known.lacking:
             raise AdvsupError(
                 f"The data's labels ({listed(self.labels)}) are not the model's "
                 f"({listed(known.model.names)}): it lacks {listed(known.lacking)}. "
@@ -148,12 +159,12 @@ class Victim:
 
     def own_labels(self) -> dict[str, str]:
         """Give, for each label of the data, the model's own, as the model spells it."""
-        known = self._known or self._learn([])
         self.require_every_label()
-        spelled = {known.renamed(label): label for label in self.classifier.labels or ()}
+        known = self._known
+        spelled = {known.renamed(it): it for it in self.classifier.labels or () if known}
         return {label: spelled[label] for label in self.labels}
 
-    def _learn(self, seen: Sequence[Seen]) -> KnownLabels:
+    def _learn(self, seen: Sequence[Seen]) -> None:
         try:
             known = KnownLabels(self._data, self._declared, seen)
         except ValueError as error:
@@ -161,8 +172,7 @@ class Victim:
         numbered = {str(at): name for at, name in enumerate(self._data.class_names)}
         if known.pairing not in ({}, numbered) and not self._data.label_map:
             notify(f"Labels are paired by position, as with --label-map {as_option(known.pairing)}")
-        self._known = known
-        return known
+        self._known, self._is_settled = known, True
 
     def _read(self, found: Prediction | Fault) -> Answer | Fault:
         if isinstance(found, Fault):

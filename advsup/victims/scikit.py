@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
+from advsup.data.labels import labels_in, set_name
 from advsup.errors import AdvsupError
 from advsup.victims.answers import read_answer, softmax
 from advsup.victims.columns import columns_read_by, steps
-from advsup.victims.multi_label import several_labels
+from advsup.victims.label_sets import several_labels
 from advsup.victims.protocol import Prediction, Row
 
 
@@ -18,6 +19,8 @@ class ScikitClassifier:
 
     # The data's name for the column that holds the texts.
     text_column: str | None = None
+    reads_sets = False
+    why_sets: str | None = None
 
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
@@ -73,6 +76,8 @@ class ScikitClassifier:
         try:
             with redirect_stdout(sys.stderr):
                 answers = self.estimator.predict(inputs)
+                if self.reads_sets:
+                    return self._sets(inputs, answers)
                 if (width := math.prod(getattr(answers, "shape", ())[1:])) > 1:
                     raise several_labels(self.name, f"it gives {width} answers for each text")
                 labels = [read_answer(one).label for one in answers]
@@ -116,15 +121,51 @@ class ScikitClassifier:
                 [it for it, count in zip(one, counts, strict=True) for _ in range(count)]
                 for one in (texts, labels)
             )
+        targets: Any = [classes.get(label, label) for label in labels]
+        if self.reads_sets:
+            columns = self.labels or sorted(set().union(*map(labels_in, labels)), key=int)
+            targets = numpy.array(
+                [[it in own for it in columns] for own in map(labels_in, labels)], int
+            )
         try:
             with redirect_stdout(sys.stderr):
-                twin.fit(self.inputs(texts), [classes.get(it, it) for it in labels], **weights)
+                twin.fit(self.inputs(texts), targets, **weights)
         except Exception as error:  # the user's steps can raise anything
             raise AdvsupError(
                 f"Fitting {self.name} on the texts raised {type(error).__name__}: {error}. "
                 "Put that right, or write only the augmented file with --data-only."
             ) from error
-        return ScikitClassifier(twin)
+        refit = ScikitClassifier(twin)
+        refit.reads_sets = self.reads_sets
+        return refit
+
+    def _sets(self, inputs: Any, indicators: Any) -> list[Prediction]:
+        """The labels are the columns' numbers, and their scores have the shape (texts, labels)."""
+        import numpy
+        from scipy.special import expit
+
+        flags = indicators.toarray() if hasattr(indicators, "toarray") else numpy.array(indicators)
+        if flags.ndim != 2 or not numpy.isin(flags, (0, 1)).all():
+            raise AdvsupError(
+                f"The model {self.name} gives one label for a text. Leave out --multi-label, or "
+                "fit it on a matrix with a 0/1 column for each label."
+            )
+        scores = flags
+        if hasattr(self.estimator, "predict_proba"):
+            scores = self.estimator.predict_proba(inputs)
+            if isinstance(scores, list):  # for each label, (texts, the values that it has had)
+                columns = [
+                    it[:, 1] if it.shape[1] > 1 else flags[:, at] for at, it in enumerate(scores)
+                ]
+                scores = numpy.stack(columns, 1)
+        elif hasattr(self.estimator, "decision_function"):
+            scores = expit(self.estimator.decision_function(inputs))
+        return [
+            Prediction(
+                set_name(row.nonzero()[0]), {str(at): float(it) for at, it in enumerate(own)}
+            )
+            for row, own in zip(flags, scores, strict=True)
+        ]
 
     def _scores(self, inputs: Any, labels: list[str]) -> list[Any]:
         """Give probabilities, or else a softmax of the margins, or else nothing."""
@@ -146,7 +187,8 @@ class ScikitClassifier:
         estimator = self.estimator
         is_multi_label = getattr(_last_step(estimator), "multilabel_", False)
         if is_multi_label or any(getattr(one, "ndim", 0) for one in self.classes):
-            raise several_labels(self.name, "it was fitted on a matrix with a column for each")
+            self.why_sets = "it was fitted on a matrix with a column for each"
+            self.labels = list(map(str, range(len(self.classes))))
         if is_regressor(estimator):
             raise AdvsupError(
                 f"The model {self.name} does not choose one label among several. "

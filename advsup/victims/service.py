@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from advsup.address import Address
 from advsup.credentials import HEADER_VARIABLE
 from advsup.errors import AdvsupError
-from advsup.victims.address import Address
 from advsup.victims.answers import SCORE_KEYS, read_answer, read_answers
 from advsup.victims.connection import NO_ANSWER, Connection, Refused
+from advsup.victims.label_sets import read_label_sets
 from advsup.victims.protocol import Prediction
 
 _LIST_KEYS = ("predictions", "results", "outputs", "labels", *SCORE_KEYS, "data", "result")
@@ -49,6 +50,8 @@ class HttpClassifier:
     `header_variable` is the environment variable that holds a header, as `Name: value`.
     """
 
+    reads_sets = False
+
     def __init__(
         self,
         url: str,
@@ -68,11 +71,14 @@ class HttpClassifier:
         self._shapes = (
             (RequestShape(field), RequestShape(field, is_batch=False)) if field else _SHAPES
         )
+        self._probes: Sequence[Any] = _PROBES
         self._shape: RequestShape | None = None
         self._naming_keys: set[str] = set()
 
     def predict(self, texts: Sequence[str]) -> list[Prediction]:
         found: list[Prediction] = []
+        if texts and isinstance(texts[0], tuple):
+            self._probes = [(one, one) for one in _PROBES]
         while len(found) < len(texts):
             shape = self._shape = self._shape or self._find_shape()
             batch = texts[len(found) : len(found) + (self._batch_size if shape.is_batch else 1)]
@@ -102,7 +108,7 @@ class HttpClassifier:
         if count == 1:
             self._naming_keys = set()
         while isinstance(body, dict):
-            if count == 1:
+            if count == 1 and not self.reads_sets:
                 # Only a reply to one text tells the names of the classes from a label for each.
                 self._naming_keys |= {key for key in _NAME_KEYS if _are_names(body.get(key))}
             for key in sorted(self._naming_keys & body.keys()):
@@ -112,12 +118,14 @@ class HttpClassifier:
             if not (keys := [key for key in _LIST_KEYS if key in body]):
                 break
             body = body[keys[0]]
+        if self.reads_sets:
+            return read_label_sets(body if shape.is_batch else [body], labels)
         return read_answers(body, labels) if shape.is_batch else [read_answer(body, labels)]
 
     def _require_alive(self, shape: RequestShape) -> None:
         """Tells a text that the service fails on from a service that is down."""
         try:
-            self._ask(shape, _PROBES[:1], {*_LOST, 500})
+            self._ask(shape, self._probes[:1], {*_LOST, 500})
         except Refused as refusal:
             raise self._connection.stopped(str(refusal)) from None
 
@@ -142,7 +150,7 @@ class HttpClassifier:
         """Try two sizes of batch, since one text's scores can pass for several answers."""
         try:
             for size in range(1, 1 + (min(2, self._batch_size) if shape.is_batch else 1)):
-                self._ask(shape, _PROBES[:size], also_retry)
+                self._ask(shape, self._probes[:size], also_retry)
         except Refused as refusal:
             if refusal.status not in _WRONG_SHAPE:
                 raise self._connection.stopped(str(refusal)) from None

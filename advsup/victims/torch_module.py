@@ -40,7 +40,7 @@ class TorchClassifier(FunctionClassifier):
         # Nothing says that the module ignores padding, so only texts of one length go together.
         shapes = [() if self._tokenizer is None else _shape(self._tokenizer([a])) for a in texts]
         answers = map_by_key(super().predict, texts, shapes, _TEXTS_PER_BATCH)
-        return list(map(with_probabilities, answers))
+        return answers if self.reads_sets else list(map(with_probabilities, answers))
 
 
 def weights_hash(*modules: nn.Module) -> str:

@@ -74,7 +74,7 @@ def test_the_report_says_what_became_of_each_cause():
     text = " ".join(advsup.report(run).split())
     assert '"good" -> "fine" 20 5 of 5 0 of 5 gone' in text and "80 paraphrases went into" in text
     assert "4 repeats a row" in text and "4 paraphrases a row (chosen)" in text
-    assert "fine\"" not in "".join(advsup.report(run, it) for it in ("markdown", "json", "latex"))
+    assert 'fine"' not in "".join(advsup.report(run, it) for it in ("markdown", "json", "latex"))
 
 
 def test_paraphrases_that_cost_accuracy_are_not_added_and_the_report_says_so_first():

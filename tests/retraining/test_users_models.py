@@ -187,7 +187,7 @@ def test_a_transformers_model_is_fine_tuned_on_a_copy_and_resumes(save_tiny, mon
     fine_tune, calls = finetuning.fine_tune, []
 
     def dies_once(*arguments):
-        calls.append(arguments[-1])
+        calls.append(arguments[5])
         if len(calls) == 3:
             raise KeyboardInterrupt
         fine_tune(*arguments)

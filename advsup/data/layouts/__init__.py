@@ -22,8 +22,8 @@ _LAYOUTS: list[tuple[str, Callable[..., Any]]] = [
     ("table", rasa.read_patterns),
     ("table", fasttext.read_column),
     ("table", label_sets.read_annotations),
-    ("table", label_sets.read_scores),
-    ("table", label_sets.read_lists),
+    ("one label", label_sets.read_scores),
+    ("one label", label_sets.read_lists),
     ("table and names", label_sets.read_one_hot),
 ]
 
@@ -38,11 +38,13 @@ def from_lines(path: Path, lines: Sequence[str]) -> Table | None:
     return _read("lines", path, lines)
 
 
-def from_table(table: Table, expected: Collection[str]) -> Table:
+def from_table(table: Table, expected: Collection[str], multi_label: bool = False) -> Table:
     """A table in a known layout gets a text column and a label column; any other stays as it is."""
     if table.text_column is not None or not table.names or not table.rows:
         return table
-    return _read("table", table) or _read("table and names", table, expected) or table
+    if (found := _read("table", table)) or multi_label:
+        return found or table
+    return _read("one label", table) or _read("table and names", table, expected) or table
 
 
 def _read(kind: str, *given: Any) -> Any:

@@ -27,8 +27,8 @@ from advsup.data.layouts.flat import (
 )
 from advsup.progress import notify
 
-_NAMES = {*LABEL_NAMES, "labels", "classes", "cats", "category", "categories", "target"}
-_NAMES |= {"intent", "intents", "topic", "topics", "polarity", "y"}
+LABEL_COLUMNS = {*LABEL_NAMES, "labels", "classes", "cats", "category", "categories", "target"}
+LABEL_COLUMNS |= {"intent", "intents", "topic", "topics", "polarity", "y"}
 _ROW_NUMBERS = re.compile(r"|id|idx|index|unnamed \d+")
 _FLAGS = dict.fromkeys(["1", "true", "yes", "x"], True)
 _FLAGS |= dict.fromkeys(["0", "false", "no", ""], False)
@@ -42,7 +42,7 @@ def read_lists(table: Table) -> Table | None:
         labels = [label for cell in cells for label in items(cell)]
         # Under another name, longer lists may be tokens or keywords.
         longest = max(map(len, map(items, cells)), default=0)
-        is_labels = longest == 1 or column_key(name) in _NAMES
+        is_labels = longest == 1 or column_key(name) in LABEL_COLUMNS
         if is_labels and any(map(is_nested, cells)) and not any(map(is_nested, labels)):
             lengths = {len(items(cell)) for cell in cells}
             is_vector = lengths == {longest} != {1} and set(labels) == {0, 1}
@@ -72,7 +72,7 @@ def read_annotations(table: Table) -> Table | None:
 def read_scores(table: Table) -> Table | None:
     for name in _candidates(table):
         cells = [_scores(cell) for cell in some_cells(table, name)]
-        is_named = column_key(name) in _NAMES or name.isdigit()
+        is_named = column_key(name) in LABEL_COLUMNS or name.isdigit()
         scores = [score for cell in cells for score in cell.values()]
         if is_named and scores and all(isinstance(score, int | float) for score in scores):
             return _from_scores(table, name)
@@ -97,19 +97,15 @@ def _from_scores(table: Table, name: str) -> Table:
 
 def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     """Columns of 0 and 1, of which a row's label has the 1."""
-    if all(map(str.isdigit, table.names)) or known_names(table.names, _NAMES):
+    if all(map(str.isdigit, table.names)) or known_names(table.names, LABEL_COLUMNS):
         return None
-    seen = {
-        name: _flags(table, at)
-        for at, name in enumerate(table.names)
-        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _is_prediction(name)
-    }
-    flags = [name for name, values in seen.items() if values <= {True, False} and False in values]
+    seen = flag_columns(table)
+    flags = [name for name, values in seen.items() if False in values]
     if sum(True in seen[name] for name in flags) < 2:
         return None
     rows = table.records()
-    named = [name for name in table.names if name_words(name) & _NAMES]
-    if len(flags) > 2 and all(sum(_flag(row[one]) or 0 for one in flags) == 1 for row in rows):
+    named = [name for name in table.names if name_words(name) & LABEL_COLUMNS]
+    if len(flags) > 2 and all(sum(read_flag(row[one]) or 0 for one in flags) == 1 for row in rows):
         named = [name for name in named if name not in flags]  # a class such as `off_topic`
     columns = zip(table.names, column_values(table), strict=True)
     rivals = [name for name, values in columns if name not in flags and are_classes(values)]
@@ -124,23 +120,33 @@ def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     combined = "one_hot" if rivals else "label"
 
     def flat(row: Record) -> Record:
-        chosen = [name.removeprefix(prefix) for name in flags if _flag(row[name])]
+        chosen = [name.removeprefix(prefix) for name in flags if read_flag(row[name])]
         return row | {combined: label_of(chosen) if chosen else _NONE_SET}
 
     return flat_table(table, map(flat, rows), [combined, *rivals])
+
+
+def flag_columns(table: Table) -> dict[str, set[bool | None]]:
+    """Give the columns of 0 and 1, each with the values that it holds."""
+    seen = {
+        name: _flags(table, at)
+        for at, name in enumerate(table.names)
+        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _is_prediction(name)
+    }
+    return {name: values for name, values in seen.items() if None not in values}
 
 
 def _flags(table: Table, at: int) -> set[bool | None]:
     """What a column holds, where None is anything but a flag."""
     found = set()
     for row in table.rows:
-        found.add(_flag(row[at] if at < len(row) else ""))
+        found.add(read_flag(row[at] if at < len(row) else ""))
         if None in found:
             break
     return found
 
 
-def _flag(cell: Any) -> bool | None:
+def read_flag(cell: Any) -> bool | None:
     return _FLAGS.get(clean_label(cell_text(cell)[:20]) or "")
 
 
@@ -156,7 +162,7 @@ def _is_prediction(name: str) -> bool:
 
 def _candidates(table: Table) -> list[str]:
     """Columns that may hold the labels in a list or an object. None if a plain one has them."""
-    named = [name for name in table.names if not _NAMES.isdisjoint(column_key(name).split())]
+    named = [name for name in table.names if not LABEL_COLUMNS.isdisjoint(column_key(name).split())]
     named = [name for name in named if not _is_prediction(name)]
     first = [name for name in named if column_key(name) in LABEL_NAMES] or named
     for cells in (some_cells(table, name) for name in first):

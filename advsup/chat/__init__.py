@@ -1,0 +1,1 @@
+"""Talking to a chat model, through any server that speaks OpenAI's chat completions."""
