@@ -182,7 +182,7 @@ def test_scores_follow_the_labels_tokens():
         return chosen[0], {text: math.log(p) for text, p in [chosen, *others.items()]}
 
     tokens = [
-        token(('{"label":', 1)),
+        token(('```json\n{"label":', 1)),
         token((' "', 1)),
         token(("card", 0.4), top=0.1, the=0.5),
         token(("_lost", 0.75), _late=0.25),

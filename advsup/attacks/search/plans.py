@@ -19,7 +19,7 @@ _NEIGHBOUR = re.compile(r"\w[\w'’-]*|\S")
 _REACH = 40
 _ARTICLES = {"a", "an"}
 # The check misses some bad steps, and the search finds exactly those. Set on reserved sentences.
-_LEAST_CONFIDENCE = 0.8
+_LEAST_CONFIDENCE = 0.85
 
 
 @dataclass(eq=False)
