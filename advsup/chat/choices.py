@@ -13,7 +13,9 @@ from advsup.chat.client import Reply
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _FENCE = re.compile(r"\A```(?:json)?|```\Z")
 # llama.cpp takes a code fence off the text, but leaves it among the tokens.
-_BEFORE_A_LABEL = re.compile(r"""(?s)\A(?:\s*<think>.*?</think>)?\W*(?:(?<=```)json\W*)?(?:label"\s*:\s*")?""")
+_BEFORE_A_LABEL = re.compile(
+    r"""(?s)\A(?:\s*<think>.*?</think>)?\W*(?:(?<=```)json\W*)?(?:label"\s*:\s*")?"""
+)
 
 
 def object_with(key: str, value: dict[str, Any]) -> dict[str, Any]:

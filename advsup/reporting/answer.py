@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advsup.diagnosis.causes import Causes, StoredCause
-from advsup.reporting.details import is_augment, is_checked, reading, short_name
+from advsup.reporting.details import is_augment, is_checked, reading
 from advsup.reporting.failures import Failure, reading_order
 from advsup.reporting.tables import number, plural, value_of
+from advsup.retraining.methods import MOST_ACCURACY_LOST
 from advsup.runs.folder import EXAMPLES_FILE, Run, outcome_file
 from advsup.runs.records import Outcome
 
@@ -78,12 +79,10 @@ def _of_attack(run: Run) -> Iterator[str]:
         yield f"Rewording broke {share}: the model {how} on a paraphrase{kept}."
     else:
         yield f"Rewording broke none of {texts}."
-    untested = {
-        "misclassified already": broken["total"] - covered["total"],
-        "with no paraphrase": covered["total"] - covered["count"],
-    }
-    if parts := [f"{count:,} {why}" for why, count in untested.items() if count]:
-        yield f"Among those texts are {' and '.join(parts)}."
+    if wrong := broken["total"] - covered["total"]:
+        yield f"The model was wrong on {plural(wrong, 'text')} to begin with."
+    if bare := covered["total"] - covered["count"]:
+        yield f"No paraphrase was found for {plural(bare, 'text')}."
 
 
 def _of_retraining(run: Run) -> Iterator[str]:
@@ -104,6 +103,9 @@ def _of_retraining(run: Run) -> Iterator[str]:
         f"That took the share of texts that a fresh attack breaks {both('verified_failure')}, "
         f"and accuracy {both(accuracy)}."
     )
+    was, now = (value_of(run.metrics[it].get(accuracy)) or 0 for it in ("before", "after"))
+    if was - now > MOST_ACCURACY_LOST:
+        yield "That is a loss of accuracy, so test this model on more texts before you ship it."
     for one in run.summary.get("measured_on") or []:
         old, new = one["errors_before"], one["errors_after"]
         yield f"Errors on {one['name']} went from {old:g} to {new:g}."
@@ -118,9 +120,9 @@ def _of_gate(run: Run) -> Iterable[str]:
 def next_step(run: Run, is_on_page: bool = False) -> tuple[str, str] | None:
     """Give what to do next, and the command for it."""
     settings, folder = run.summary["settings"], _quoted(run.folder)
-    model = short_name(settings["model"])
-    model = model if model == "bilstm" or model.endswith((".joblib", ".pkl")) else "MODEL"
-    given = f"--dataset {shlex.quote(settings['dataset'])} --model {shlex.quote(model)}"
+    dataset = "DATA" if settings.get("source") == "python" else shlex.quote(settings["dataset"])
+    model = (run.summary.get("model_source") or {}).get("model", "MODEL")
+    given = f"--dataset {dataset} --model {_quoted(Path(model))}"
     stage = run.metrics.get("after", run.metrics)
     if not stage["verified_failure"]["count"]:
         is_spent = "natural" in settings["paraphraser"] or settings.get("source") == "replay"
@@ -139,7 +141,7 @@ def next_step(run: Run, is_on_page: bool = False) -> tuple[str, str] | None:
     return "retrain the model on rewordings", f"advsup augment {given}"
 
 
-def _quoted(folder: Path) -> str:
+def _quoted(path: Path) -> str:
     return shlex.quote(
-        str(folder if not folder.is_relative_to(Path.cwd()) else folder.relative_to(Path.cwd()))
+        str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
     )

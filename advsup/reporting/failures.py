@@ -71,6 +71,7 @@ def reading_order(failure: Failure) -> tuple[bool, bool, float, float]:
     """Put verified failures first, then those that the judge does not doubt, then those that read
     most naturally to the check and of which the model is surest, then the closest."""
     flip = failure.flip
-    strength = prod(1 if one is None else one for one in (flip.score, flip.confidence))
+    chances = flip.score, flip.confidence, *(step.confidence for step in flip.steps)
+    strength = prod(1 if one is None else one for one in chances)
     is_doubted = flip.judge not in (None, failure.example.expected)
     return not flip.verified, is_doubted, -strength, -flip.bleu

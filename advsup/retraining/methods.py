@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Pair = tuple[Example, str]
 _HARDEST_SHARE = 0.2
+# In points.
+MOST_ACCURACY_LOST = 0.5
 
 
 @dataclass(frozen=True)

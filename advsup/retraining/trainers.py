@@ -89,7 +89,8 @@ class ScikitTrainer:
     def train(
         self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
     ) -> ScikitClassifier:
-        notify(_title(folder))
+        if not folder.parent.name.startswith("fold"):  # those are many, and quick
+            notify(_title(folder))
         rows = [(one.text, one.label) for one in examples]
         rows += [(text, source.label) for source, text in extra.pairs]
         texts, labels = [text for text, _ in rows], [str(label) for _, label in rows]

@@ -11,16 +11,15 @@ from typing import Any, NamedTuple
 from more_itertools import map_reduce
 
 from advsup.data.examples import Example
+from advsup.progress import notify
 from advsup.retraining.chosen_trainer import ChosenTrainer
-from advsup.retraining.methods import Choice
+from advsup.retraining.methods import MOST_ACCURACY_LOST, Choice
 from advsup.training.augmentation import Augmentation
 from advsup.training.partition import word_bag
 
 # The paraphrases of each row, the best first.
 Paraphrased = Mapping[Example, Sequence[str]]
 _FOLDS, _ENOUGH_ROWS = 5, 1500
-# In points.
-_MOST_ACCURACY_LOST = 0.5
 
 
 @dataclass(frozen=True)
@@ -79,10 +78,11 @@ class Tuner:
         if not any(self.probes.get(row) for fold in self.folds for row in fold.held):
             why = "too few training rows have a paraphrase to tell whether they would help"
             return nothing, {"rows": held, "choices": [], "why_nothing": why}
+        notify(f"Choosing how much to add, on {held:,} held-out training rows")
         scores = {one: self._score(one) for one in (nothing, *self.chosen.trainer.choices)}
 
         def best() -> Choice:
-            least = scores[nothing].accuracy - _MOST_ACCURACY_LOST
+            least = scores[nothing].accuracy - MOST_ACCURACY_LOST
             # A tie goes to the one that adds less.
             safe = (one for one in scores if scores[one].accuracy >= least)
             return max(safe, key=lambda it: (sum(scores[it]), -it.paraphrases, -it.amount))

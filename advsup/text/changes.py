@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from advsup.text.tokens import Token, is_word, tokenise
+from advsup.text.tokens import Token, is_clitic, is_word, tokenise
 
 Kind = Literal["same", "moved", "added", "dropped"]
 # Matching takes quadratic time, so a long text is matched a stretch at a time.
@@ -50,7 +50,14 @@ def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]
 
 
 def _words(text: str) -> list[Token]:
-    return [token for token in tokenise(text) if is_word(token.text)]
+    """A contraction is one word here, as it is to a reader."""
+    words: list[Token] = []
+    for token in (one for one in tokenise(text) if is_word(one.text)):
+        if words and words[-1].end == token.start and is_clitic(token.text):
+            start = words.pop().start
+            token = Token(text[start : token.end], start, token.end)
+        words.append(token)
+    return words
 
 
 def _key(word: Token) -> str:
