@@ -9,7 +9,7 @@ from advsup.data.columns import NO_COLUMN
 from advsup.data.grid import Row, Table, cell_text, column_key, is_nested, listed
 from advsup.data.labels import clean_label, label_name, set_name
 from advsup.data.layouts.flat import unpacked
-from advsup.data.layouts.label_sets import LABEL_COLUMNS, flag_columns, read_flag
+from advsup.data.layouts.label_sets import LABEL_COLUMNS, could_be_a_class, read_flag
 from advsup.errors import AdvsupError
 
 
@@ -28,7 +28,13 @@ def find_label_sets(table: Table, given: str | None) -> LabelSets:
     if given is not None and given.lower() == NO_COLUMN:
         return LabelSets([], [], lambda row: None)
     names, filled = table.unique_names(), column_values(table)
-    flags = [name for name in flag_columns(table) if filled[table.names.index(name)]]
+    # One bad cell must be reported, and not cost its whole column.
+    flags = [
+        name
+        for name, cells in zip(names, filled, strict=True)
+        if could_be_a_class(name)
+        and 2 * sum(read_flag(it) is not None for it in cells) > len(cells)
+    ]
     if given is not None:
         wanted = [given] if table.find(given) is not None else given.split(",")
         places = [table.find(one.strip()) for one in wanted]
@@ -54,13 +60,17 @@ def find_label_sets(table: Table, given: str | None) -> LabelSets:
 def _from_flags(table: Table, columns: Sequence[int]) -> LabelSets:
     labels = [label_name(table.names[at]) for at in columns]
 
-    def of_row(row: Row) -> str:
+    def of_row(row: Row) -> str | None:
         cells = [row[at] if at < len(row) else "" for at in columns]
+        is_total = any(column_key(cell_text(it)) in ("total", "grand total") for it in row)
+        if is_total or any(cell_text(it).strip() and not clean_label(it) for it in cells):
+            return None  # a spreadsheet's sum, or a value that is marked as missing
         if None in (flags := list(map(read_flag, cells))):
             at = flags.index(None)
             raise AdvsupError(
                 f"{table.path} has {cell_text(cells[at])[:40]!r} under "
-                f"{table.names[columns[at]]!r}. A column for one label holds 0 or 1."
+                f"{table.names[columns[at]]!r}. A column for one label holds 0 or 1. Mend the "
+                "cell, or name the labels' columns with --label-column a,b,c."
             )
         return set_name(label for label, flag in zip(labels, flags, strict=True) if flag)
 

@@ -209,3 +209,13 @@ def test_a_transformers_model_reads_a_pair_as_its_tokenizer_joins_one(save_tiny,
     with torch.no_grad():
         expected = model.checkpoint.model(**inputs).logits.softmax(-1).max().item()
     assert run.examples[1].confidence == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_sum_or_a_bad_cell_does_not_cost_a_column():
+    rows = "text,late,cost\nIt is late.,1,0\nIt is dear.,0,1\nIt is both.,1,1\nIt is odd.,NA,0\n"
+    Path("data.csv").write_text(rows + "Total,2,2\n")
+    labels = [one.label for one in load_split("data.csv", multi_label=True).examples]
+    assert labels == ["late", "cost", "cost|late", None, None]
+    Path("data.csv").write_text(rows.replace("NA", "about 1"))
+    with pytest.raises(AdvsupError, match="'about 1' under 'late'"):
+        load_split("data.csv", multi_label=True)

@@ -99,8 +99,8 @@ def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     """Columns of 0 and 1, of which a row's label has the 1."""
     if all(map(str.isdigit, table.names)) or known_names(table.names, LABEL_COLUMNS):
         return None
-    seen = flag_columns(table)
-    flags = [name for name, values in seen.items() if False in values]
+    seen = {it: _flags(table, at) for at, it in enumerate(table.names) if could_be_a_class(it)}
+    flags = [name for name, values in seen.items() if values <= {True, False} and False in values]
     if sum(True in seen[name] for name in flags) < 2:
         return None
     rows = table.records()
@@ -126,14 +126,8 @@ def read_one_hot(table: Table, expected: Collection[str]) -> Table | None:
     return flat_table(table, map(flat, rows), [combined, *rivals])
 
 
-def flag_columns(table: Table) -> dict[str, set[bool | None]]:
-    """Give the columns of 0 and 1, each with the values that it holds."""
-    seen = {
-        name: _flags(table, at)
-        for at, name in enumerate(table.names)
-        if not _ROW_NUMBERS.fullmatch(column_key(name)) and not _is_prediction(name)
-    }
-    return {name: values for name, values in seen.items() if None not in values}
+def could_be_a_class(name: str) -> bool:
+    return not _ROW_NUMBERS.fullmatch(column_key(name)) and not _is_prediction(name)
 
 
 def _flags(table: Table, at: int) -> set[bool | None]:
