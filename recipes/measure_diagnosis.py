@@ -14,6 +14,9 @@ from typing import Any
 import joblib
 from measure_domains import fitted, rows_of
 from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 import advsup
 from advsup.data.examples import sample
@@ -51,14 +54,35 @@ def with_flaw(model: Any, pattern: str) -> Callable[[Sequence[str]], list[dict[s
 
 
 def causes(rows: list[dict[str, str]], out: Path) -> Iterator[str]:
-    model = fitted("banking77")
-    yield "| Planted flaw | First cause | Flips | Is it the flaw? |\n|---|---|--:|---|"
+    """Plant each flaw in a model that has next to no other, and in a real one that has many."""
+    lookup = make_pipeline(
+        TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3)), KNeighborsClassifier(1)
+    )
+    models = (
+        lookup.fit(*([row[it] for row in rows] for it in ("text", "label"))),
+        fitted("banking77"),
+    )
+    yield "| Planted flaw | First cause | Flips | Its place | Its place in a real model |"
+    yield "|---|---|--:|--:|--:|"
     for at, (flaw, (pattern, name)) in enumerate(FLAWS.items()):
-        first = advsup.attack(with_flaw(model, pattern), rows, out=out / str(at)).summary["causes"][
-            0
+        runs = [
+            advsup.attack(with_flaw(model, pattern), rows, out=out / f"{at}-{number}")
+            for number, model in enumerate(models)
         ]
-        found = "yes" if name in first["cause"].lower() else "no"
-        yield f"| {flaw} | `{first['cause']}` | {first['flipped']} of {first['tried']} | {found} |"
+        places = [
+            next(
+                (
+                    str(n)
+                    for n, it in enumerate(run.summary["causes"], 1)
+                    if name in it["cause"].lower()
+                ),
+                "-",
+            )
+            for run in runs
+        ]
+        first = runs[0].summary["causes"][0]
+        counts = f"{first['flipped']} of {first['tried']}"
+        yield f"| {flaw} | `{first['cause']}` | {counts} | {' | '.join(places)} |"
 
 
 def gate(rows: list[dict[str, str]], out: Path) -> Iterator[str]:

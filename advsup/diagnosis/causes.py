@@ -162,8 +162,13 @@ def _weights(changes: Sequence[Change]) -> Counter[str]:
 
 
 def _clearest(descriptions: Iterable[Description], texts: int) -> Description:
-    def rank(one: Description) -> tuple[bool, Detail, int]:
+    """Among many texts, the longest phrase that they share says most."""
+
+    def rank(one: Description) -> tuple[int, int, int]:
         is_whole = one.detail in (Detail.REPLACED, Detail.STRUCTURE)
-        return is_whole and texts < _FEWEST_ALIKE, one.detail, len(one.name)
+        words = len(one.name.partition('"')[2].split()) * (one.detail >= Detail.OPENING)
+        if texts < _FEWEST_ALIKE:
+            return is_whole, one.detail, words
+        return one.detail == Detail.REPLACED, words, one.detail
 
     return max(descriptions, key=rank)

@@ -6,6 +6,7 @@ A cause is one of these that many failures share.
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from advsup.english import lexicon
@@ -77,7 +78,7 @@ def describe_change(source: str, text: str, steps: Sequence[Step] = ()) -> list[
             if max(len(one.split()), len(other.split())) <= _MOST_WORDS_QUOTED
         ]
     found += [*_quoting("adds", added, Detail.ADDED), *_quoting("drops", dropped, Detail.DROPPED)]
-    found += _openings(source, text)
+    found += [*_openings(source, text), *_with_next_word(new)]
     is_respelt = plain_words(source) == plain_words(text)
     vague = "change the punctuation or capitals" if is_respelt else "reword it freely"
     return list({one.key: one for one in found}.values()) or [Description(vague, Detail.VAGUE)]
@@ -102,11 +103,19 @@ def _quoting(verb: str, runs: Sequence[str], detail: Detail) -> Iterator[Descrip
                     yield Description(f'{verb} "{run}"', detail if end > 1 else Detail.SMALL_WORD)
 
 
+def _with_next_word(pieces: Sequence[Piece]) -> Iterator[Description]:
+    """One added word can complete a phrase, as where "I'd like" becomes "I would like"."""
+    for piece, after in pairwise(pieces[: 4 * _MOST_RUNS]):
+        following = re.match(r" (\w+)\b(?!['’])", after.text)
+        if piece.kind == "added" and following and following[1] not in lexicon.FUNCTION_WORDS:
+            yield Description(f'adds "{piece.text.split()[-1]} {following[1]}"', Detail.ADDED)
+
+
 def _openings(source: str, text: str) -> Iterator[Description]:
     words = [word.rstrip(",.;:!?") for word in text.split(maxsplit=4)[:4]]
-    if plain_words(source[:100])[:1] == plain_words(text[:100])[:1]:
-        return
+    before = plain_words(source[:200])
     for count in range(1, len(words) + 1):
         opening = " ".join(words[:count])
-        if opening.lower() not in _COMMON_OPENINGS and plain_words(opening):
+        own = plain_words(opening)
+        if opening.lower() not in _COMMON_OPENINGS and own != before[: len(own)]:
             yield Description(f'opens with "{opening}"', Detail.OPENING)
