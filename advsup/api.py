@@ -44,6 +44,7 @@ def attack(
     *,
     fail_above: float | None = None,
     baseline_model: Model | None = None,
+    baseline_prompt: str | Path | None = None,
     junit: str | Path | None = None,
     **options: Any,
 ) -> Run:
@@ -64,7 +65,7 @@ def attack(
         tokens = stack.enter_context(counting_tokens())
 
         data = AttackData.load(settings)
-        baseline = Baseline.load(data, baseline_model)
+        baseline = Baseline.load(data, baseline_model, baseline_prompt)
         paraphrasers = attack_paraphrasers(settings)
         victim, model_source = data.victim(settings.load_model()), whereabouts(model)
         method = choose_attack(data, paraphrasers, load_check(settings.check))
@@ -81,7 +82,9 @@ def attack(
             settings.marks.save_in(run.folder)
             if report:
                 report.write(data.split.dataset, run.outcomes, results, data.access)
-            results |= {"model_source": model_source} | ({"tokens": tokens()} if tokens() else {})
+            results |= {"model_source": model_source, "flags": settings.flags} | (
+                {"tokens": tokens()} if tokens() else {}
+            )
             return run.finish(None, results)
 
 

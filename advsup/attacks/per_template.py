@@ -12,7 +12,7 @@ from advsup.paraphrase.kinds import kind_of
 class PerTemplateAttack(Attack):
     def try_candidates(self, trials: Sequence[Trial], questions: Questions) -> None:
         groups = zip(trials, self.candidates(trials), strict=True)
-        made = [(trial, candidate) for trial, group in groups for candidate in group]
+        made = [(trial, candidate) for trial, group in groups for candidate in trial.own(group)]
         answers = questions.ask([(trial.outcome.id, one.text) for trial, one in made])
         for (trial, candidate), answer in zip(made, answers, strict=True):
             if found := trial.answered(candidate, answer):

@@ -84,7 +84,9 @@ def settle(
     """
     prepared = with_rows(victim, examples, split)
     is_listed = victim.labels or victim.classifier.labels
-    size = rows_at_once(victim, _SETTLING_SAMPLE) if is_listed else _SAMPLE_WITHOUT_LABELS
+    size = rows_at_once(victim, _SETTLING_SAMPLE)
+    if not is_listed:
+        size = _SAMPLE_WITHOUT_LABELS if size == _SETTLING_SAMPLE else _SETTLING_SAMPLE
     drawn = _of_every_label(prepared, skip, size)
     rows = [one.row for one in drawn if one.row is not None]
     texts = [it.text if rows else it.for_model(it.text) for it in drawn]

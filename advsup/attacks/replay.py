@@ -31,7 +31,7 @@ def attack_paraphrasers(settings: AttackSettings) -> list[Paraphraser]:
     run = Run.read_attack(settings.baseline)
     name = f"{run.folder.resolve().name}@{file_hash(run.folder / EXAMPLES_FILE)}"
     failures = (
-        SavedFailure(outcome.text, outcome.expected, flip)
+        SavedFailure(outcome.text, outcome.expected, flip, outcome.context)
         for outcome in run.each_example()
         for flip in outcome.verified_flips
     )

@@ -84,7 +84,7 @@ class ChunkWork:
         if victim:
             victim.classifier = None  # what it has learnt of the model's labels goes along
         else:
-            settings = replace(settings, model=None)
+            settings = replace(settings, model=None, prompt=None)
         unloaded: Any = None
         attack = replace(self.attack, settings=settings, paraphrasers=[], check=unloaded)
         return _load_work, (self.task, attack, victim, self.names(), Path.cwd())

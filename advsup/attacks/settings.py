@@ -26,6 +26,8 @@ EFFORTS: dict[str, dict[str, Any]] = {
     "quick": {"paraphraser": "sup,rules,lexical,phrases", "budget": 50},
     "full": {"paraphraser": "sup,rules,lexical,phrases,natural", "budget": 200},
 }
+_OF_THE_TASK = """dataset model prompt split text_column label_column context_column multi_label
+    label_map encoding separator data_dir""".split()
 
 
 @dataclass(frozen=True, eq=False, repr=False)  # a model's address may hold a password
@@ -104,6 +106,20 @@ class AttackSettings:
         return load_classifier(
             self.model if model is None else model, self.prompt, self.multi_label
         )
+
+    @property
+    def flags(self) -> list[str]:
+        """Spell the data and the model as a command would, without an object or an address."""
+        words = []
+        for name in _OF_THE_TASK:
+            value, flag = getattr(self, name), f"--{name.replace('_', '-')}"
+            if isinstance(value, str | Path) and "://" not in str(value):
+                words += [flag, str(value)]
+            elif value is True:
+                words.append(flag)
+            elif name in ("dataset", "model") or isinstance(value, Mapping):
+                words += [flag, name.upper()]
+        return words
 
     @property
     def templates_tried(self) -> int:

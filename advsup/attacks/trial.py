@@ -26,6 +26,10 @@ class Trial:
     source_answer: Answer
     marks: Marks
 
+    def own(self, offered: Sequence[Candidate]) -> list[Candidate]:
+        """Leave out the saved failures of other pairs that share this text."""
+        return [one for one in offered if one.context in (None, self.outcome.context)]
+
     def answered(self, candidate: Candidate, answer: Answer | Fault) -> Candidate | None:
         """Give a copy of the candidate with the answer in it. A fault is noted in the outcome."""
         if isinstance(answer, Fault):

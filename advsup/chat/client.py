@@ -48,9 +48,12 @@ class Reply(NamedTuple):
 
 
 class ChatClient:
-    """`spelling` is `MODEL@URL`, or `MODEL` for the address in OPENAI_BASE_URL."""
+    """`spelling` is `MODEL@URL`, or `MODEL` for the address in OPENAI_BASE_URL.
 
-    def __init__(self, spelling: str) -> None:
+    An answer may be longer by `tokens_a_character` for each one of the question.
+    """
+
+    def __init__(self, spelling: str, tokens_a_character: int = 0) -> None:
         self.model, *url = re.split(r"@(?=https?:)", spelling.strip(), maxsplit=1, flags=re.I)
         given = url[0] if url else os.environ.get("OPENAI_BASE_URL", "").strip()
         if not self.model or not given or (not url and re.search(r"@[\w.-]+:\d|://", self.model)):
@@ -62,6 +65,7 @@ class ChatClient:
         if not at_once.isdecimal() or not 0 < int(at_once) <= 256:
             raise AdvsupError(f"{_AT_ONCE_VARIABLE} is {at_once!r}. Give a number from 1 to 256.")
         self._address, self._at_once = Address(given, None), int(at_once)
+        self._tokens_a_character = tokens_a_character
         self._left_out: Sequence[str] | None = None
         self._unanswered: dict[Any, NoAnswer] = {}
         self._settling = threading.Lock()
@@ -140,7 +144,9 @@ class ChatClient:
                 "response_format": {"type": "json_schema", "json_schema": described}
             },
             "logprobs": {"logprobs": True, "top_logprobs": _ALTERNATIVES},
-            "max_tokens": {"max_tokens": _MOST_TOKENS},
+            "max_tokens": {
+                "max_tokens": _MOST_TOKENS + self._tokens_a_character * len(messages[-1]["content"])
+            },
         }
         options = {"model": self.model, "messages": messages, "temperature": 0}
         for name in set(_OPTIONAL).difference(left_out, [] if schema else ["response_format"]):

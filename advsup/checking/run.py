@@ -29,7 +29,7 @@ from advsup.validity.protocol import Check
 
 _ROWS_AT_ONCE = 64
 # The parts of a summary that no verdict bears on.
-_UNCHANGED: set[str] = {"counts", "replay", "noise", "model_source"}
+_UNCHANGED: set[str] = {"counts", "replay", "noise", "model_source", "flags"}
 _UNCONFIRMED = (
     "Some flips were first accepted when the run was checked again, so the model was never asked "
     "about them alone. Replay failures.jsonl to confirm them."

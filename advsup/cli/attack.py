@@ -33,6 +33,7 @@ _OPTIONS = ATTACK_OPTIONS | {
     "baseline_model": option(
         str | None, "The baseline's model, if it is no longer where that run found it."
     ),
+    "baseline_prompt": option(Path | None, "The prompt of a baseline that is a chat model."),
     "noise": option(
         str | None, "Also try typos, case, punctuation, greetings or all, and report them apart."
     ),

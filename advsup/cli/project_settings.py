@@ -53,7 +53,9 @@ def _keyed(table: Any, names: Collection[str], title: str) -> dict[str, Any]:
             raise AdvsupError(f"[{title}] in {FILE} has the unknown option {key!r}. {remedy}")
         if isinstance(value, dict):
             value = [f"{a}={b}" for a, b in value.items()]
-        if name == "measure_on":
+        if name == "ray" and isinstance(value, bool):
+            found[name] = "local" if value else None
+        elif name == "measure_on":
             found[name] = value if isinstance(value, list) else [value]
         else:
             found[name] = ",".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isclose
+from pathlib import Path
 from typing import Self, TypedDict
 
 from advsup.attacks.data import AttackData
@@ -15,7 +16,8 @@ from advsup.errors import AdvsupError
 from advsup.paraphrase.candidate import Candidate
 from advsup.runs.folder import Run
 from advsup.runs.records import Outcome
-from advsup.victims.loading import Model
+from advsup.victims.chat import ChatClassifier
+from advsup.victims.loading import Model, load_classifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import Fault, Victim
 from advsup.victims.whereabouts import find_again, whereabouts
@@ -45,11 +47,13 @@ class Baseline:
     named: Classifier | None
 
     @classmethod
-    def load(cls, data: AttackData, model: Model | None) -> Self | None:
+    def load(cls, data: AttackData, model: Model | None, prompt: str | Path | None) -> Self | None:
         """Refuse a baseline that cannot serve, before the attack is paid for."""
         if not data.settings.baseline:
-            if model is not None:
-                raise AdvsupError("--baseline-model needs --baseline, the run of that model.")
+            if model is not None or prompt:
+                raise AdvsupError(
+                    "--baseline-model and --baseline-prompt need --baseline, its run."
+                )
             return None
         run = Run.read_attack(data.settings.baseline)
         rows = {row_key(one) for one in run.each_example() if one.is_scored}
@@ -58,7 +62,18 @@ class Baseline:
                 f"The baseline {run.folder} has none of these examples. "
                 "Give the --dataset, --split, --limit and --seed that it had."
             )
-        return cls(run, data, None if model is None else data.settings.load_model(model))
+        settings, name = data.settings, run.summary["settings"]["model"]
+        if model is None and not prompt:
+            return cls(run, data, None)
+        model = settings.model if model is None else model
+        named = load_classifier(model, prompt or settings.prompt, settings.multi_label)
+        # Two prompts may agree on nearly every source, so only the name tells them apart.
+        if isinstance(named, ChatClassifier) and named.name != name:
+            raise AdvsupError(
+                f"The baseline's model is {name}, and not {named.name}. "
+                "Give its address with --baseline-model, and its file with --baseline-prompt."
+            )
+        return cls(run, data, named)
 
     def worse(self, outcomes: Iterable[Outcome], prober: Prober) -> Worse:
         """An example that the baseline's run lacks is worse if its model does better on it."""
@@ -71,7 +86,7 @@ class Baseline:
             shared=[],
         )
         suspects = []
-        for was, outcome in paired(self.run.each_example(), outcomes):
+        for was, outcome in paired(map(self._marked, self.run.each_example()), outcomes):
             found["compared"] += bool(was)
             own = fates(was, outcome) if was else []
             if {"now_misclassified", "changed_answer"}.intersection(own):
@@ -90,6 +105,13 @@ class Baseline:
             found["new"], found["shared"] = [one.id for one in suspects if one.paraphrases], []
         found["now_misclassified"].sort()
         return found
+
+    def _marked(self, old: Outcome) -> Outcome:
+        """A failure that is not real must not hide a new one on its text."""
+        for flip in old.flips:
+            if mark := self.data.settings.marks.verdict(old.text, flip):
+                flip.verified = mark.accepted
+        return old
 
     def _victim(self, outcomes: Iterable[Outcome], prober: Prober) -> Victim:
         """Give the baseline's model, once it has shown that it answers as it did."""
@@ -113,13 +135,13 @@ class Baseline:
     def _stored_model(self, prober: Prober) -> Classifier:
         stored, name = self.run.summary.get("model_source"), self.run.summary["settings"]["model"]
         source = find_again(stored)
-        if stored != whereabouts(self.data.settings.model):
-            classifier = self.data.settings.load_model(source)
-        elif source.rpartition(":")[0].endswith(".py"):
+        settings = self.data.settings
+        is_same = stored == whereabouts(settings.model)
+        is_object = not isinstance(settings.model, str | Path)
+        if source.rpartition(":")[0].endswith(".py") and (is_same or is_object):
             # It would excuse all of its own failures, whatever weights it now loads.
-            raise AdvsupError("it is loaded by the same Python file as the model under test")
-        else:
-            classifier = prober.victim.classifier
+            raise AdvsupError("its Python file may now load the model under test")
+        classifier = prober.victim.classifier if is_same else settings.load_model(source)
         if classifier.name != name:
             raise AdvsupError("it has been changed since that run")
         return classifier

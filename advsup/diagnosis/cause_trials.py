@@ -44,6 +44,14 @@ def try_causes(causes: Causes, outcomes: Iterable[Outcome], prober: Prober) -> N
         for chunk in prober.chunks(it for at, it in enumerate(correct) if at in drawn):
             _try_on(chunk, causes, prober)
             advance(len(chunk))
+    # A search stores little but its flips, so they alone would give a rate near 100%.
+    for cause in causes.leading if prober.attack.settings.budget else ():
+        if not any(map(_can_be_made_again, cause.seen)):
+            cause.tried = None
+
+
+def _can_be_made_again(change: Change) -> bool:
+    return any(map(is_structural, change.candidate.steps)) or any(_swap_in(change))
 
 
 def _try_on(chunk: Sequence[Outcome], causes: Causes, prober: Prober) -> None:

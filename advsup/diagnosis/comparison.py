@@ -1,7 +1,7 @@
 """What became of each example between two runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -68,13 +68,17 @@ class Comparison:
     has_labels: bool
 
     @classmethod
-    def of(cls, old: Iterable[Outcome], new: Iterable[Outcome]) -> Self:
+    def of(
+        cls, old: Iterable[Outcome], new: Iterable[Outcome], in_both: Collection[int] = ()
+    ) -> Self:
+        """`in_both` are the ids of new failures that the old model was found to have too."""
         ids: dict[str, list[int]] = {fate: [] for fate in FATES}
         counts: Counter[tuple[str, bool, bool]] = Counter()
         shared, has_labels = 0, False
         for was, outcome in paired(old, new):
             if not was:
                 continue
+            was = was._replace(is_broken=True) if outcome.id in in_both and was.is_correct else was
             shared, has_labels = shared + 1, has_labels or bool(outcome.label)
             for fate in fates(was, outcome):
                 ids[fate].append(outcome.id)

@@ -104,16 +104,17 @@ def _since_baseline(tally: Tally, limit: float, worse: Worse) -> Iterator[_Findi
         f"{wrong:,} {how}, and {new:,} with a new verified failure."
     )
     if worse["why_not_asked"]:
-        sentence += (
-            " The baseline's model was not asked about the new failures, so they all count: "
-            f"{worse['why_not_asked']}. Name it with --baseline-model."
-        )
+        yield _Finding(is_met, f"{sentence} The baseline's model was not asked about them.")
+        # Apart from the first, which a shared report shows: an error may quote a text.
+        why = f"So they all count. It was not asked because {worse['why_not_asked']}"
+        yield _Finding(is_met, f"{why}. Name it with --baseline-model.")
     elif new or worse["shared"]:
-        sentence += (
-            " The baseline's model was asked about each new failure, and "
-            f"{len(worse['shared']):,} more do not count, as it has them too."
+        shared = f"{len(worse['shared']):,} more do not count, as it has them too"
+        yield _Finding(
+            is_met, f"{sentence} The baseline's model was asked about each, and {shared}."
         )
-    yield _Finding(is_met, sentence)
+    else:
+        yield _Finding(is_met, sentence)
     is_met = 100 * worse["compared"] >= _LEAST_SCORED * tally.scored
     shared = f"The baseline has {_share(worse['compared'], tally.scored)} of the scored rows"
     yield _Finding(is_met, f"{shared}." if is_met else f"{shared}, under {_LEAST_SCORED}%.")

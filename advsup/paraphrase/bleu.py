@@ -42,9 +42,10 @@ def bleu_filter(source: str, candidates: Iterable[Candidate], threshold: float) 
     kept = []
     for candidate in sorted(candidates, key=lambda one: not one.replayed):
         words = tuple(plain_words(candidate.text))
-        if (candidate.text if candidate.replayed else words) not in seen:
+        spelled = candidate.text, candidate.context
+        if (spelled if candidate.replayed else words) not in seen:
             bleu = sentence_bleu(source, candidate.text)
             if bleu >= threshold or candidate.replayed:
-                seen |= {words, candidate.text}
+                seen |= {spelled, words if candidate.context is None else ()}
                 kept.append(replace(candidate, bleu=bleu))
     return kept

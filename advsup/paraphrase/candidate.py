@@ -23,6 +23,8 @@ class Candidate:
     paraphraser: str = "sup"
     # A failure saved by an earlier run. It passes no filter, and keeps that run's verdict.
     replayed: bool | None = None
+    # Of a saved failure on a pair: the other text, beside which alone it is tried again.
+    context: str | None = None
     bleu: float = 0.0
     # syntactic, lexical, both or discourse.
     kind: str | None = None

@@ -23,7 +23,7 @@ _SCHEMA = object_with(
 
 class ChatParaphraser(Paraphraser):
     def __init__(self, spelling: str) -> None:
-        self._client = ChatClient(spelling)
+        self._client = ChatClient(spelling, tokens_a_character=2)
         self.name = self._client.name("", _INSTRUCTION)
 
     def paraphrase(

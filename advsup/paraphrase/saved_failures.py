@@ -71,7 +71,9 @@ class SavedFailures(Paraphraser):
     def paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
-        return [[_again(text, one.flip) for one in self.saved_for(text)] for text in texts]
+        return [
+            [_again(text, one.flip, one.context) for one in self.saved_for(text)] for text in texts
+        ]
 
     def saved_for(self, text: str) -> list[SavedFailure]:
         """Give the failures of this very text or else of one that is only spelled differently."""
@@ -93,9 +95,9 @@ class BaselineFailures(SavedFailures):
         self._hold(failures)
 
 
-def _again(source: str, flip: Candidate) -> Candidate:
+def _again(source: str, flip: Candidate, context: str | None) -> Candidate:
     steps = flip.steps or (aligned_step("file", source, flip.text),)
-    verdict = {"verified": flip.verified, "reason": flip.reason}
+    verdict = {"verified": flip.verified, "reason": flip.reason, "context": context}
     return Candidate(flip.text, flip.template, steps, "file", replayed=True, **verdict)  # type: ignore[arg-type]
 
 

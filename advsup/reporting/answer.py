@@ -120,9 +120,8 @@ def _of_gate(run: Run) -> Iterable[str]:
 def next_step(run: Run, is_on_page: bool = False) -> tuple[str, str] | None:
     """Give what to do next, and the command for it."""
     settings, folder = run.summary["settings"], _quoted(run.folder)
-    dataset = "DATA" if settings.get("source") == "python" else shlex.quote(settings["dataset"])
-    model = (run.summary.get("model_source") or {}).get("model", "MODEL")
-    given = f"--dataset {dataset} --model {_quoted(Path(model))}"
+    flags = run.summary.get("flags") or ["--dataset", "DATASET", "--model", "MODEL"]
+    given = shlex.join(flags)
     stage = run.metrics.get("after", run.metrics)
     if not stage["verified_failure"]["count"]:
         is_spent = "natural" in settings["paraphraser"] or settings.get("source") == "replay"
@@ -138,6 +137,10 @@ def next_step(run: Run, is_on_page: bool = False) -> tuple[str, str] | None:
         )
     if is_augment(run) or settings.get("source") == "replay":
         return None
+    if "--context-column" in flags:
+        given += " --data-only"
+    elif any(one.endswith((".joblib", ".pkl", ".pickle")) for one in flags):
+        given += " --save-model retrained.joblib"
     return "retrain the model on rewordings", f"advsup augment {given}"
 
 

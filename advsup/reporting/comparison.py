@@ -9,6 +9,7 @@ from typing import Any
 from advsup.access import PUBLIC, Access
 from advsup.diagnosis.comparison import Comparison
 from advsup.errors import AdvsupError
+from advsup.files import file_hash
 from advsup.reporting.answer import Explained
 from advsup.reporting.details import model_names, reading
 from advsup.reporting.failures import Failure, reading_order
@@ -59,7 +60,7 @@ def make_comparison(
     if format not in _FORMATS:
         raise AdvsupError(f"Unknown format {format!r}. Choose one of: {', '.join(_FORMATS)}.")
     output, runs = report_output(out), (Run.read_attack(old), Run.read_attack(new))
-    found = Comparison.of(runs[0].each_example(), runs[1].each_example())
+    found = Comparison.of(runs[0].each_example(), runs[1].each_example(), _in_both(*runs))
     if not found.shared:
         raise AdvsupError(
             f"{runs[0].folder} and {runs[1].folder} have no example in common. "
@@ -71,6 +72,13 @@ def make_comparison(
     with reading(after):
         text = _FORMATS[format](_Compared(before, after, found))
     return deliver(text, format, output, access)
+
+
+def _in_both(old: Run, new: Run) -> set[int]:
+    """If `old` was the baseline of `new`, its model was asked about the new failures."""
+    baseline = new.summary["settings"].get("baseline", "")
+    was_asked = baseline.endswith(f"@{file_hash(old.folder / EXAMPLES_FILE)}")
+    return set(new.summary.get("baseline", {}).get("shared", ())) if was_asked else set()
 
 
 @dataclass(frozen=True)

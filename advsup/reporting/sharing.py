@@ -27,7 +27,7 @@ _NAME = re.compile(r"[\w.+-]{1,40}", re.ASCII)
 # Named one by one, so that none which quotes the data can come along.
 _SETTINGS = """dataset split source data limit paraphraser parser top_k templates threshold budget
     check judge seed version model label_map runs method mix training search_rows training_data
-    multi_label card may_decline s_bert""".split()
+    keep verdicts multi_label card may_decline s_bert""".split()
 
 
 def without_paths(text: str) -> str:

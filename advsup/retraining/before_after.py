@@ -205,15 +205,19 @@ class BeforeAndAfter:
     def _tuner(self, offered: Paraphrased, executor: Executor | None) -> Tuner:
         """SST has reserved sentences to choose on, so the first seed's models serve for both."""
         seed, chosen = self.settings.seed, self.chosen
+        # A noisy spelling takes the second place.
+        choices = [it for it in chosen.trainer.choices if it.amount > bool(self.settings.noises)]
         if not is_named(self.data.dataset, "sst"):
             folds = draw_folds(self.originals, chosen.trainer.is_cheap, seed, self._work)
-            return Tuner(chosen, [self._filled(one, offered) for one in folds], offered, seed)
+            return Tuner(
+                chosen, [self._filled(one, offered) for one in folds], offered, seed, choices
+            )
         reserved = self.data.read("reserved")
         most = min(_RESERVED_PARAPHRASED, self.settings.search_rows)
         rows = self._drawn(reserved.examples, most)
         probes = self._paraphrase(rows, reserved, self._guide(), self._work / "reserved", executor)
         fold = Fold(self.originals, reserved.examples, self._work / f"seed-{seed}", offered)
-        return Tuner(chosen, [fold], _by_row(probes), seed)
+        return Tuner(chosen, [fold], _by_row(probes), seed, choices)
 
     def _filled(self, fold: Fold, offered: Paraphrased) -> Fold:
         rows = [row for row in fold.training if row in offered]

@@ -63,7 +63,7 @@ def augment_data(
         rows = settle(victim, rows, split, attack.why_skipped)
         described["search_rows"] = settings.search_rows
 
-    has_names = (settings if model else replace(settings, model="")).has_only_names
+    has_names = (settings if model else replace(settings, model="", prompt=None)).has_only_names
     with open_run(DATA_ONLY, described, settings.out, started, has_names, data.access) as run:
         file = run.folder / WORK_FOLDER / "added.jsonl"
         added = paraphrase_rows(attack, victim, rows, METHODS[method], unseen, file, executor)

@@ -68,6 +68,7 @@ class Tuner:
     folds: Sequence[Fold]
     probes: Paraphrased
     seed: int
+    choices: Sequence[Choice]
 
     def choose(self) -> tuple[Choice, dict[str, Any]]:
         """Give the best choice that keeps the accuracy, and the record of all that were tried.
@@ -79,7 +80,7 @@ class Tuner:
             why = "too few training rows have a paraphrase to tell whether they would help"
             return nothing, {"rows": held, "choices": [], "why_nothing": why}
         notify(f"Choosing how much to add, on {held:,} held-out training rows")
-        scores = {one: self._score(one) for one in (nothing, *self.chosen.trainer.choices)}
+        scores = {one: self._score(one) for one in (nothing, *self.choices)}
 
         def best() -> Choice:
             least = scores[nothing].accuracy - MOST_ACCURACY_LOST

@@ -215,7 +215,11 @@ def _weight_parameter(estimator: Any) -> str | None:
     # A subclass, such as imbalanced-learn's, may change the number of rows on the way.
     if type(estimator) is Pipeline:
         name, last = estimator.steps[-1]
-        return (inner := _weight_parameter(last)) and f"{name}__{inner}"
+        return (own := _weight_parameter(last)) and f"{name}__{own}"
+    # A wrapper takes them only to pass them on, and may keep them from a model that takes none.
+    inner = getattr(estimator, "estimator", None)
+    if hasattr(inner, "fit") and not has_fit_parameter(inner, "sample_weight"):
+        return None
     return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
 
 

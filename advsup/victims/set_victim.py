@@ -69,7 +69,10 @@ class SetVictim(Victim):
             given = (labels_in(answer.label) for _, answer, _ in seen if not self.labels)
             theirs = [*renamed, *set(self.labels).difference(renamed.values()).union(*given)]
         self.pairing = {name: renamed.get(name, name) for name in theirs}
-        if self.labels and set(self.labels).isdisjoint(self.pairing.values()):
+        ours, named = set(self.labels), set(self.pairing.values())
+        # The data may count its labels from 1, and a model counts its outputs from 0.
+        is_shifted = ours != named == set(map(str, range(len(ours))))
+        if ours and (ours.isdisjoint(named) or is_shifted):
             self.pairing = self._by_position(theirs, seen)
             notify(f"Labels are paired by position, as with --label-map {as_option(self.pairing)}")
         self._is_settled = True
@@ -90,7 +93,11 @@ class SetVictim(Victim):
                 for _, answer, label in seen
             )
 
-        orders = (self.labels, sorted(self.labels))
+        orders = (
+            self.labels,
+            sorted(self.labels),
+            sorted(self.labels, key=lambda it: (len(it), it)),
+        )
         return max((dict(zip(theirs, order, strict=True)) for order in orders), key=agreement)
 
     def _read(self, found: Prediction | Fault) -> Answer | Fault:

@@ -21,7 +21,7 @@ def whereabouts(model: Model) -> dict[str, str] | None:
         file, colon, attribute = str(model), "", ""
     if model == "bilstm" or file.startswith("hf:"):
         return {"model": str(model)}
-    if "://" in file or not (path := Path(file).expanduser().absolute()).exists():
+    if "://" in file or not (path := Path(file).expanduser().resolve()).exists():
         return None
     status = path.stat()
     stamp = hashlib.sha256(f"{status.st_ino} {status.st_ctime_ns}".encode()).hexdigest()[:16]

@@ -219,3 +219,18 @@ def test_a_sum_or_a_bad_cell_does_not_cost_a_column():
     Path("data.csv").write_text(rows.replace("NA", "about 1"))
     with pytest.raises(AdvsupError, match="'about 1' under 'late'"):
         load_split("data.csv", multi_label=True)
+
+
+def test_a_saved_failure_is_tried_only_beside_its_own_context():
+    def model(pairs):
+        return ["yes" if "film" in asked and "good" in text else "no" for text, asked in pairs]
+
+    run = advsup.attack(model, PAIRS, **PAIRED)
+    again = advsup.attack(model, PAIRS, **PAIRED | {"paraphraser": f"file:{run.folder}"})
+    assert [len(one.paraphrases) for one in again.examples] == [1, 0]
+
+
+def test_labels_that_count_from_one_are_paired_with_outputs_that_count_from_zero():
+    rows = spelled(lambda own: {"labels": "|".join(str(1 + list(CUES).index(it)) for it in own)})
+    model = make_pipeline(CountVectorizer(), OneVsRestClassifier(LinearSVC())).fit(TEXTS, FLAGS)
+    assert advsup.attack(model, rows, **OPTIONS).metrics["accuracy"]["value"] == 100

@@ -229,3 +229,20 @@ def test_a_real_server_keeps_to_the_labels_and_gives_scores():
     assert run.summary["counts"]["errors"] == 0
     assert all(0 < one.confidence <= 1 for one in run.examples)
     assert run.summary["tokens"]["prompt_tokens"] > 100
+
+
+def test_a_new_prompt_cannot_stand_in_for_the_baselines(serve):
+    server = serve(lambda it: "up" if re.search("good|Sort.*fine", said(it)) else "down")
+    options = {"baseline": attack(server), "prompt": "new.txt"}
+    Path("new.txt").write_text("Label: {text}")
+    with pytest.raises(AdvsupError, match="--baseline-prompt"):
+        attack(server, baseline_model=server.model, **options)
+    run = attack(server, baseline_prompt="prompt.txt", **options)
+    assert len(run.summary["baseline"]["new"]) == 6 and not run.summary["baseline"]["why_not_asked"]
+
+
+@pytest.mark.parametrize("budget", [None, 3])
+def test_the_rows_are_written_for_a_chat_model(serve, budget):
+    options = {"paraphraser": reword, "threshold": 0, "check": "none", "prompt": "prompt.txt"}
+    run = advsup.augment(serve(by_word).model, ROWS, data_only=True, budget=budget, **options)
+    assert run.summary["counts"]["augmented_rows"] == 12

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import advsup
 from advsup.errors import AdvsupError
 
 MODEL = """
@@ -114,3 +115,24 @@ def test_a_baseline_of_few_of_the_rows_is_no_evidence(attack, flawed, rows):
     ]
     with pytest.raises(AdvsupError, match="none of these examples"):
         attack(flawed(), rows[1::4], baseline=attack(flawed(), rows[::4]))
+
+
+def test_a_failure_that_is_not_real_hides_no_new_one(attack, flawed):
+    first = attack(flawed("card this morning"))
+    Path("marks.csv").write_text('cause,verdict\n"adds ""morning""",not real\n')
+    second = attack(
+        flawed("card this morning", "latest card now?"), baseline=first, verdicts="marks.csv"
+    )
+    assert worse(second)[1] == [0]
+
+
+def test_a_python_file_is_not_asked_about_an_object_that_it_may_load(attack, flawed):
+    first = attack(saved("old.py", "card tonight"))
+    assert not attack(flawed("card tonight"), paraphraser=tonight, baseline=first).passed
+
+
+def test_a_comparison_agrees_with_the_gate_on_what_is_new(attack):
+    first = attack(saved("old.py", "card tonight"))
+    second = attack(saved("new.py", "card tonight"), paraphraser=tonight, baseline=first)
+    found = json.loads(advsup.compare(first, second, "json"))
+    assert second.passed and (found["new"], found["remaining"]) == ([], [0, 1, 12, 13])

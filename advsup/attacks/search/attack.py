@@ -18,7 +18,7 @@ class Search(Attack):
         rewriters = [one for one in self.paraphrasers if one.follows_templates]
         offered = pipeline.every([trial.outcome.text for trial in trials])
         searches = [
-            ExampleSearch(trial, candidates, self.settings).run()
+            ExampleSearch(trial, trial.own(candidates), self.settings).run()
             for trial, candidates in zip(trials, offered, strict=True)
         ]
         rewrite = replace(pipeline, paraphrasers=rewriters).every
