@@ -14,7 +14,7 @@ from advsup.runs.records import Outcome
 
 MOST_CAUSES, MOST_TEXTS_GROUPED = 20, 2000
 # A narrower description takes a wider one's place if it holds this share of its failures.
-_NEARLY_ALL = 0.85
+_NEARLY_ALL = 0.75
 # Fewer texts than this may share words by chance.
 _FEWEST_ALIKE = 3
 
@@ -115,7 +115,7 @@ class Causes:
         return outcome
 
     def stored(self, named: Iterable[Outcome]) -> list[StoredCause]:
-        """Give the causes that explain a failure, the largest first."""
+        """Give the causes that explain a failure, the largest first, and then the surest."""
         examples: dict[str | None, list[int]] = defaultdict(list)
         for outcome in named:
             for name in {flip.cause for flip in outcome.verified_flips}:
@@ -130,7 +130,9 @@ class Causes:
             for one in self.leading
             if one.description.name in examples
         ]
-        return sorted(found, key=lambda one: (-(one["flipped"] or 0), -len(one["examples"])))
+        return sorted(
+            found, key=lambda it: (-(it["flipped"] or 0), it["tried"] or 0, -len(it["examples"]))
+        )
 
 
 def failed_sample(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:

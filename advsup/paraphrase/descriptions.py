@@ -107,7 +107,7 @@ def _with_next_word(pieces: Sequence[Piece]) -> Iterator[Description]:
     """One added word can complete a phrase, as where "I'd like" becomes "I would like"."""
     for piece, after in pairwise(pieces[: 4 * _MOST_RUNS]):
         following = re.match(r" (\w+)\b(?!['’])", after.text)
-        if piece.kind == "added" and following and following[1] not in lexicon.FUNCTION_WORDS:
+        if piece.kind == "added" and following:
             yield Description(f'adds "{piece.text.split()[-1]} {following[1]}"', Detail.ADDED)
 
 
