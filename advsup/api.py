@@ -21,7 +21,6 @@ from advsup.diagnosis.gate import check_limit
 from advsup.diagnosis.results import diagnose
 from advsup.diagnosis.undoing import MOST_UNDONE
 from advsup.neural.devices import using
-from advsup.paraphrase.loading import load_paraphrasers
 from advsup.progress import notify
 from advsup.reporting.junit import junit_file
 from advsup.retraining import command as retraining
@@ -101,7 +100,7 @@ def augment(model: Model = "bilstm", dataset: Dataset = "sst", **options: Any) -
     executor = _executor(settings)
     with using(settings.local_device), counting_tokens():
         data = AttackData.load(settings)
-        paraphrasers = load_paraphrasers(settings.paraphraser, settings.parser)
+        paraphrasers = attack_paraphrasers(settings)
         return retraining.augment(settings, data, paraphrasers, executor, started)
 
 

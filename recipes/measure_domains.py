@@ -26,7 +26,7 @@ from advsup.training.check.labels import read_table
 from advsup.validity.check import ValidityCheck
 
 DOMAINS = ("atis", "banking77", "tweet_emotion")
-MOST_CHECKED = 10
+MOST_CHECKED = EFFORTS["quick"]["budget"]
 
 
 def rows_of(domain: str, limit: int | None) -> list[dict[str, str]]:

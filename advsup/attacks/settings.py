@@ -13,9 +13,9 @@ from advsup.paraphrase.kept_terms import KeepChoice, KeptTerms
 from advsup.paraphrase.loading import ParaphraserChoice
 from advsup.paraphrase.noise import read_noises
 from advsup.runs.folder import Run
+from advsup.runs.marks import Marks
 from advsup.syntax.frequent import check_top_k
 from advsup.validity.loading import CheckChoice
-from advsup.validity.marks import Marks
 from advsup.victims.loading import Model, load_classifier
 from advsup.victims.protocol import Classifier
 from advsup.victims.querying import read_label_map

@@ -8,8 +8,8 @@ from advsup.attacks.questions import Questions, Skipping
 from advsup.data.examples import Example
 from advsup.data.labels import labels_in
 from advsup.paraphrase.candidate import Candidate
+from advsup.runs.marks import Marks
 from advsup.runs.records import Outcome
-from advsup.validity.marks import Marks
 from advsup.validity.protocol import Verdict
 from advsup.victims.querying import Answer, Fault
 from advsup.victims.set_victim import SetAnswer

@@ -148,15 +148,17 @@ class ChatClient:
                 "max_tokens": _MOST_TOKENS + self._tokens_a_character * len(messages[-1]["content"])
             },
         }
-        options = {"model": self.model, "messages": messages, "temperature": 0}
+        # UTF-8 cannot hold half of a surrogate pair.
+        sendable = [
+            it | {"content": it["content"].encode(errors="replace").decode()} for it in messages
+        ]
+        options = {"model": self.model, "messages": sendable, "temperature": 0}
         for name in set(_OPTIONAL).difference(left_out, [] if schema else ["response_format"]):
             options |= optional[name]
         try:
             completion = self._client.chat.completions.create(**options)
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
             raise _Rejected(f"the server rejected the request: {_said(error)}") from None
-        except UnicodeError:
-            raise NoAnswer("the text holds characters that cannot be sent") from None
         except openai.APITimeoutError:
             raise NoAnswer(f"no reply came in {TIMEOUT:g} seconds, {RETRIES + 1} times") from None
         except openai.APIError as error:

@@ -20,11 +20,11 @@ from advsup.runs.breakdown import breakdown
 from advsup.runs.failures import write_failures
 from advsup.runs.folder import DEFAULT_PARENT, EXAMPLES_FILE, SUMMARY_FILE, Run
 from advsup.runs.loop import work_through
+from advsup.runs.marks import Marks
 from advsup.runs.metrics import attack_metrics, template_metrics
 from advsup.runs.records import Outcome
 from advsup.runs.tally import Tally
 from advsup.runs.writer import open_run
-from advsup.validity.marks import Marks
 from advsup.validity.protocol import Check
 
 _ROWS_AT_ONCE = 64

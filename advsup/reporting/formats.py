@@ -15,7 +15,7 @@ from advsup.reporting.selection import Folders, select_runs
 from advsup.reporting.sharing import without_texts
 from advsup.reporting.terminal import as_text
 from advsup.runs.folder import BEFORE_FILE, EXAMPLES_FILE, RATINGS_FILE, SUMMARY_FILE, Run
-from advsup.validity.marks import MARKS_FILE
+from advsup.runs.marks import MARKS_FILE
 
 _FORMATS: dict[str, Callable[[Sequence[Run]], str]] = {
     "table": as_text,

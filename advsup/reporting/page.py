@@ -23,8 +23,8 @@ from advsup.reporting.overview import overview, run_labels, shows_published
 from advsup.reporting.pattern_tables import pattern_tables
 from advsup.reporting.tables import Section
 from advsup.runs.folder import BEFORE_FILE, Run
+from advsup.runs.marks import Marks
 from advsup.text.printable import printable
-from advsup.validity.marks import Marks
 from advsup.version import __version__
 
 _TEMPLATES = Path(__file__).with_name("templates")

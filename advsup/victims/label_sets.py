@@ -12,7 +12,7 @@ from advsup.victims.protocol import Prediction
 
 def several_labels(model: str, evidence: str) -> AdvsupError:
     return AdvsupError(
-        f"The model {model} can give a text several labels, or none ({evidence}). "
+        f"The model {model} can give a text several labels ({evidence}). "
         "Add --multi-label, which compares sets of labels."
     )
 

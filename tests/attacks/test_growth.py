@@ -33,7 +33,7 @@ def _stand_ins(monkeypatch):
     def check(self, pairs):
         return [Verdict("7" not in source) for source, _ in pairs]
 
-    monkeypatch.setattr("advsup.api.load_paraphrasers", lambda *_: load_paraphrasers(paraphrase))
+    monkeypatch.setattr("advsup.api.attack_paraphrasers", lambda *_: load_paraphrasers(paraphrase))
     monkeypatch.setattr(ValidityCheck, "check", check)
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("model.py").write_text(MODEL)
@@ -43,6 +43,7 @@ def _stand_ins(monkeypatch):
     monkeypatch.setattr(writing, "_ROWS_PER_GROUP", 10)
     monkeypatch.setattr(arrow, "_ROWS_AT_ONCE", 10)
     monkeypatch.setattr(judging, "MOST_JUDGED", 10)
+    monkeypatch.setattr("advsup.diagnosis.causes.MOST_TEXTS_GROUPED", 10)
     monkeypatch.setattr(results, "_EXAMPLES_CHECKED", 10)
     monkeypatch.setattr("advsup.data.json_file._LINES_SNIFFED", 10)
     monkeypatch.setattr("advsup.data.quoting.ROWS_SNIFFED", 2)

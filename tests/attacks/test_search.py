@@ -114,7 +114,23 @@ def test_labels_alone_find_a_failure_and_shrink_it():
     done = search({f"a{at}": 0.6 for at in range(8)}, scores=False)
     smallest, *larger = done.first.verified_flips
     assert len(new_words(smallest)) == 2 and smallest.text.split()[0][1:] == "0"
-    assert larger and all(one.query < smallest.query for one in larger)
+    assert larger == []  # the failure that it was shrunk from is not kept
+
+
+def test_a_search_looks_past_a_failure_that_the_check_doubts():
+    def model(texts):
+        return ["bad" if {"a1", "a4"} & set(text.split()) else "good" for text in texts]
+
+    def found(scores):
+        def check(pairs):
+            return [Verdict(True, None, scores["a1" in text]) for _, text in pairs]
+
+        victim = Victim(load_classifier(model), ["good", "bad"])
+        [outcome] = toy_search(60, check).run([Example(0, "w1 w2 w3 w4", "good")], victim)
+        return [one.text for one in outcome.verified_flips]
+
+    assert found({True: 0.7, False: 0.9}) == found({True: 0.7, False: 0.8}) == ["w1 w2 w3 a4"]
+    assert found({True: 0.9, False: 1.0}) == ["a1 w2 w3 w4"]
 
 
 def test_a_rejected_step_is_not_built_on():
@@ -184,12 +200,12 @@ def test_training_rows_are_the_nearest_misses_that_pass_the_check(tmp_path):
         victim = Victim(load_classifier(model), ["good", "bad"])
         check = lambda pairs: [Verdict(accepted)] * len(pairs)  # noqa: E731
         examples = [Example(0, "w1 w2 w3 w4", "good")]
-        (folder := tmp_path / str(accepted)).mkdir()
+        file = tmp_path / f"{accepted}.jsonl"
         search, method = toy_search(60, check), METHODS["verified"]
-        [row] = paraphrase_rows(search, victim, examples, method, frozenset(), folder, None).made
+        [row] = paraphrase_rows(search, victim, examples, method, frozenset(), file, None).made
         return row.paraphrases
 
-    assert [{"a1", "a2"} <= set(one.text.split()) for one in rows(True)] == [True, True]
+    assert [one.text for one in rows(True)[:2]] == ["w1 a2 w3 w4", "a1 w2 w3 w4"]
     assert rows(False) == []
 
 

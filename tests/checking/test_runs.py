@@ -85,8 +85,10 @@ def test_a_run_checked_again_has_the_results_of_an_attack_with_that_check(budget
     Path("own.py").rename("away.py")  # so no victim can be asked
     new = advsup.check("old", "none")
     assert contents("old") == before and (verified(old), verified(new)) == (1, 4)
-    for key in fresh.summary.keys() - {"settings", "seconds", "warnings"}:
+    for key in fresh.summary.keys() - {"settings", "seconds", "warnings", "causes"}:
         assert new.summary[key] == fresh.summary[key]
+    unmeasured = {"tried": None, "flipped": None}
+    assert new.summary["causes"] == [one | unmeasured for one in fresh.summary["causes"]]
     for name in ("examples.jsonl", "failures.jsonl"):
         assert (new.folder / name).read_text() == (fresh.folder / name).read_text()
     assert warns(new, "never asked")

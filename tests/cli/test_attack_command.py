@@ -23,7 +23,7 @@ def attack(command):
 def test_results_go_to_stdout_and_all_else_to_stderr(attack, command, cases):
     status, out, err = attack(cases / "reviews.csv", "'positive'")
     assert status == 0
-    assert all(word in out for word in ("Acc", "Coverage", "Failure", "NP VP ."))
+    assert all(word in out for word in ("Acc", "Coverage", "Failure", "broke none"))
     for word in ("loading", "predicting", "does not mean robust", "Saved in out"):
         assert word in err and word not in out
     assert out in command("report", "out").out

@@ -135,7 +135,7 @@ def test_a_killed_worker_changes_no_outcome(cluster, command, monkeypatch):
     assert killed in loads
     assert list(loads.values()) == [1, 1, 1]  # two workers, and the killed one's successor
     assert "A worker's remark." in there.err
-    assert there.out == here.out
+    assert there.out == here.out.replace("report here", "report there")
     assert not ray.is_initialized() and signal.getsignal(signal.SIGTERM) == handler
 
 

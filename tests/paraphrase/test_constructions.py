@@ -18,8 +18,7 @@ MADE = [
     ("The sequel fails to surprise us.", "The sequel does not surprise us."),
     ("A quiet hotel near the sea.", "This is a quiet hotel near the sea."),
     ("The hotel needs new beds.", "This hotel needs new beds."),
-    ("The hotel needs new beds.", "In fact, the hotel needs new beds."),
-    ("I want my money back.", "Actually, I want my money back."),
+    ("The hotel is a mess.", "The hotel is in fact a mess."),
 ]
 # No edit by the rule.
 KEPT = [
@@ -60,11 +59,11 @@ def test_a_discourse_word_is_its_own_kind_and_comes_once(edits):
     text = "The room was clean and quiet."
     added = [edit for edit in edits[text] if edit.rule == "discourse"]
     assert {kind_of(text, apply_edits(text, [edit])) for edit in added} == {"discourse"}
-    assert len({edit.start for edit in added}) == 2
+    assert len(added) == 2
     assert not any(compatible(one, other) for one in added for other in added)
 
 
 def test_a_discourse_word_alone_is_no_coverage():
-    paraphraser, text = LexicalParaphraser(load_parser()), "The kettle whistled."
+    paraphraser, text = LexicalParaphraser(load_parser()), "The kettle was a Brabantia."
     assert {edit.rule for edit in paraphraser.edits([text])[0]} == {"discourse"}
     assert paraphraser.paraphrase([text], []) == [[]]

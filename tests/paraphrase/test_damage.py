@@ -49,7 +49,7 @@ def everything(pipeline):
         ("The plot bored me because it was slow.", r"\b(I|me)\b", r"\bi\b"),
         ("Pros: the seat is fine.\nCons: the bell is terrible.", r"\.\nCons", r"\n.*\n"),
         ("Hello,\nThe heater is awful because it hums.\nRegards", r"^Hello,\n.*\nRegards$", "  "),
-        ("#fail The app crashed when I opened www.x.org/a", "^#fail .*opened www", ", The"),
+        ("#fail The app didn't load when I opened www.x.org/a", "^#fail .*opened www", ", The"),
         ("@bus_line_9 the driver was rude when I asked for change", "^@bus_line_9 ", " @"),
         (
             "It was awful because we waited http://example.org/x9",

@@ -12,8 +12,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 import advsup
 from advsup.paraphrase.candidate import Candidate
+from advsup.runs.marks import Marks
 from advsup.runs.records import Outcome
-from advsup.validity.marks import Marks
 
 SCRIPT = "<script>document.title = 'ran'</script> The <b>bold</b> design\nworks &amp; lasts."
 QUIET = (

@@ -69,6 +69,7 @@ CHOICES = {
     "builtin:FOLDER": lambda: f"builtin:{shutil.copytree(saving.SHIPPED / 'check', 'mine')}",
     "none": lambda: "none",
     "hf:NAME": tiny,
+    "chat:MODEL@URL": None,
     "file.py:name": own_file,
     "function": lambda: lambda pairs: numpy.array([len(one) % 10 / 10 for _, one in pairs]),
     "object": ByLength,
@@ -77,7 +78,11 @@ CHOICES = {
 
 @pytest.fixture(params=CHOICES)
 def check(request):
-    return load_check(CHOICES[request.param]())
+    def answer(asked):
+        return "no" if "would close" in asked["messages"][-1]["content"] else "yes"
+
+    make = CHOICES[request.param] or (lambda: request.getfixturevalue("serve_chat")(answer).model)
+    return load_check(make())
 
 
 def assert_sound(verdicts, pairs):

@@ -62,8 +62,12 @@ def test_a_model_with_no_classifier_head_is_refused(save_tiny, tmp_path):
 
 
 def test_a_regression_model_is_refused(save_tiny, tmp_path):
+    config = save_tiny(tmp_path / "model", ["score"]) / "config.json"
+    with pytest.raises(AdvsupError, match="single output.*--multi-label"):
+        load_classifier(config.parent)
+    config.write_text(config.read_text().replace("{", '{"problem_type": "regression",', 1))
     with pytest.raises(AdvsupError, match="one label among several"):
-        load_classifier(f"hf:{save_tiny(tmp_path / 'model', ['score'])}")
+        load_classifier(config.parent, multi_label=True)
 
 
 @pytest.mark.parametrize("name", ["hf:", "hf:./no/such/folder", "hf:two words"])
