@@ -120,8 +120,9 @@ def _tuning(run: Run) -> list[Table]:
         for one in tuning["choices"]
     ]
     note = (
-        f"Percent right on {plural(tuning['rows'], 'held-out training row')}, and on their "
-        "paraphrases. Repeats take as many steps as paraphrases do, and show what those alone give."
+        f"Percent right on {plural(tuning['rows'], 'held-out training row')}, and on the "
+        "paraphrases of those that are right. Repeats take as many steps as paraphrases do, and "
+        "show what the steps alone give."
     )
     return [Table("How much to add", ["Added", "Accuracy", "Reworded"], rows, [note])] * bool(rows)
 

@@ -1,7 +1,7 @@
 """Choosing how much to add, on training rows that are held out for the purpose."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -37,7 +37,11 @@ class Fold:
 
 
 class _Score(NamedTuple):
-    """The percent right of the held-out texts, and of their paraphrases, a text at a time."""
+    """The percent right of the held-out texts, and of the paraphrases of those that are right.
+
+    The baseline picked the paraphrases, and only for texts that it gets right. Counting those of
+    a text that another model gets wrong would favour the baseline.
+    """
 
     accuracy: float
     reworded: float
@@ -110,7 +114,7 @@ class Tuner:
             for row, texts in zip(fold.held, asked, strict=True):
                 own, *others = (answer == row.label for answer in islice(answers, len(texts)))
                 right.append(own)
-                reworded += [fmean(others)] if others else []
+                reworded += [fmean(others)] if others and own else []
         return _Score(_percent(right), _percent(reworded))
 
 
@@ -134,5 +138,5 @@ def _why(choice: Choice, scores: Mapping[Choice, _Score]) -> str | None:
     return "they did not help on held-out training rows, or on the rewordings of those"
 
 
-def _percent(shares: Iterable[float]) -> float:
-    return round(100 * fmean(shares), 2)
+def _percent(shares: Sequence[float]) -> float:
+    return round(100 * fmean(shares or [0]), 2)
