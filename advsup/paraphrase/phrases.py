@@ -12,6 +12,7 @@ from advsup.paraphrase.swaps import Swap, SwapParaphraser
 
 TABLE = SHIPPED / "phrases" / "table.tsv"
 MOST_WORDS = 5
+LEAST_CONFIDENCE = 0.78
 WORD = re.compile(r"[@#]?\w+(?:['’-]\w+)*")
 
 
@@ -22,8 +23,9 @@ class PhraseParaphraser(SwapParaphraser):
         self._path, self.name = table, f"phrases@{file_hash(table)}"
 
     def swaps(self, sentences: Sequence[str]) -> list[list[Swap]]:
+        """A sentence gets the table's less certain entries only if it has no other."""
         table = _read(self._path, self.name)
-        return [
+        found = [
             [
                 _trimmed(sentence, Swap(start, end, new, confidence))
                 for start, end, old in phrases_in(sentence)
@@ -31,6 +33,7 @@ class PhraseParaphraser(SwapParaphraser):
             ]
             for sentence in sentences
         ]
+        return [[it for it in own if it.confidence >= LEAST_CONFIDENCE] or own for own in found]
 
 
 def phrases_in(sentence: str) -> Iterator[tuple[int, int, str]]:

@@ -86,8 +86,8 @@ def test_memory_does_not_grow_with_the_rows(command, arguments, name):
         "--model",
         "model.py:predict",
     )
-    few, many = peak(30), peak(130)
-    assert many - few < 100 * 4000 / 3  # a third of the added texts
+    few, many = peak(30), peak(280)
+    assert many - few < 250 * 4000 / 3  # a third of the added texts
 
 
 def test_the_judges_labels_reach_the_file_as_they_would_a_list():

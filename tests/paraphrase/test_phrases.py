@@ -94,3 +94,18 @@ def test_wordings_are_stored_without_their_texts(tmp_path):
 def test_the_shipped_table_is_what_its_recipe_makes(data_dir):
     recipe = runpy.run_path(Path(__file__).parents[2] / "recipes" / "distil_phrases.py")
     assert recipe["table_text"]().splitlines() == TABLE.read_text(encoding="utf-8").splitlines()
+
+
+def test_an_unread_entry_serves_only_a_sentence_that_has_no_other(tmp_path):
+    table = distil(
+        [
+            wording("What a lunatic.", "lunatic", "maniac", "written"),
+            wording("What an awful day.", "awful", "terrible", "good"),
+            wording("What an awful day.", "awful", "grim", "written"),
+        ]
+    )
+    assert table == {("awful", "terrible"): 0.8, ("lunatic", "maniac"): 0.73}
+    path = tmp_path / "table.tsv"
+    path.write_text("".join(f"{old}\t{new}\t{it}\n" for (old, new), it in table.items()))
+    found = PhraseParaphraser(path).swaps(["He is a lunatic.", "He is an awful lunatic."])
+    assert [[one.replacement for one in own] for own in found] == [["maniac"], ["terrible"]]

@@ -1,5 +1,6 @@
 """Distilling wordings into a table of the phrases that may replace each other."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
@@ -7,14 +8,15 @@ from typing import TypeVar
 
 from more_itertools import map_reduce
 
-from advsup.paraphrase.phrases import MOST_WORDS, WORD, as_in_table
+from advsup.paraphrase.phrases import LEAST_CONFIDENCE, MOST_WORDS, WORD, as_in_table
 from advsup.training.natural.wordings import Wording
 
 # What each grade counts for, and how much. A writer chose the one text that suits the wording.
 _WORTH = {"written": (1.0, 0.5), "good": (1.0, 1.0), "stilted": (0.3, 1.0), "bad": (0.0, 1.5)}
 # What is expected of an entry that nobody has read, and of one that needs a neighbour.
 _PRIOR, _PRIOR_IN_CONTEXT = 0.6, 0.5
-LEAST_CONFIDENCE = 0.78
+# What one writer gave, and no reader has rejected.
+_LEAST_IN_RESERVE, _MOST_WORDS_IN_RESERVE = 0.7, 2
 _ARTICLE = re.compile(r"an? (?=\w)")
 Entry = tuple[str, str]
 Key = TypeVar("Key")
@@ -33,7 +35,8 @@ def entry_of(wording: Wording) -> Entry:
 def distil(wordings: Iterable[Wording]) -> dict[Entry, float]:
     """Give each entry that holds often enough, with the chance that a reader accepts it.
 
-    An entry that fails in some texts is kept with a neighbour beside which it always held.
+    An entry that fails in some texts is kept with a neighbour beside which it always held. A
+    short phrase with no such entry keeps its less certain ones, for sentences that have no other.
     """
     by_entry = map_reduce(wordings, entry_of)
     read = (
@@ -42,12 +45,18 @@ def distil(wordings: Iterable[Wording]) -> dict[Entry, float]:
     # The other entries of a phrase with several senses are likely to fail too.
     priors = {old: _confidence(uses, _PRIOR) for old, uses in _grouped(read).items()}
     table: dict[Entry, float] = {}
+    reserve: dict[Entry, float] = {}
     for entry, uses in by_entry.items():
         found = {entry: _confidence(uses, priors.get(entry[0], _PRIOR))}
         if found[entry] < LEAST_CONFIDENCE:
+            is_short = len(entry[0].split()) <= _MOST_WORDS_IN_RESERVE
+            if is_short and found[entry] >= _LEAST_IN_RESERVE:
+                reserve[entry] = math.floor(100 * found[entry]) / 100
             longer = _grouped((it, one) for one in uses for it in _in_context(entry, one))
             found = {it: _confidence(own, _PRIOR_IN_CONTEXT) for it, own in longer.items()}
         table |= {it: round(value, 2) for it, value in found.items() if value >= LEAST_CONFIDENCE}
+    served = {old for old, _ in table}
+    table |= {entry: chance for entry, chance in reserve.items() if entry[0] not in served}
     return {entry: table[entry] for entry in sorted(table) if _can_match(entry[0])}
 
 
