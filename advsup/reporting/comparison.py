@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from advsup.access import PUBLIC, Access
+from advsup.credentials import masked
 from advsup.diagnosis.comparison import Comparison
 from advsup.errors import AdvsupError
 from advsup.files import file_hash
@@ -177,6 +178,9 @@ class _Compared:
         if keys := keys + ["paraphraser"] * (paraphrasers[0] != paraphrasers[1]):
             yield f"The runs differ in {', '.join(keys)}, so the change is not the model's alone."
         for name, run in (("old", self.old), ("new", self.new)):
+            yield from (
+                f"In the {name} run: {masked(it)}" for it in run.summary.get("warnings") or ()
+            )
             if (others := run.summary["counts"]["total"] - self.found.shared) > 0:
                 yield (
                     f"Left out: {plural(others, 'row')} of the {name} run that the other lacks, "

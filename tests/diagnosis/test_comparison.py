@@ -73,3 +73,8 @@ def test_the_command_replaces_only_its_own_file(runs, command, tmp_path, format)
     (tmp_path / "result").write_text("my notes")
     assert command(*arguments).status == 2
     assert (tmp_path / "result").read_text() == "my notes"
+
+
+def test_a_model_that_fixes_everything_by_giving_one_answer_is_flagged(runs, attack):
+    found = compared(runs[0], attack(lambda texts: ["ask"] * len(texts)))
+    assert found["new"] == [] and "new run: The model predicts one class" in found["warnings"][0]

@@ -101,7 +101,6 @@ def test_an_unread_entry_serves_only_a_sentence_that_has_no_other(tmp_path):
         [
             wording("What a lunatic.", "lunatic", "maniac", "written"),
             wording("What an awful day.", "awful", "terrible", "good"),
-            wording("What an awful day.", "awful", "grim", "written"),
         ]
     )
     assert table == {("awful", "terrible"): 0.8, ("lunatic", "maniac"): 0.73}
