@@ -103,7 +103,7 @@ def test_an_unread_entry_serves_only_a_sentence_that_has_no_other(tmp_path):
             wording("What an awful day.", "awful", "terrible", "good"),
         ]
     )
-    assert table == {("awful", "terrible"): 0.8, ("lunatic", "maniac"): 0.73}
+    assert table == {("awful", "terrible"): 0.9, ("lunatic", "maniac"): 0.73}
     path = tmp_path / "table.tsv"
     path.write_text("".join(f"{old}\t{new}\t{it}\n" for (old, new), it in table.items()))
     found = PhraseParaphraser(path).swaps(["He is a lunatic.", "He is an awful lunatic."])

@@ -106,7 +106,9 @@ def test_marks_are_made_by_keyboard_kept_and_exported(browser, attack_run, tmp_p
     download = {"behavior": "allow", "downloadPath": str(tmp_path)}
     browser.execute_cdp_cmd("Browser.setDownloadBehavior", download)
     page.find("#export")[0].send_keys("\n")
-    WebDriverWait(browser, 30).until(lambda _: (tmp_path / "verdicts.jsonl").exists())
+    WebDriverWait(browser, 30).until(
+        lambda _: any(it.stat().st_size for it in tmp_path.glob("verdicts.jsonl"))
+    )
     marks = Marks.read(tmp_path / "verdicts.jsonl")
     assert marks.causes == {"change the order of the words": False}
     assert [marks.verdict(it.text, it.flips[0]).accepted for it in run.examples[1:3]] == [
