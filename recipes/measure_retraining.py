@@ -30,6 +30,7 @@ from advsup.training.augmentation import Augmentation
 from advsup.training.bilstm import accuracy
 from advsup.training.check.labels import read_table
 from advsup.training.finetuning import FineTuningSettings, fine_tune
+from advsup.training.further import Further
 from advsup.training.partition import SOURCE_COLUMN
 from advsup.victims.loading import load_classifier
 
@@ -96,7 +97,7 @@ def rivals(run: AugmentRun, trainer: Trainer, rows: Rows, test: Rows, seeds: int
             pairs = [(training[at], text) for at, texts in made.items() for text in texts]
             extra = Augmentation(pairs, shares=max(counts.values()) + 1)
             with tempfile.TemporaryDirectory() as folder:
-                model = trainer.train(training, extra, seed, Path(folder))
+                model = trainer.retrain(training, Further(extra), seed, Path(folder) / "rival")
             scores.append(accuracy(model, examples(test)))
         yield f"| {name} | {len(pairs):,} | {fmean(scores):.1f} |"
 

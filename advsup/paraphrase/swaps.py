@@ -45,18 +45,25 @@ class SwapParaphraser(Paraphraser):
     def every_paraphrase(
         self, texts: Sequence[str], templates: Sequence[Template]
     ) -> list[list[Candidate]]:
+        return [
+            [self._candidate(text, *one) for one in edits.items()]
+            for text, edits in zip(texts, self.edits(texts), strict=True)
+        ]
+
+    def edits(self, texts: Sequence[str]) -> list[dict[Edit, float]]:
+        """Give each text's edits with their confidences, the surest first."""
         split = [usable_sentences(text, self.is_english) for text in texts]
         distinct = list(dict.fromkeys(str(one) for sentences in split for one in sentences))
         swaps = dict(zip(distinct, self.swaps(distinct) if distinct else [], strict=True))
         offered = []
-        for text, sentences in zip(texts, split, strict=True):
+        for sentences in split:
             found = [(swap, one) for one in sentences for swap in swaps[str(one)]]
             found.sort(key=lambda pair: -pair[0].confidence)
             edits: dict[Edit, float] = {}
             for swap, sentence in found:
                 if len(edits) < MOST_OFFERED and (edit := _edit(swap, sentence)):
                     edits.setdefault(edit, swap.confidence)
-            offered.append([self._candidate(text, *one) for one in edits.items()])
+            offered.append(edits)
         return offered
 
     def _candidate(self, text: str, edit: Edit, confidence: float) -> Candidate:

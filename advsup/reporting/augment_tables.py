@@ -124,6 +124,10 @@ def _tuning(run: Run) -> list[Table]:
         "paraphrases of those that are right. Repeats take as many steps as paraphrases do, and "
         "show what the steps alone give."
     )
+    if any("varied" in one["choice"] for one in tuning["choices"]):
+        note += " Varied rows also get the phrase table's wordings, afresh and unchecked."
+    if any("tied" in one["choice"] for one in tuning["choices"]):
+        note += " Tied rows are taught the baseline's scores for their source, and not its label."
     return [Table("How much to add", ["Added", "Accuracy", "Reworded"], rows, [note])] * bool(rows)
 
 

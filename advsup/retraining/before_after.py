@@ -28,7 +28,7 @@ from advsup.retraining.augmented_file import (
     require_original,
     write_augmented,
 )
-from advsup.retraining.chosen_trainer import ChosenTrainer
+from advsup.retraining.chosen_trainer import ChosenTrainer, Paraphrased
 from advsup.retraining.measure_on import yardsticks
 from advsup.retraining.measuring import Measurer
 from advsup.retraining.methods import METHODS, Choice, choose_method, retrain
@@ -36,12 +36,12 @@ from advsup.retraining.pickling import save_pickle
 from advsup.retraining.same_candidates import with_saved_answers
 from advsup.retraining.settings import AugmentSettings
 from advsup.retraining.summary import summarise
-from advsup.retraining.tuning import Fold, Paraphrased, Tuner, augmentation, draw_folds
+from advsup.retraining.tuning import Fold, Tuner, draw_folds
+from advsup.retraining.varying import Variations
 from advsup.runs.folder import BEFORE_FILE, MODEL_FOLDER
 from advsup.runs.loop import Executor
 from advsup.runs.records import Outcome
 from advsup.runs.writer import RunWriter, open_run, write_outcomes
-from advsup.training.augmentation import Augmentation
 from advsup.training.partition import HELD_OUT, partition, word_bag
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.protocol import Classifier
@@ -77,7 +77,8 @@ class BeforeAndAfter:
             self.originals = [one for one in self.originals if word_bag(one.text) not in kept_out]
         training = replace(parts.source, examples=parts.training)
         sized_for = None if as_published else self.originals
-        self.chosen = ChosenTrainer.create(original, training, settings, sized_for)
+        chosen = ChosenTrainer.create(original, training, settings, sized_for)
+        self.chosen = replace(chosen, variations=Variations.of(attack, parts.unseen))
         self.examples = list(map(self.chosen.relabelled, self.originals))
         # Its split is the one that both models are attacked on.
         self.data = replace(data, split=next(iter(parts.measured.values())))
@@ -189,16 +190,14 @@ class BeforeAndAfter:
         return warnings
 
     def _train_baseline(self, seed: int) -> Classifier:
-        folder = self._work / f"seed-{seed}" / Choice().key
-        return self.chosen.trainer.train(self.examples, Augmentation(), seed, folder)
+        return self.chosen.train(Choice(), self.originals, {}, seed, self._work / f"seed-{seed}")
 
     def _retrain(self, offered: Paraphrased, choice: Choice | None, seed: int) -> Classifier:
         chosen, folder = self.chosen, self._work / f"seed-{seed}"
         if choice == Choice():
             return self._baseline(seed)
         if choice:
-            extra = augmentation(choice, offered, chosen)
-            return chosen.trainer.train(self.examples, extra, seed, folder / choice.key)
+            return chosen.train(choice, self.originals, offered, seed, folder)
         pairs = [(chosen.relabelled(row), it) for row, texts in offered.items() for it in texts]
         return retrain(chosen.trainer, self.examples, pairs, METHODS[self.method], seed, folder)
 
@@ -206,7 +205,7 @@ class BeforeAndAfter:
         """SST has reserved sentences to choose on, so the first seed's models serve for both."""
         seed, chosen = self.settings.seed, self.chosen
         # A noisy spelling takes the second place.
-        choices = [it for it in chosen.trainer.choices if it.amount > bool(self.settings.noises)]
+        choices = [it for it in chosen.choices if it.amount > bool(self.settings.noises)]
         if not is_named(self.data.dataset, "sst"):
             folds = draw_folds(self.originals, chosen.trainer.is_cheap, seed, self._work)
             return Tuner(
@@ -223,11 +222,7 @@ class BeforeAndAfter:
         rows = [row for row in fold.training if row in offered]
         if not (self._picks_for_each_fold and rows):
             return replace(fold, added={row: offered[row] for row in rows})
-        examples, folder = (
-            list(map(self.chosen.relabelled, fold.training)),
-            fold.folder / Choice().key,
-        )
-        guide = self.chosen.trainer.train(examples, Augmentation(), self.settings.seed, folder)
+        guide = self.chosen.train(Choice(), fold.training, {}, self.settings.seed, fold.folder)
         return replace(
             fold, added=_by_row(self._paraphrase(rows, self.parts.source, guide, fold.folder))
         )

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from advsup.attacks.questions import settle
 from advsup.data.examples import Example, Split
 from advsup.data.labels import label_name, labels_in, set_name
+from advsup.retraining.methods import Choice
 from advsup.retraining.settings import AugmentSettings
+from advsup.retraining.varying import Variations
 from advsup.text.sentences import why_unusable
+from advsup.training.augmentation import Augmentation
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.loading import load_classifier
 from advsup.victims.protocol import Classifier
@@ -19,6 +23,9 @@ from advsup.victims.set_victim import SetVictim
 if TYPE_CHECKING:
     from advsup.retraining.trainers import Trainer
 
+# The paraphrases of each row, the best first.
+Paraphrased = Mapping[Example, Sequence[str]]
+
 
 @dataclass(frozen=True)
 class ChosenTrainer:
@@ -28,6 +35,7 @@ class ChosenTrainer:
     own_labels: Mapping[str, str]
     warnings: Sequence[str] = ()
     has_sets: bool = False
+    variations: Variations | None = None
 
     @classmethod
     def create(
@@ -61,6 +69,33 @@ class ChosenTrainer:
             settle(victim, training.examples, training, lambda one: why_unusable(one.text))
             return cls(trainer, victim.own_labels(), victim.warnings((), {}))
         return cls(trainer, {label: label for label in training.labels})
+
+    @property
+    def choices(self) -> list[Choice]:
+        """Give what can be tried with these paraphrasers, besides adding nothing."""
+        possible = (
+            one if self.variations else replace(one, is_varied=False)
+            for one in self.trainer.choices
+        )
+        return list(dict.fromkeys(possible))
+
+    def train(
+        self, choice: Choice, rows: Sequence[Example], added: Paraphrased, seed: int, folder: Path
+    ) -> Classifier:
+        """Train as `choice` says. The models of all the choices share `folder`."""
+        from advsup.training.further import Further
+
+        examples, folder = list(map(self.relabelled, rows)), folder / choice.key
+        if not choice.amount:
+            return self.trainer.train(examples, Augmentation(), seed, folder)
+        pairs = [
+            (self.relabelled(row), row.text if choice.repeats_only else text)
+            for row, texts in added.items()
+            for text in texts[: choice.amount]
+        ]
+        extra = Augmentation(pairs, shares=choice.amount + 1)
+        further = Further(extra, choice.is_tied, self.variations if choice.is_varied else None)
+        return self.trainer.retrain(examples, further, seed, folder)
 
     def relabelled(self, example: Example) -> Example:
         if self.has_sets:

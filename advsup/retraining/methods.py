@@ -35,7 +35,10 @@ class Choice:
     """How much to add: up to `amount` paraphrases of a row, or as many repeats of it."""
 
     amount: int = 0
-    consistency: float = 0.0
+    # The phrase table rewords every row again whenever it is drawn.
+    is_varied: bool = False
+    # A paraphrase is taught the baseline's scores for its source, and not the label.
+    is_tied: bool = False
     repeats_only: bool = False
 
     @property
@@ -48,7 +51,7 @@ class Choice:
             return "nothing"
         noun = ("repeat" if self.repeats_only else "paraphrase") + "s" * (self.amount > 1)
         rows = f"{self.amount} {noun} a row"
-        return rows + f", tied with weight {self.consistency:g}" * bool(self.consistency)
+        return rows + ", varied" * self.is_varied + ", tied" * self.is_tied
 
     @property
     def key(self) -> str:

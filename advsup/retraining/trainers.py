@@ -1,6 +1,6 @@
 """The kinds of model that can be retrained, behind one protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -18,11 +18,14 @@ from advsup.training import bilstm as training
 from advsup.training import finetuning
 from advsup.training.augmentation import Augmentation
 from advsup.training.bilstm import ClassifierSettings
+from advsup.training.further import Further, train_further
 from advsup.victims.bilstm import BiLstmClassifier
+from advsup.victims.checkpoint import Checkpoint
 from advsup.victims.huggingface import TransformersClassifier
 from advsup.victims.scikit import ScikitClassifier
 
 _PROGRESS_FILE = "checkpoint.safetensors"
+_NETWORKS_CHOICES = (Choice(4), Choice(4, is_varied=True), Choice(4, is_varied=True, is_tied=True))
 
 
 class Trainer(Protocol):
@@ -38,13 +41,18 @@ class Trainer(Protocol):
     ) -> Any:
         """Give a newly trained classifier. `folder` keeps what a resumed run needs."""
 
+    def retrain(
+        self, examples: Sequence[Example], further: Further, seed: int, folder: Path
+    ) -> Any:
+        """Give the `tuned` method's model. A network goes on from the baseline beside `folder`."""
+
     def hand_back(self, classifier: Any, folder: Path, notes: dict[str, Any]) -> Any:
         """Save the model, if that takes no pickle, and give it as the user's kind of object."""
 
 
 class BiLstmTrainer:
     name, is_cheap = "bilstm", False
-    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.05), Choice(4, 0.25))
+    choices: Sequence[Choice] = _NETWORKS_CHOICES
 
     def __init__(self, settings: ClassifierSettings) -> None:
         self._settings = settings
@@ -58,6 +66,18 @@ class BiLstmTrainer:
         if not (folder / CONFIG_FILE).exists():
             settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
             model = training.train_classifier(examples, settings, checkpoint, extra, _title(folder))
+            model.save(folder, {"settings": asdict(settings)})
+            checkpoint.unlink()
+        return BiLstmClassifier.load(folder)
+
+    def retrain(
+        self, examples: Sequence[Example], further: Further, seed: int, folder: Path
+    ) -> BiLstmClassifier:
+        if not (folder / CONFIG_FILE).exists():
+            settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
+            model = self.train(examples, Augmentation(), seed, folder.with_name(Choice().key))
+            student = training.BiLstmStudent(model, settings)
+            train_further(student, examples, further, checkpoint, _title(folder))
             model.save(folder, {"settings": asdict(settings)})
             checkpoint.unlink()
         return BiLstmClassifier.load(folder)
@@ -96,12 +116,17 @@ class ScikitTrainer:
         texts, labels = [text for text, _ in rows], [str(label) for _, label in rows]
         return self.original.refitted(texts, labels, seed, extra.counts(examples))
 
+    def retrain(
+        self, examples: Sequence[Example], further: Further, seed: int, folder: Path
+    ) -> ScikitClassifier:
+        return self.train(examples, further.extra, seed, folder)
+
     def hand_back(self, classifier: ScikitClassifier, folder: Path, notes: dict[str, Any]) -> Any:
         return classifier.estimator
 
 
 class TransformersTrainer:
-    choices: Sequence[Choice] = (Choice(4), Choice(4, 0.01))
+    choices: Sequence[Choice] = _NETWORKS_CHOICES
     is_cheap = False
 
     def __init__(self, original: TransformersClassifier, recipe: str | Path | None) -> None:
@@ -123,18 +148,24 @@ class TransformersTrainer:
     def train(
         self, examples: Sequence[Example], extra: Augmentation, seed: int, folder: Path
     ) -> TransformersClassifier:
-        twin, weights = finetuning.trainable_copy(self._start), folder / WEIGHTS_FILE
-        if weights.exists():
-            load_model(twin.model, weights)
-        else:
-            settings, checkpoint = replace(self._settings, seed=seed), folder / _PROGRESS_FILE
+        def fit(twin: Checkpoint, checkpoint: Path) -> None:
+            settings = replace(self._settings, seed=seed)
             finetuning.fine_tune(
                 twin, examples, settings, checkpoint, extra, _title(folder), self._has_sets
             )
-            with replacing(weights) as scratch:
-                save_model(twin.model, str(scratch))
-            checkpoint.unlink()
-        return TransformersClassifier(twin)
+
+        return _trained(self._start, fit, folder)
+
+    def retrain(
+        self, examples: Sequence[Example], further: Further, seed: int, folder: Path
+    ) -> TransformersClassifier:
+        def fit(twin: Checkpoint, checkpoint: Path) -> None:
+            settings = replace(self._settings, seed=seed)
+            student = finetuning.TransformersStudent(twin, settings, self._has_sets)
+            train_further(student, examples, further, checkpoint, _title(folder))
+
+        baseline = self.train(examples, Augmentation(), seed, folder.with_name(Choice().key))
+        return _trained(baseline.checkpoint, fit, folder)
 
     def hand_back(
         self, classifier: TransformersClassifier, folder: Path, notes: dict[str, Any]
@@ -143,6 +174,21 @@ class TransformersTrainer:
         pair[0].save_pretrained(folder, safe_serialization=True)
         pair[1].save_pretrained(folder)
         return pair
+
+
+def _trained(
+    start: Checkpoint, fit: Callable[[Checkpoint, Path], None], folder: Path
+) -> TransformersClassifier:
+    """Fit a copy of `start`, unless `folder` has its weights."""
+    twin, weights = finetuning.trainable_copy(start), folder / WEIGHTS_FILE
+    if weights.exists():
+        load_model(twin.model, weights)
+    else:
+        fit(twin, folder / _PROGRESS_FILE)
+        with replacing(weights) as scratch:
+            save_model(twin.model, str(scratch))
+        (folder / _PROGRESS_FILE).unlink()
+    return TransformersClassifier(twin)
 
 
 def _title(folder: Path) -> str:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
@@ -12,13 +12,10 @@ from more_itertools import map_reduce
 
 from advsup.data.examples import Example
 from advsup.progress import notify
-from advsup.retraining.chosen_trainer import ChosenTrainer
+from advsup.retraining.chosen_trainer import ChosenTrainer, Paraphrased
 from advsup.retraining.methods import MOST_ACCURACY_LOST, Choice
-from advsup.training.augmentation import Augmentation
 from advsup.training.partition import word_bag
 
-# The paraphrases of each row, the best first.
-Paraphrased = Mapping[Example, Sequence[str]]
 _FOLDS, _ENOUGH_ROWS = 5, 1500
 
 
@@ -106,9 +103,7 @@ class Tuner:
         right: list[bool] = []
         reworded: list[float] = []
         for fold in self.folds:
-            examples = list(map(self.chosen.relabelled, fold.training))
-            extra = augmentation(choice, fold.added, self.chosen)
-            model = self.chosen.trainer.train(examples, extra, self.seed, fold.folder / choice.key)
+            model = self.chosen.train(choice, fold.training, fold.added, self.seed, fold.folder)
             asked = [(row.text, *self.probes.get(row, ())) for row in fold.held]
             answers = iter(self.chosen.victim(model).ask(list(chain(*asked))))
             for row, texts in zip(fold.held, asked, strict=True):
@@ -116,16 +111,6 @@ class Tuner:
                 right.append(own)
                 reworded += [fmean(others)] if others and own else []
         return _Score(_percent(right), _percent(reworded))
-
-
-def augmentation(choice: Choice, added: Paraphrased, chosen: ChosenTrainer) -> Augmentation:
-    pairs = [
-        (chosen.relabelled(row), row.text if choice.repeats_only else text)
-        for row, texts in added.items()
-        for text in texts[: choice.amount]
-    ]
-    plain = Augmentation(pairs, consistency=choice.consistency)
-    return replace(plain, shares=choice.amount + 1) if choice.amount else plain
 
 
 def _why(choice: Choice, scores: Mapping[Choice, _Score]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from advsup.data.examples import Example
@@ -105,6 +105,37 @@ def train_classifier(
     )
     # Score the model as it will be saved.
     return BiLstmClassifier(model.half().float(), labels)
+
+
+class BiLstmStudent:
+    """Further training takes half as many epochs, at three quarters of the rate."""
+
+    def __init__(self, classifier: BiLstmClassifier, settings: ClassifierSettings) -> None:
+        self.model: nn.Module = classifier.model
+        self._labels, self._settings = classifier.labels, settings
+        self._dropout = classifier.model.dropout
+        self._dropout.p = settings.dropout
+
+    def lengths(self, texts: Sequence[str]) -> list[int]:
+        return list(map(len, encode(texts)))
+
+    def logits(self, texts: Sequence[str], with_dropout: bool) -> Tensor:
+        # The LSTMs stay in training mode, outside which cuDNN gives no gradients.
+        self.model.train()
+        self._dropout.train(with_dropout)
+        with mixed_precision():
+            return (
+                self.model(pieces.pad(encode(texts), device=devices.of(self.model))).float().cpu()
+            )
+
+    def losses(self, logits: Tensor, labels: Sequence[str]) -> Tensor:
+        targets = torch.tensor(list(map(self._labels.index, labels)))
+        return functional.cross_entropy(logits, targets, reduction="none")
+
+    def plan(self, lengths: Sequence[int]) -> tuple[list[list[int]], Schedule]:
+        own = self._settings
+        batches = training_batches(lengths, own.batch_pieces, (own.epochs + 1) // 2, own.seed)
+        return batches, Schedule(len(batches), 0.75 * own.learning_rate, own.seed)
 
 
 def consistency_loss(source_logits: Tensor, paraphrase_logits: Tensor) -> Tensor:

@@ -55,13 +55,6 @@ def fine_tune(
     sources = [source for source, _ in extra.pairs]
     rows = _encode(start, [one.text for one in examples] + [text for _, text in extra.pairs])
     labels = [str(one.label) for one in [*examples, *sources]]
-    if has_sets:
-        names = list(map(label_name, start.labels))
-        targets = torch.tensor(
-            [[float(it in own) for it in names] for own in map(labels_in, labels)]
-        )
-    else:
-        targets = torch.tensor(list(map(start.labels.index, labels)))
     weights = torch.tensor(extra.weights(examples))
     row_of = {example.id: row for example, row in zip(examples, rows, strict=False)}
     pairs = [(row_of[one.id], row) for one, row in zip(sources, rows[len(examples) :], strict=True)]
@@ -71,12 +64,7 @@ def fine_tune(
         batch = batches[step]
         start.model.train()
         logits = start.forward([rows[at] for at in batch])
-        if has_sets:
-            losses = functional.binary_cross_entropy_with_logits(
-                logits, targets[batch], reduction="none"
-            ).mean(1)
-        else:
-            losses = functional.cross_entropy(logits, targets[batch], reduction="none")
+        losses = _losses(start, logits, [labels[at] for at in batch], has_sets)
         loss = (losses * weights[batch]).sum() / settings.batch_size
         start.model.eval()
         if extra.consistency and pairs:
@@ -96,11 +84,46 @@ def fine_tune(
     start.model.zero_grad()
 
 
-def _encode(checkpoint: Checkpoint, texts: Sequence[str]) -> list[Any]:
+class TransformersStudent:
+    """Further training is at five times the rate, since the usual one hardly moves a model that
+    already fits its rows."""
+
+    def __init__(self, start: Checkpoint, settings: FineTuningSettings, has_sets: bool) -> None:
+        self.model: nn.Module = start.model
+        self._start, self._settings, self._has_sets = start, settings, has_sets
+
+    def lengths(self, texts: Sequence[str]) -> list[int]:
+        return [len(row["input_ids"]) for row in _encode(self._start, texts)]
+
+    def logits(self, texts: Sequence[str], with_dropout: bool) -> Tensor:
+        self.model.train(with_dropout)
+        return self._start.forward(_encode(self._start, texts, is_quiet=True))
+
+    def losses(self, logits: Tensor, labels: Sequence[str]) -> Tensor:
+        return _losses(self._start, logits, labels, self._has_sets)
+
+    def plan(self, lengths: Sequence[int]) -> tuple[list[list[int]], Schedule]:
+        own = self._settings
+        batches = _batches(lengths, own)
+        return batches, Schedule(len(batches), 5 * own.learning_rate, own.seed, clip=1.0)
+
+
+def _losses(start: Checkpoint, logits: Tensor, labels: Sequence[str], has_sets: bool) -> Tensor:
+    """Give the loss of each of (texts, labels) on its label, or its set of them: (texts,)."""
+    if not has_sets:
+        targets = torch.tensor(list(map(start.labels.index, labels)))
+        return functional.cross_entropy(logits, targets, reduction="none")
+    names = list(map(label_name, start.labels))
+    targets = torch.tensor([[float(it in own) for it in names] for own in map(labels_in, labels)])
+    return functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").mean(1)
+
+
+def _encode(checkpoint: Checkpoint, texts: Sequence[str], is_quiet: bool = False) -> list[Any]:
     rows, longest = checkpoint.encode(texts), checkpoint.longest
     too_long = [at for at, row in enumerate(rows) if len(row["input_ids"]) > longest]
-    if too_long:
+    if too_long and not is_quiet:
         notify(f"Training reads only the first {longest} tokens of {len(too_long)} longer texts.")
+    if too_long:
         cutter = copy.copy(checkpoint)
         cutter.cut_at = longest
         for at, row in zip(too_long, cutter.encode([texts[at] for at in too_long]), strict=True):
