@@ -66,6 +66,11 @@ def load_pairs(
     return PairSet(path.name, "all", _pairs(path, list(rows)))
 
 
+def quora_training_pairs(data_dir: str | Path | None) -> list[list[str]]:
+    """Give each source and reference as published: in lower case, and tokenised."""
+    return _published_rows(data_file(data_dir, "paraphrase/qqp_pos.train.tsv.gz"))
+
+
 def fingerprint(pairs: Sequence[Pair]) -> str:
     """A short hash of the rows, so that runs on different data never look alike."""
     rows = json.dumps([(pair.source, pair.reference) for pair in pairs])

@@ -45,6 +45,11 @@ class Decoder(nn.Module, ABC):
     def follow(self, draft: Draft, previous: Tensor) -> Tensor:
         """Give log-probabilities, (rows, steps, actions), from the action before each step."""
 
+    def surprisal(self, draft: Draft, previous: Tensor, steps: Tensor) -> Tensor:
+        """Sum the negative log-likelihood of `steps`, (rows, steps), which are padded with -1."""
+        scores = self.follow(draft, previous).flatten(0, 1)
+        return nn.functional.nll_loss(scores, steps.flatten(), ignore_index=-1, reduction="sum")
+
     @abstractmethod
     def step(self, draft: Draft) -> tuple[Tensor, Draft]:
         """Give the log-probabilities of the next action, (rows, actions)."""

@@ -36,7 +36,7 @@ def stage_one_losses(
     losses = {
         "reconstruction": torch.zeros(()),
         "kl": kl_loss(encoded.mean, encoded.log_variance),
-        "bag_of_words": bag_of_words_loss(model.bag_of_words(latent), _bags(model, lessons)),
+        "bag_of_words": bag_of_words_loss(model.bag_logits(latent), _bags(model, lessons)),
     }
 
     rows, controls, steps = [], [], []
@@ -77,8 +77,7 @@ def reconstruction_loss(
     if word_dropout:
         hidden = (torch.rand(previous.shape) < word_dropout) & (previous > 0)
         previous = previous.masked_fill(hidden, UNKNOWN_ID)
-    log_probabilities = decoder.follow(draft, previous).flatten(0, 1)
-    return functional.nll_loss(log_probabilities, steps.flatten(), ignore_index=-1, reduction="sum")
+    return decoder.surprisal(draft, previous, steps)
 
 
 def kl_loss(mean: Tensor, log_variance: Tensor) -> Tensor:

@@ -20,7 +20,7 @@ from advsup.sup.pointer_decoder import PointerDecoder
 from advsup.sup.settings import Architecture, Sizes
 from advsup.sup.syntax_encoders import NoSyntax, SequenceAutoencoder, Syntax, TreeEncoder
 from advsup.sup.vocabulary import INSISTENT_ROOT, ROOT, Vocabulary
-from advsup.sup.word_decoder import WordDecoder
+from advsup.sup.word_decoder import TiedDecoder, WordDecoder
 from advsup.sup.word_vectors import PieceVectors, WordTable, WordVectors
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -46,7 +46,9 @@ class Sup(nn.Module):
             self.decoder = PointerDecoder(vocabulary, sizes)
         else:
             self.sentence_encoder = PlainEncoder(inputs, sizes.width, sizes.latent)
-            self.decoder = WordDecoder(vocabulary, sizes, architecture, lambda: table.table.weight)
+            writer = TiedDecoder if architecture.tied_words else WordDecoder
+            self.decoder = writer(vocabulary, sizes, architecture, lambda: table.table.weight)
+            table.requires_grad_(not architecture.tied_words)
         if architecture.control == "none":
             self.tree_encoder = NoSyntax()
         elif architecture.syntax_encoder == "sequence":
@@ -54,7 +56,8 @@ class Sup(nn.Module):
         else:
             self.tree_encoder = TreeEncoder(vocabulary, sizes.syntax)
         self._known_syntax: dict[tuple[Structure, bool], Tensor] = {}
-        self.bag_of_words = nn.Linear(sizes.latent, vocabulary.bag_size)
+        bag_size = sizes.word_vector if architecture.tied_words else vocabulary.bag_size
+        self.bag_of_words = nn.Linear(sizes.latent, bag_size)
         if architecture.rules:
             self.fit_words = nn.Linear(sizes.width, sizes.width)
             self.fit_source = nn.Linear(sizes.width, sizes.width)
@@ -69,6 +72,11 @@ class Sup(nn.Module):
             if drop_features:
                 features = features * (torch.rand(len(trees), 1, 1) >= drop_features)
         return self.sentence_encoder(vectors, padding, features)
+
+    def bag_logits(self, latent: Tensor) -> Tensor:
+        """Score the bag's words from (sources, latent), as in equation 6: (sources, words)."""
+        found = self.bag_of_words(latent)
+        return self.decoder.logits(found) if isinstance(self.decoder, TiedDecoder) else found
 
     def structure_of(self, tree: Tree) -> Structure:
         """Return as much of a tree as this model takes as its control."""

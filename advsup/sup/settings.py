@@ -29,6 +29,8 @@ class Architecture:
     latent_starts_decoder: bool = False
     # How many words get a trained vector. With 0, words are read as MiniLM's frozen pieces.
     known_words: int = 0
+    # Without the pointer: keep those vectors as they start, and score the next word with them.
+    tied_words: bool = False
 
     def check(self) -> None:
         if self.control not in {"template", "tree", "none"}:
@@ -37,6 +39,8 @@ class Architecture:
             fault = 'syntax_encoder must be "tree" or "sequence"'
         elif not self.pointer and (self.rules or not self.known_words):
             fault = "without the pointer, known_words must be above 0 and rules must be false"
+        elif self.pointer and self.tied_words:
+            fault = "tied_words needs pointer = false"
         elif self.pointer and (
             self.control == "none" or self.syntax_encoder != "tree" or self.latent_starts_decoder
         ):
@@ -109,6 +113,8 @@ class SupSettings:
     name: str = "SUP-T"
     # How many lines to draw from each file of the data folder's corpus/, or treebanks/ for trees.
     corpus: dict[str, int] = field(default_factory=_CORPUS.copy)
+    # The training sentences that join the corpus, and that fine-tuning is on: "sst" or "quora".
+    domain: str = "sst"
     longest: int = 50
     batch: int = 64
     # Plain Adam at a constant rate, as in the paper, in place of AdamW with warm-up and decay.
@@ -125,6 +131,8 @@ class SupSettings:
 
     def check(self) -> None:
         self.architecture.check()
+        if self.domain not in {"sst", "quora"}:
+            raise AdvsupError('In the recipe, domain must be "sst" or "quora".')
         if self.stage_two.epochs and self.architecture.control != "template":
             raise AdvsupError(
                 'Stage 2 needs control = "template". Set that, or stage_two.epochs = 0.'

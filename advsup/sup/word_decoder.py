@@ -1,5 +1,6 @@
 """The paper's decoder: no attention and no pointer, so every word comes from the latent vector."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from advsup.sup.encoders import Encoded, gru
 from advsup.sup.settings import Architecture, Sizes
 from advsup.sup.vocabulary import UNKNOWN_ID, Vocabulary
 from advsup.syntax.tree import Tree
+
+_COMMON_WORDS, _SAMPLED_WORDS = 400, 700
 
 
 class WordDecoder(Decoder):
@@ -29,8 +32,9 @@ class WordDecoder(Decoder):
         syntax = 0 if architecture.control == "none" else sizes.syntax
         self.gru = gru(sizes.word_vector + syntax, sizes.width)
         # One layer over [state; latent], in two halves: the second is the same at every step.
-        self.from_state = nn.Linear(sizes.width, self.words)
-        self.from_latent = nn.Linear(sizes.latent, self.words, bias=False)
+        outputs = sizes.word_vector if architecture.tied_words else self.words
+        self.from_state = nn.Linear(sizes.width, outputs)
+        self.from_latent = nn.Linear(sizes.latent, outputs, bias=False)
         self.first_state = (
             nn.Linear(sizes.latent, sizes.width) if architecture.latent_starts_decoder else None
         )
@@ -46,20 +50,62 @@ class WordDecoder(Decoder):
         return Draft(no_source, syntax, latent, hidden, self._vectors(zeros), no_source > 0, zeros)
 
     def follow(self, draft: Draft, previous: Tensor) -> Tensor:
-        return self._run(draft, self._vectors(previous))[0]
+        return self.logits(self._run(draft, self._vectors(previous))[0]).float().log_softmax(-1)
 
     def step(self, draft: Draft) -> tuple[Tensor, Draft]:
-        scores, hidden = self._run(draft, draft.previous[:, None])
-        return scores[:, 0], replace(draft, hidden=hidden)
+        outputs, hidden = self._run(draft, draft.previous[:, None])
+        return self.logits(outputs[:, 0]).float().log_softmax(-1), replace(draft, hidden=hidden)
 
     def write(self, draft: Draft, action: Tensor, weights: Tensor | None = None) -> Draft:
         previous = self._vectors(action) if weights is None else weights @ self._table()
         return replace(draft, previous=previous)
+
+    def logits(self, outputs: Tensor) -> Tensor:
+        """Turn the last layer's (..., outputs) into (..., words)."""
+        return outputs
 
     def _vectors(self, actions: Tensor) -> Tensor:
         return nn.functional.embedding(actions, self._table())
 
     def _run(self, draft: Draft, inputs: Tensor) -> tuple[Tensor, Tensor]:
         outputs, hidden = self.gru(beside(inputs, draft.syntax), draft.hidden[None])
-        logits = self.from_state(outputs) + self.from_latent(draft.latent)[:, None]
-        return logits.float().log_softmax(-1), hidden[0].float()
+        return self.from_state(outputs) + self.from_latent(draft.latent)[:, None], hidden[0].float()
+
+
+class TiedDecoder(WordDecoder):
+    """A word's logit is the product of its vector with the last layer's output.
+
+    So what is learnt about carrying one word through the latent vector holds for all, whereas a
+    layer with a row for each word must see every word many times.
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        sizes: Sizes,
+        architecture: Architecture,
+        table: Callable[[], Tensor],
+    ) -> None:
+        super().__init__(vocabulary, sizes, architecture, table)
+        # The words are in order of frequency, which falls as Zipf's law says.
+        self.word_bias = nn.Parameter(-torch.arange(2.0, self.words + 2).log())
+
+    def logits(self, outputs: Tensor) -> Tensor:
+        return nn.functional.linear(outputs, self._table(), self.word_bias)
+
+    def surprisal(self, draft: Draft, previous: Tensor, steps: Tensor) -> Tensor:
+        """Training's softmax is over the batch's words, the commonest, and a sample of the rest."""
+        if not self.training or self.words <= _COMMON_WORDS + _SAMPLED_WORDS:
+            return super().surprisal(draft, previous, steps)
+        outputs, wanted = (
+            self._run(draft, self._vectors(previous))[0][steps >= 0],
+            steps[steps >= 0],
+        )
+        share = _SAMPLED_WORDS / self.words
+        is_sure = (torch.arange(self.words) < _COMMON_WORDS).index_fill(0, wanted, True)
+        among = (is_sure | (torch.rand(self.words) < share)).nonzero()[:, 0]
+        # A sampled word stands for all those that were not drawn.
+        bias = self.word_bias[among] - math.log(share) * ~is_sure[among]
+        logits = nn.functional.linear(outputs, self._table()[among], bias).float()
+        places = torch.searchsorted(among, wanted)
+        return nn.functional.cross_entropy(logits, places, reduction="sum")

@@ -53,9 +53,14 @@ class WordTable(WordVectors):
 
     @torch.no_grad()
     def start_from_pieces(self) -> None:
-        """Stand in for GloVe with the leading dimensions of each word's piece vectors."""
-        vectors = PieceVectors()(list(self.ids))[:, : self.width]
-        self.table.weight[:, : vectors.size(1)] = _SPREAD * vectors
+        """Stand in for GloVe with the principal components of the words' piece vectors.
+
+        With equal spreads and equal lengths, each word is nearest to itself by a wide margin.
+        """
+        vectors = PieceVectors()(list(self.ids))
+        found = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U[:, : self.width]
+        width = found.size(1)
+        self.table.weight[:, :width] = nn.functional.normalize(found) * _SPREAD * width**0.5
 
     @torch.no_grad()
     def start_from_file(self, path: Path) -> int:

@@ -116,7 +116,7 @@ def _read(
         general = domain = mixed = Corpus.of(corpora.of_file(own_file), settings.longest)
     else:
         rest = Corpus.of(corpora.named(settings.corpus), settings.longest)
-        domain = Corpus.of(corpora.sst(), settings.longest)
+        domain = Corpus.of(corpora.domain(settings.domain), settings.longest)
         general, mixed = rest + domain, rest.sample(_REPLAYED_SHARDS, settings.seed) + domain
     if not len(general):
         raise AdvsupError(

@@ -1,14 +1,18 @@
 """The sentences that `advsup train sup` learns from, parsed into a cache."""
 
+import random
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
+
+from more_itertools import unique_everseen
 
 from advsup.data.corpus import HeldOut, read_sentences, sampled_lines
 from advsup.data.location import data_file, data_root
-from advsup.data.references import held_out_sentences
+from advsup.data.references import held_out_sentences, quora_training_pairs
 from advsup.data.sst import load_sst
 from advsup.errors import AdvsupError
 from advsup.files import read_lines
@@ -19,6 +23,7 @@ from advsup.syntax.tree_shards import SHARD_SIZE, parse_into_shards, store_in_sh
 from advsup.syntax.treebank import join_hyphens, read_trees
 from advsup.text.detokenise import detokenise
 from advsup.text.sentences import LONGEST_SENTENCE
+from advsup.text.tokens import letters_key
 
 _OPENS_A_TREE = re.compile(r"\([^\s()]*\s*(\(|$)")
 
@@ -38,9 +43,17 @@ class CorpusReader:
         }
         return [shard for path, size in paths.items() for shard in self.of_file(path, size)]
 
-    def sst(self) -> list[Path]:
-        texts = [example.text for example in load_sst("train", self.data_dir).examples]
-        return _collect(self._parsed(texts), "Parsing SST", len(texts))
+    def domain(self, name: str) -> list[Path]:
+        """Give the shards of SST's training sentences, or of Quora's questions."""
+        if name == "sst":
+            texts = [example.text for example in load_sst("train", self.data_dir).examples]
+        else:
+            lines = read_lines(data_file(self.data_dir, "corpus/quora_questions.txt"))
+            questions = chain(*quora_training_pairs(self.data_dir), lines)
+            texts = list(unique_everseen(questions, letters_key))
+            # A question must not share its batch with its paraphrase.
+            random.Random(0).shuffle(texts)
+        return _collect(self._parsed(texts), f"Parsing {name}", len(texts))
 
     def of_file(self, path: Path, size: int | None = None) -> list[Path]:
         """Give the shards of a file that holds lines of raw text, or bracketed trees."""
