@@ -11,6 +11,7 @@ WITHOUT_POINTER = {"pointer": False, "rules": False, "known_words": 20}
 ARCHITECTURES = {
     "default": Architecture(),
     "paper": Architecture(**WITHOUT_POINTER),
+    "tied": Architecture(**WITHOUT_POINTER, tied_words=True),
     "sup-f": Architecture(**WITHOUT_POINTER, control="tree"),
     "vae": Architecture(**WITHOUT_POINTER, control="none", latent_starts_decoder=True),
     "sivae": Architecture(**WITHOUT_POINTER, syntax_encoder="sequence", latent_starts_decoder=True),

@@ -155,7 +155,7 @@ def test_even_a_forced_output_holds_each_content_word_once(trained, insist):
         assert [output.count(word) for word in ("waited", "despite", "our", "booking")] == [1] * 4
 
 
-@pytest.mark.parametrize("variant", ["paper", "sup-f", "vae", "sivae"])
+@pytest.mark.parametrize("variant", ["paper", "tied", "sup-f", "vae", "sivae"])
 def test_a_model_without_a_pointer_learns_to_write_its_input(tiny_model, variant, tmp_path):
     model = tiny_model([SOURCE, SHORT], variant)
     taught(model, [Lesson(tree, [tree]) for tree in (SOURCE, SHORT)], 70).save(tmp_path, {})
@@ -165,6 +165,24 @@ def test_a_model_without_a_pointer_learns_to_write_its_input(tiny_model, variant
         assert words(found[wanted]) == tree.words()
         expected = math.exp(-surprisal(model, tree, tree))
         assert found[wanted].probability == pytest.approx(expected, abs=1e-4)
+
+
+def test_tied_word_vectors_stay_as_they_started(tiny_model):
+    model = tiny_model([SOURCE], "tied")
+    before = model.word_vectors.table.weight.clone()
+    taught(model, [Lesson(SOURCE, [SOURCE])], 3)
+    assert torch.equal(model.word_vectors.table.weight, before)
+
+
+def test_the_sampled_softmax_is_near_the_whole_one(tiny_model, monkeypatch):
+    many = read_tree(f"(S {' '.join(f'(NN w{at})' for at in range(20))})")
+    model = tiny_model([SHORT, SHORT, many], "tied")
+    whole = surprisal(model.eval(), SHORT, SHORT)
+    monkeypatch.setattr("advsup.sup.word_decoder._COMMON_WORDS", 2)
+    monkeypatch.setattr("advsup.sup.word_decoder._SAMPLED_WORDS", 11)
+    drawn = [surprisal(model.train(), SHORT, SHORT) for _ in range(200)]
+    assert len(set(drawn)) > 100
+    assert sum(drawn) / len(drawn) == pytest.approx(whole, abs=0.1)
 
 
 def test_the_unknown_word_is_never_written(tiny_model):

@@ -86,6 +86,19 @@ def test_training_leaves_out_dev_and_test_sentences_and_gives_a_usable_model(tra
     assert "Because the cast is awful, the plot is dull." in [one.text for one in found]
 
 
+def test_quoras_questions_are_learnt_once_each_and_without_its_test_set(train, tmp_path):
+    for folder in ("corpus", "paraphrase"):
+        (tmp_path / folder).mkdir()
+    pairs = ["source\treference", "who won ?\twho came first ?", "who won ?\twhy is it hot ?"]
+    write(tmp_path / "paraphrase" / "qqp_pos.train.tsv", pairs)
+    write(tmp_path / "paraphrase" / "qqp_pos.test.tsv", [pairs[0], "why is it hot ?\twhy ?"])
+    write(tmp_path / "corpus" / "quora_questions.txt", ["Who won?", "Where is it?"])
+    train(recipe=TINY + "corpus = {}\ndomain = 'quora'", corpus=None, data_dir=tmp_path)
+    shards = (tmp_path / "sup" / "parses").glob("*.mrg")
+    seen = sorted(tree.text for one in shards for tree in read_shard(one))
+    assert seen == ["where is it ?", "who came first ?", "who won ?"]
+
+
 def test_raw_text_is_parsed_only_once(train, tmp_path, monkeypatch):
     text = ["We left because it rained. It was late.", "Why did they stay?"]
     assert train("first", lines=text, cache=tmp_path / "cache")["sentences"] == 3
@@ -171,6 +184,8 @@ def test_word_vectors_start_from_a_glove_file(train, tmp_path, header):
         ({"start_from": "shipped", "recipe": "", "lines": SPANISH}, "these trees have others"),
         ({"start_from": "nowhere"}, "no saved sup model"),
         ({"recipe": "architecture.pointer = false"}, "known_words"),
+        ({"recipe": "domain = 'news'"}, "domain must be"),
+        ({"recipe": "architecture.tied_words = true"}, "needs pointer = false"),
         ({"recipe": "architecture.control = 'tree'\nstage_two.epochs = 1"}, "Stage 2 needs"),
         ({"recipe": "batch = 0"}, "above 0"),
         ({"dataset": "sst"}, "takes no dataset"),
