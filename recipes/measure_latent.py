@@ -1,35 +1,36 @@
-"""Say whether a model without a pointer uses its latent vector.
+"""Say how SUP-T as published uses its latent vector: python recipes/measure_latent.py
 
-python recipes/measure_latent.py MODEL [TREES]
-
-The sentences are the first 1,000 of a file of bracketed trees, or the sources of Quora dev.
+Two models overfit 1,000 training questions and are scored on them. The rest are scored on 1,000
+sources of Quora dev.
 """
 
-import sys
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
 
+import paper_models as models
 import sacrebleu
 import torch
 
-from advsup.data.references import load_pairs
+from advsup.data.references import load_pairs, quora_training_pairs
+from advsup.files import read_lines
+from advsup.neural.saving import read_config
 from advsup.sup.decoding import Decoding, decode
 from advsup.sup.losses import kl_loss
 from advsup.sup.model import Sup
 from advsup.syntax.parsers import load_parser
 from advsup.syntax.tree import Tree
-from advsup.syntax.tree_shards import read_shard
+from advsup.text.detokenise import detokenise
 from advsup.text.tokens import split_words
 
 SENTENCES = 1000
 # A unit is active if its mean varies by more than this between sentences (Burda et al. 2016).
 LEAST_VARIANCE = 0.01
-HEADS = ("KL, nats", "Active units", "Rebuilt exactly, %", "BLEU of the rebuilt")
+HEADS = ("Steps", "KL, nats", "Active units", "Rebuilt exactly, %", "BLEU of the rebuilt")
 
 
-def dev_trees() -> list[Tree]:
-    pairs = load_pairs("quora", "dev").pairs[:SENTENCES]
-    return load_parser("builtin").parse([split_words(pair.source) for pair in pairs])
+def parsed(texts: Iterable[str]) -> list[Tree]:
+    return load_parser("builtin").parse(list(map(split_words, texts)))
 
 
 @torch.inference_mode()
@@ -41,6 +42,7 @@ def latent_use(folder: Path, trees: list[Tree]) -> str:
     rebuilt = [" ".join(leaf.plain for it in one.values() for leaf in it.leaves) for one in found]
     texts = [tree.text for tree in trees]
     figures = (
+        f"{read_config(folder, 'sup')['history']['steps']:,}",
         f"{kl_loss(encoded.mean, encoded.log_variance):.0f}",
         f"{(encoded.mean.var(0) > LEAST_VARIANCE).sum()} of {model.sizes.latent}",
         f"{100 * fmean(map(str.__eq__, rebuilt, texts)):.1f}",
@@ -49,8 +51,25 @@ def latent_use(folder: Path, trees: list[Tree]) -> str:
     return " | ".join(figures)
 
 
+def overfitted(is_tied: bool) -> tuple[Path, list[Tree]]:
+    questions = models.MODELS / "questions.txt"
+    sources = dict.fromkeys(source for source, _ in quora_training_pairs(None))
+    models.MODELS.mkdir(parents=True, exist_ok=True)
+    questions.write_text("\n".join(list(sources)[:SENTENCES]), encoding="utf-8")
+    changes = models.NO_STAGE_TWO | {"batch": 64, "architecture.tied_words": is_tied}
+    name = "overfitted-tied" if is_tied else "overfitted"
+    folder = models.trained(name, "paper", changes, corpus=questions, epochs=30)
+    return folder, parsed(map(detokenise, read_lines(questions)))
+
+
 if __name__ == "__main__":
-    if not 2 <= len(sys.argv) <= 3:
-        sys.exit(__doc__)
-    sentences = read_shard(Path(sys.argv[2]))[:SENTENCES] if sys.argv[2:] else dev_trees()
-    print(" | ".join(HEADS), latent_use(Path(sys.argv[1]), sentences), sep="\n")
+    dev = parsed(pair.source for pair in load_pairs("quora", "dev").pairs[:SENTENCES])
+    rows = {
+        "Overfitted, with a row of weights for each word": overfitted(False),
+        "Overfitted, with tied words": overfitted(True),
+        "One epoch": (models.one_epoch(), dev),
+        "Three epochs": (models.stage_one(), dev),
+    }
+    print(f"| SUP-T | {' | '.join(HEADS)} |\n|---{'|--:' * len(HEADS)}|")
+    for name, row in rows.items():
+        print(f"| {name} | {latent_use(*row)} |")

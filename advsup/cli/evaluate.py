@@ -11,12 +11,14 @@ _OPTIONS = ATTACK_OPTIONS | {
     "dataset": option(str, "paranmt, quora, or a table with the columns source and reference."),
     "split": option(str | None, "For paranmt and quora: test (the default) or dev."),
     "paraphraser": option(
-        str, "sup, rules, copy (the input), a trained model's folder, file.py:name or file:PATH."
+        str,
+        "sup, natural-t, rules, copy (the input), a trained model's folder, file.py:name or "
+        "file:PATH.",
     ),
     "limit": option(int | None, "Score a seeded sample of this many pairs."),
     "may_decline": option(
         bool,
-        "Let SUP decline a template, as in an attack. The source is then scored.",
+        "Let the model decline a template, as in an attack. The source is then scored.",
         "--may-decline",
     ),
 }

@@ -54,9 +54,9 @@ ATTACK_OPTIONS = {
     ),
     "paraphraser": option(
         str | None,
-        "sup, rules, lexical, phrases, natural, hf:NAME, chat:MODEL@URL, file.py:name, a trained "
-        "model's folder, or file:PATH (a table of paraphrases, or a run to replay); several "
-        "with commas.",
+        "sup, rules, lexical, phrases, natural, natural-t, hf:NAME, chat:MODEL@URL, file.py:name, "
+        "a trained model's folder, or file:PATH (a table of paraphrases, or a run to replay); "
+        "several with commas.",
     ),
     "keep": option(
         str | None, "Terms that no paraphrase may change: with commas, or a file with one a line."

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from advsup.errors import AdvsupError
+from advsup.neural.saving import read_config
 from advsup.paraphrase.chat import ChatParaphraser
 from advsup.paraphrase.from_file import FileParaphraser, read_paraphrase_table
 from advsup.paraphrase.function import FunctionParaphraser
 from advsup.paraphrase.lexical import LexicalParaphraser
 from advsup.paraphrase.natural import NaturalParaphraser, OwnModelParaphraser
+from advsup.paraphrase.natural.templated import TemplatedParaphraser
 from advsup.paraphrase.phrases import PhraseParaphraser
 from advsup.paraphrase.protocol import Paraphraser
 from advsup.paraphrase.rules import RuleParaphraser
@@ -28,6 +30,7 @@ BUILT_IN: dict[str, Callable[[Parser], Paraphraser]] = {
     "lexical": lambda parser: LexicalParaphraser(CachedParser(parser)),
     "phrases": lambda _: PhraseParaphraser(),
     "natural": lambda _: NaturalParaphraser(),
+    "natural-t": TemplatedParaphraser,
 }
 
 
@@ -71,7 +74,10 @@ def _load(choice: Any, parser: str | Path) -> Paraphraser:
     if choice.startswith("chat:"):
         return ChatParaphraser(choice.removeprefix("chat:"))
     if choice.startswith("natural:"):
-        return NaturalParaphraser(Path(choice.removeprefix("natural:")).expanduser())
+        folder = Path(choice.removeprefix("natural:")).expanduser()
+        if read_config(folder, "natural").get("settings", {}).get("templates"):
+            return TemplatedParaphraser(load_parser(parser), folder)
+        return NaturalParaphraser(folder)
     if names_a_function(choice):
         return FunctionParaphraser(choice)
     if choice and Path(choice).is_dir():

@@ -7,8 +7,8 @@ from advsup.neural import saving
 from advsup.sup.model import SHIPPED
 from advsup.sup.settings import Architecture
 
-# Without a pointer, the paper needed at least this many sentences.
-_SENTENCES_TO_LEARN_COPYING = 2_000_000
+# The sentences that a model without a pointer must see before it can write its input again.
+_NEEDED_IF_TIED, _NEEDED_OTHERWISE = 80_000, 2_000_000
 
 
 def model_card(folder: Path) -> dict[str, Any]:
@@ -16,6 +16,7 @@ def model_card(folder: Path) -> dict[str, Any]:
     settings, history = config.get("settings", {}), config.get("history", {})
     architecture = Architecture(**config.get("architecture", {}))
     seen = history.get("sentences_seen", 0)
+    needed = _NEEDED_IF_TIED if architecture.tied_words else _NEEDED_OTHERWISE
     return {
         "variant": settings.get("name", "SUP-T"),
         "control": architecture.control,
@@ -25,5 +26,5 @@ def model_card(folder: Path) -> dict[str, Any]:
         "sentences": history.get("sentences", 0),
         "sentences_seen": seen,
         "minutes": history.get("minutes", 0.0),
-        "under_trained": not architecture.pointer and seen < _SENTENCES_TO_LEARN_COPYING,
+        "under_trained": not architecture.pointer and seen < needed,
     }

@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.natural import generator
 from advsup.paraphrase.natural.branching import likely_swaps
 from advsup.training.check import sets
+from advsup.training.natural.templates import template_pairs
 from advsup.training.natural.wordings import Wording, write_wordings
 
 WORDS = "the film room was is big large small tiny very".split()
@@ -73,6 +75,56 @@ def test_training_teaches_the_written_wordings(tiny_t5, tiny_sst):
     [trained] = load_paraphrasers("natural:mine")
     best = [max(found, key=lambda one: one.confidence) for found in trained.swaps(TEXTS)]
     assert [one[:3] for one in best] == [(13, 16, "large"), (12, 22, "tiny")]
+
+
+def test_training_on_templates_names_each_answers_own_and_leaves_out_test_questions(
+    tiny_t5, tiny_sst
+):
+    files = dict.fromkeys((*sets.WHOLE_SETS, sets.NATURAL), "source\n")
+    head = "source\treference\n"
+    files["paraphrase/qqp_pos.train.tsv"] = f"{head}who won ?\tdid they win ?\nwhy ?\thow so ?\n"
+    files["paraphrase/qqp_pos.test.tsv"] = f"{head}how so ?\twhen ?\n"
+    for name, text in files.items():
+        (tiny_sst / name).parent.mkdir(exist_ok=True)
+        (tiny_sst / name).write_text(text)
+    assert {template_pairs(0, tiny_sst, random.Random(seed))[0] for seed in range(8)} == {
+        ("SQ (VBD NP VP .): who won?", "did they win?"),
+        ("SBARQ (WHNP SQ .): did they win?", "who won?"),
+    }
+    Path("recipe.toml").write_text(f"base = '{tiny_t5}'\ntemplates = true")
+    advsup.train("natural", out="mine", data_dir=tiny_sst, recipe="recipe.toml")
+    [trained] = load_paraphrasers("natural:mine")
+    assert trained.follows_templates and trained.card["sentences"] == 1
+
+
+def test_an_output_counts_only_in_its_template_and_insisting_searches_further(monkeypatch):
+    written = ["why did anna leave?", "did anna leave?", "where did anna go?", "has anna left?"]
+
+    def write(self, prompts, beams):
+        return [written[1:] if beams > 1 else written[:1] for _ in prompts]
+
+    monkeypatch.setattr(generator.Generator, "__init__", lambda *_: None)
+    monkeypatch.setattr(generator.Generator, "write", write)
+    monkeypatch.setattr(generator, "load_generator", lambda *_: generator.Generator())
+    templates = ["(SBARQ(WHADVP)(SQ)(.))", "NP VP ."]
+    [[found]] = advsup.paraphrase(["Did Anna leave?"], template=templates, paraphraser="natural-t")
+    assert found.text == "Why did Anna leave?"
+
+    [model] = load_paraphrasers("natural-t")
+    texts = ["Did Anna leave ?", "Has he gone ?", "Did he go ?"]
+    source, *exemplars = model.parser.parse([one.split() for one in texts])
+    assert model.imitate([source] * 2, exemplars, insist=False) == [None, None]
+    insisted = model.imitate([source] * 2, exemplars, insist=True)
+    # The one output in the second template is a copy, so the likeliest stands.
+    assert [leaves[0].word for leaves in insisted] == ["has", "why"]
+
+
+def test_the_shipped_model_turns_a_question_into_the_kind_that_is_asked_for():
+    asked = "What is the best way to learn Spanish?"
+    [[found]] = advsup.paraphrase(
+        [asked], template="(SBARQ(WHADVP)(SQ)(.))", paraphraser="natural-t"
+    )
+    assert found.text.startswith("How ") and "learn Spanish" in found.text
 
 
 def test_a_users_model_goes_through_the_same_code(tiny_t5, follow_steps):

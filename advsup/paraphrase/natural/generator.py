@@ -19,7 +19,9 @@ from advsup.paraphrase.swaps import Swap
 
 # Set on reserved sentences, where readers rejected more of the less likely edits.
 _LEAST_CHANCE = 0.1
-_PADDED_TO, _SENTENCES_AT_ONCE, _MOST_PIECES = 16, 12, 160
+_PADDED_TO, _MOST_PIECES = 16, 160
+# The pieces in a batch. Every branch and beam holds its own copy of what the decoder has read.
+_FEW_PIECES, _MANY_PIECES = 384, 3072
 _REWORDINGS = 2
 
 
@@ -45,43 +47,50 @@ class Generator:
 
     def swaps(self, sentences: Sequence[str]) -> list[list[Swap]]:
         found: dict[str, list[Swap]] = {}
-        for batch, prompts, width in self._batches(sentences, self._prompts[0]):
+        opening = self._prompts[0]
+        for prompts, width in self._batches([opening + one for one in sentences], _FEW_PIECES):
+            batch = [one.removeprefix(opening) for one in prompts]
             swaps = likely_swaps(self._network, prompts, batch, _LEAST_CHANCE, width)
             found.update(zip(batch, swaps, strict=True))
         return [found.get(one, []) for one in sentences]
 
     def rewordings(self, sentences: Sequence[str]) -> list[list[str]]:
         """Give the likeliest whole paraphrases of each sentence."""
+        prompts = [self._prompts[1] + one for one in sentences]
+        return self.write(prompts, _REWORDINGS, _FEW_PIECES * _REWORDINGS)
+
+    def write(
+        self, prompts: Sequence[str], beams: int, pieces: int = _MANY_PIECES
+    ) -> list[list[str]]:
+        """Give the `beams` likeliest answers to each prompt, or none if it is too long."""
         tokenizer = self._network.tokenizer
         found: dict[str, list[str]] = {}
-        for batch, prompts, width in self._batches(sentences, self._prompts[1]):
-            inputs = tokenizer(prompts, padding="max_length", max_length=width, return_tensors="pt")
+        for batch, width in self._batches(prompts, pieces // beams):
+            inputs = tokenizer(batch, padding="max_length", max_length=width, return_tensors="pt")
             written = self._network.model.generate(
                 input_ids=inputs.input_ids.to(self._network.device),
                 attention_mask=inputs.attention_mask.to(self._network.device),
                 do_sample=False,
-                num_beams=_REWORDINGS,
-                num_return_sequences=_REWORDINGS,
+                num_beams=beams,
+                num_return_sequences=beams,
                 max_new_tokens=2 * width,
-                early_stopping=True,
+                early_stopping=beams > 1,
             )
             texts = tokenizer.batch_decode(written, skip_special_tokens=True)
-            found |= dict(zip(batch, chunked(texts, _REWORDINGS), strict=True))
-        return [found.get(one, []) for one in sentences]
+            found |= dict(zip(batch, chunked(texts, beams), strict=True))
+        return [found.get(one, []) for one in prompts]
 
-    def _batches(
-        self, sentences: Sequence[str], prompt: str
-    ) -> Iterator[tuple[list[str], list[str], int]]:
-        """Give sentences whose prompts pad to one width, with those prompts and that width."""
+    def _batches(self, prompts: Sequence[str], pieces: int) -> Iterator[tuple[list[str], int]]:
+        """Give prompts that pad to one width and hold about so many `pieces`, with that width."""
         by_width = defaultdict(list)
-        for one in sentences:
-            length = len(self._network.tokenizer(prompt + one).input_ids)
+        for length, one in sorted(
+            (len(self._network.tokenizer(it).input_ids), it) for it in prompts
+        ):
             if length <= _MOST_PIECES:
                 by_width[length + -length % _PADDED_TO].append(one)
         for width, group in by_width.items():
-            # Every branch holds its own copy of what the decoder has read.
-            for batch in chunked(group, max(_SENTENCES_AT_ONCE * 2 * _PADDED_TO // width, 1)):
-                yield batch, [prompt + one for one in batch], width
+            for batch in chunked(group, max(pieces // width, 1)):
+                yield batch, width
 
 
 def new_adapter(network: Seq2Seq, rank: int) -> LowRank:

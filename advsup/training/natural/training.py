@@ -22,6 +22,7 @@ from advsup.paraphrase.natural.generator import new_adapter
 from advsup.paraphrase.natural.prompts import BASE_MODEL, FREELY, MOST_WORDS_REWORDED, WORD_BY_WORD
 from advsup.training.check.labels import DataDir, read_labels, read_table
 from advsup.training.check.sets import NATURAL, may_learn_from
+from advsup.training.natural.templates import template_pairs
 from advsup.training.natural.wordings import read_wordings
 
 Pair = tuple[str, str]
@@ -31,10 +32,12 @@ _PAIRS_HELD_OUT = 100
 @dataclass(frozen=True)
 class NaturalSettings:
     """`pairs` is how many are drawn from all that there are, or 0 for every one. The default is
-    what two cores can train on in twenty minutes."""
+    what two cores can train on in twenty minutes. With `templates` it learns to follow a
+    template, and starts from the shipped adapter if its base and rank are that one's."""
 
     base: str = BASE_MODEL
     rank: int = 16
+    templates: bool = False
     pairs: int = 5400
     epochs: int = 1
     batch_pieces: int = 1000
@@ -55,13 +58,19 @@ def train_natural(
         raise AdvsupError(f"In {recipe}, rank and epochs must be above 0.")
     seed = settings.seed if seed is None else seed
     rng, device = random.Random(seed), devices.current()
-    pairs = list(_pairs(Path(wordings).expanduser(), Path(labels).expanduser(), data_dir, rng))
+    if settings.templates:
+        pairs = template_pairs(settings.pairs and settings.pairs + _PAIRS_HELD_OUT, data_dir, rng)
+    else:
+        pairs = list(_pairs(Path(wordings).expanduser(), Path(labels).expanduser(), data_dir, rng))
     rng.shuffle(pairs)
     held = min(_PAIRS_HELD_OUT, len(pairs) // 10)
     held_out, pairs = pairs[:held], pairs[held:][: settings.pairs or None]
     network = Seq2Seq(settings.base, device)
     torch.manual_seed(seed)
-    adapter = new_adapter(network, settings.rank).to(device)
+    adapter = new_adapter(network, settings.rank)
+    if settings.templates and (settings.base, settings.rank) == (BASE_MODEL, NaturalSettings.rank):
+        saving.load_weights(adapter, saving.SHIPPED / "natural")
+    adapter.to(device)
 
     def make(name: str, weight: Tensor, bias: Tensor) -> Layer:
         if name in adapter.up:
@@ -75,7 +84,7 @@ def train_natural(
     )
     data = hashlib.sha256(repr(pairs).encode()).hexdigest()
     with processes.process_group(device):
-        fit(
+        seconds = fit(
             adapter,
             lambda step: _loss(network, [pairs[at] for at in processes.own_share(batches[step])]),
             Schedule(len(batches), settings.learning_rate, seed, clip=1.0),
@@ -89,6 +98,7 @@ def train_natural(
         groups = length_batches(_lengths(network, held_out), settings.batch_pieces)
         losses = [_loss(network, [held_out[at] for at in one]).item() * len(one) for one in groups]
     scores = {"training pairs": len(pairs), "held-out loss": round(sum(losses) / max(held, 1), 3)}
+    scores["minutes"] = round(seconds / 60, 1)
     config = {"settings": asdict(settings) | {"seed": seed}, "scores": scores}
     saving.save_model(adapter, folder, "natural", config)
     return scores
