@@ -76,7 +76,7 @@ def augment(command):
 
 def test_the_bilstm_is_measured_on_rows_that_training_never_saw():
     Path("small.toml").write_text("hidden = 8\nepochs = 15\nlearning_rate = 0.02")
-    run = advsup.augment("bilstm", "data.csv", recipe="small.toml", **OPTIONS)
+    run = advsup.augment("bilstm", "data.csv", recipe="small.toml", method="verified", **OPTIONS)
     rows = read_csv(run.data)
     assert [{name: row[name] for name in ROWS[0]} for row in rows[:30]] == ROWS
     held = {at for at, row in enumerate(rows) if row["advsup_held_out"] == "True"}
