@@ -4,7 +4,7 @@ python recipes/collect_flips.py search reviews --texts 2000 --out flips.tsv
 python recipes/collect_flips.py nearest tweets --texts 500 --out flips.tsv
 python recipes/collect_flips.py wordnet banking77 tweets --texts 100 --out flips.tsv
 
-The output has the form of recipes/check/labels.tsv, with no grades. The rival attacks need the
+The output has the form of recipes/check/labels.tsv.gz, with no grades. The rival attacks need the
 textattack extra.
 """
 

@@ -10,7 +10,7 @@ from advsup.paraphrase.phrases import TABLE
 from advsup.training.natural.phrases import distil
 from advsup.training.natural.wordings import read_wordings
 
-WORDINGS = Path(__file__).parent / "natural" / "wordings.jsonl"
+WORDINGS = Path(__file__).parent / "natural" / "wordings.jsonl.gz"
 
 
 def table_text() -> str:

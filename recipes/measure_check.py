@@ -17,7 +17,7 @@ from advsup.training.check.sets import SPLIT_SETS, WHOLE_SETS, Judged, judged_pa
 from advsup.validity.loading import load_check
 from advsup.validity.protocol import Verdict
 
-LABELS = Path(__file__).parent / "check" / "labels.tsv"
+LABELS = Path(__file__).parent / "check" / "labels.tsv.gz"
 BANDS = 5
 Results = Sequence[tuple[Judged, Verdict]]
 

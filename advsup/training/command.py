@@ -13,10 +13,10 @@ OPTIONS: dict[str, dict[str, Any]] = {
     | {"parser": "builtin"},
     "classifier": {"dataset": "sst"}
     | dict.fromkeys(["text_column", "label_column", "encoding", "separator"]),
-    "check": {"labels": Path("recipes/check/labels.tsv")},
+    "check": {"labels": Path("recipes/check/labels.tsv.gz")},
     "natural": {
-        "wordings": Path("recipes/natural/wordings.jsonl"),
-        "labels": Path("recipes/check/labels.tsv"),
+        "wordings": Path("recipes/natural/wordings.jsonl.gz"),
+        "labels": Path("recipes/check/labels.tsv.gz"),
     },
 }
 

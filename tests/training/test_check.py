@@ -15,7 +15,7 @@ from advsup.training.check import labels, lessons, sets
 from advsup.training.check.labels import Label, part_of
 from advsup.validity.loading import load_check
 
-SHIPPED_LABELS = Path(__file__).parents[2] / "recipes" / "check" / "labels.tsv"
+SHIPPED_LABELS = Path(__file__).parents[2] / "recipes" / "check" / "labels.tsv.gz"
 FILE = "classification/rooms.tsv"
 TEXTS = [f"Room {number} is big." for number in range(60)]
 

@@ -111,7 +111,7 @@ def read_labels(path: Path, data_dir: DataDir = None) -> Iterator[Label]:
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise AdvsupError(
                 f"{path}, line {line} is not a label. It needs the columns {', '.join(_COLUMNS)}, "
-                "as in recipes/check/labels.tsv."
+                "as in recipes/check/labels.tsv.gz."
             ) from error
         require_mark(mark, source, f"{path}, line {line}", f"row {at} of {label.file}")
         yield label

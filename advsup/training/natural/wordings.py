@@ -40,7 +40,7 @@ def read_wordings(path: Path, data_dir: DataDir = None) -> Iterator[Wording]:
         except (AttributeError, IndexError, TypeError, ValueError) as error:
             raise AdvsupError(
                 f"{path}, line {number} is not a text's wordings. "
-                "Give it the form of recipes/natural/wordings.jsonl."
+                "Give it the form of recipes/natural/wordings.jsonl.gz."
             ) from error
         require_mark(mark, text, f"{path}, line {number}", f"row {row} of {file}")
         yield from found
