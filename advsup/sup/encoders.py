@@ -47,6 +47,11 @@ class PlainEncoder(nn.Module):
         super().__init__()
         self.rightward, self.leftward = gru(inputs, width), gru(inputs, width)
         self.posterior = nn.Linear(2 * width, 2 * latent)
+        # A GRU starts by forgetting half of its state at each word. These start by keeping 92%.
+        with torch.no_grad():
+            for weights in map(nn.GRU.state_dict, (self.rightward, self.leftward)):
+                weights["bias_hh_l0"][width : 2 * width] = 2.5
+                weights["weight_ih_l0"][2 * width :] *= 2
 
     def forward(self, vectors: Tensor, padding: Tensor, features: Tensor | None = None) -> Encoded:
         """Encode `vectors`, (sources, words, inputs), and their `padding`, ignoring `features`."""

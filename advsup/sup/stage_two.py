@@ -8,10 +8,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from advsup.neural.pieces import pad
+from advsup.sup.decoder import Decoder
 from advsup.sup.evaluator import Evaluator
 from advsup.sup.inputs import plain_leaves
 from advsup.sup.losses import before_each, reconstruction_loss
 from advsup.sup.model import Sup
+from advsup.sup.word_decoder import TiedDecoder
 from advsup.sup.word_vectors import WordVectors
 from advsup.syntax.template import Template
 from advsup.syntax.tree import Tree
@@ -43,12 +45,12 @@ def generate_softly(
     model: Sup, trees: Sequence[Tree], templates: Sequence[Template], temperature: float
 ) -> SoftSentences:
     """Write each sentence under its template, until the end mark has the most weight."""
-    encoded = model.encode(trees)
+    encoded, (decoder, words) = model.encode(trees), _writer(model, trees)
     syntax = model.syntax([model.control(template, insist=True) for template in templates])
-    draft = model.decoder.start(encoded, torch.arange(len(trees)), syntax.vectors, encoded.sample())
+    draft = decoder.start(encoded, torch.arange(len(trees)), syntax.vectors, encoded.sample())
     ended, weights, padding = torch.zeros(len(trees), dtype=torch.bool), [], []
     for position in range(encoded.padding.size(1) + _MOST_EXTRA_WORDS):
-        scores, draft = model.decoder.step(draft)
+        scores, draft = decoder.step(draft)
         soft = functional.gumbel_softmax(scores, temperature)
         action = soft.argmax(-1)
         if position:  # an encoder needs at least one position
@@ -57,9 +59,18 @@ def generate_softly(
             break
         weights.append(soft)
         padding.append(ended)
-        draft = model.decoder.write(draft, action, soft)
-    words = model.vocabulary.words
+        draft = decoder.write(draft, action, soft)
     return SoftSentences(torch.stack(weights, 1), torch.stack(padding, 1), words, trees)
+
+
+def _writer(model: Sup, trees: Sequence[Tree]) -> tuple[Decoder, Sequence[str]]:
+    """Give a decoder with its words. Mixing a whole vocabulary would take most of a step's time."""
+    decoder, words = model.decoder, model.vocabulary.words
+    if not isinstance(decoder, TiedDecoder):
+        return decoder, words
+    needed = [word for tree in trees for word in decoder.actions(tree, tree)]
+    few, among = decoder.narrowed(torch.tensor(needed))
+    return few, [words[at] for at in among.tolist()]
 
 
 def syntax_control_loss(

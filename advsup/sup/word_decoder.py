@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 
 import torch
@@ -89,23 +90,29 @@ class TiedDecoder(WordDecoder):
         super().__init__(vocabulary, sizes, architecture, table)
         # The words are in order of frequency, which falls as Zipf's law says.
         self.word_bias = nn.Parameter(-torch.arange(2.0, self.words + 2).log())
+        self._bias: Callable[[], Tensor] = lambda: self.word_bias
 
     def logits(self, outputs: Tensor) -> Tensor:
-        return nn.functional.linear(outputs, self._table(), self.word_bias)
+        return nn.functional.linear(outputs, self._table(), self._bias())
 
-    def surprisal(self, draft: Draft, previous: Tensor, steps: Tensor) -> Tensor:
-        """Training's softmax is over the batch's words, the commonest, and a sample of the rest."""
+    def narrowed(self, needed: Tensor) -> tuple["TiedDecoder", Tensor]:
+        """In training, make a decoder of the `needed` words, the commonest, and a sample.
+
+        It shares this one's weights. Its action i writes the word whose id is at i in the tensor.
+        """
         if not self.training or self.words <= _COMMON_WORDS + _SAMPLED_WORDS:
-            return super().surprisal(draft, previous, steps)
-        outputs, wanted = (
-            self._run(draft, self._vectors(previous))[0][steps >= 0],
-            steps[steps >= 0],
-        )
+            return self, torch.arange(self.words)
         share = _SAMPLED_WORDS / self.words
-        is_sure = (torch.arange(self.words) < _COMMON_WORDS).index_fill(0, wanted, True)
+        is_sure = (torch.arange(self.words) < _COMMON_WORDS).index_fill(0, needed, True)
         among = (is_sure | (torch.rand(self.words) < share)).nonzero()[:, 0]
         # A sampled word stands for all those that were not drawn.
         bias = self.word_bias[among] - math.log(share) * ~is_sure[among]
-        logits = nn.functional.linear(outputs, self._table()[among], bias).float()
+        few, table = copy(self), self._table()[among]
+        few.words, few._table, few._bias = len(among), lambda: table, lambda: bias
+        return few, among
+
+    def surprisal(self, draft: Draft, previous: Tensor, steps: Tensor) -> Tensor:
+        outputs = self._run(draft, self._vectors(previous))[0][steps >= 0]
+        few, among = self.narrowed(wanted := steps[steps >= 0])
         places = torch.searchsorted(among, wanted)
-        return nn.functional.cross_entropy(logits, places, reduction="sum")
+        return nn.functional.cross_entropy(few.logits(outputs).float(), places, reduction="sum")

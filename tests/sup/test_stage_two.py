@@ -125,6 +125,20 @@ def test_a_low_temperature_gives_whole_words_each_copied_once(tiny_model):
     assert torch.allclose(copied, torch.tensor([[1.0, 1, 1, 1], [1, 1, 0, 0]]), atol=1e-3)
 
 
+def test_a_tied_decoder_writes_softly_from_a_shortlist_that_holds_the_sources_words(
+    tiny_model, monkeypatch
+):
+    monkeypatch.setattr("advsup.sup.word_decoder._COMMON_WORDS", 2)
+    monkeypatch.setattr("advsup.sup.word_decoder._SAMPLED_WORDS", 1)
+    model = tiny_model(TREES, "tied")
+    model.decoder.word_bias.data[model.vocabulary.word_ids["left"]] = 99
+    soft = generate_softly(model, [SHORT], OTHERS[:1], 1.0)
+    assert {"cats", "left"} < set(soft.words) < set(model.vocabulary.words)
+    assert torch.allclose(soft.vectors(model.word_vectors)[0], model.word_vectors(["left"]))
+    cycle_loss(model, soft).backward()
+    assert model.decoder.from_state.weight.grad.any()
+
+
 def test_the_evaluator_learns_to_tell_templates_apart(tiny_model):
     fronted = read_tree("(S (PP (IN despite) (NP (NN noise))) (NP (NNS Dogs)) (VP (VBD slept)))")
     evaluator = Evaluator(tiny_model(TREES).vocabulary, 16)
