@@ -67,8 +67,8 @@ if __name__ == "__main__":
     rows = {
         "Overfitted, with a row of weights for each word": overfitted(False),
         "Overfitted, with tied words": overfitted(True),
-        "One epoch": (models.one_epoch(), dev),
-        "Three epochs": (models.stage_one(), dev),
+        "Two epochs": (models.two_epochs(), dev),
+        "Six epochs": (models.stage_one(), dev),
     }
     print(f"| SUP-T | {' | '.join(HEADS)} |\n|---{'|--:' * len(HEADS)}|")
     for name, row in rows.items():

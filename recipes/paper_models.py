@@ -45,14 +45,14 @@ def baseline(name: str) -> Path:
     return trained(name, name, {})
 
 
-def one_epoch() -> Path:
+def two_epochs() -> Path:
     """SUP-T on the baselines' budget."""
-    changes = NO_FINE_TUNING | NO_STAGE_TWO | {"name": "SUP-T (paper, one epoch)"}
-    return trained("one-epoch", "paper", changes)
+    changes = NO_FINE_TUNING | NO_STAGE_TWO | {"name": "SUP-T (paper, two epochs)"}
+    return trained("two-epochs", "paper", changes)
 
 
 def stage_one() -> Path:
-    return trained("stage-1", "paper", NO_STAGE_TWO, start_from=one_epoch())
+    return trained("stage-1", "paper", NO_STAGE_TWO, start_from=two_epochs())
 
 
 def stage_two(ablation: str) -> Path:

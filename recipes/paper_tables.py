@@ -16,8 +16,8 @@ from advsup.runs.folder import SUMMARY_FILE, Run
 
 RUNS = Path("runs/tables")
 LABELS = Path(__file__).parents[1] / "reports" / "table-3-labels.csv"
-# `natural-t` writes ten outputs for each, which takes a few seconds.
-SENTENCES_ATTACKED = 100
+# `natural-t` writes ten outputs for each, which takes about a second.
+SENTENCES_ATTACKED = 150
 PAIRS_SWEPT = 1000
 
 
@@ -36,7 +36,7 @@ def table_1() -> list[Run]:
     rows: list[Path | str] = [
         "copy",
         *map(models.baseline, models.BASELINES),
-        models.one_epoch(),
+        models.two_epochs(),
         models.stage_one(),
         *map(models.stage_two, models.ABLATIONS),
         "sup",

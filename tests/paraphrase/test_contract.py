@@ -42,7 +42,7 @@ def make(request, paraphraser):
 
 def test_a_text_gets_the_same_candidates_in_any_batch(make):
     together = make(TEXTS)
-    assert any(together) and make([]) == []
+    assert together[0] and make([]) == []
     assert together == [make([text])[0] for text in TEXTS] == make(TEXTS[::-1])[::-1]
 
 

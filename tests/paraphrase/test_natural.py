@@ -1,5 +1,6 @@
 import random
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -12,8 +13,10 @@ from advsup.neural.seq2seq import Seq2Seq
 from advsup.paraphrase.loading import load_paraphrasers
 from advsup.paraphrase.natural import generator
 from advsup.paraphrase.natural.branching import likely_swaps
+from advsup.paraphrase.natural.phrase_writer import PhraseWriter, Request, Written
+from advsup.syntax.template import Template
 from advsup.training.check import sets
-from advsup.training.natural.templates import template_pairs
+from advsup.training.natural.templates import template_lessons
 from advsup.training.natural.wordings import Wording, write_wordings
 
 WORDS = "the film room was is big large small tiny very".split()
@@ -77,35 +80,70 @@ def test_training_teaches_the_written_wordings(tiny_t5, tiny_sst):
     assert [one[:3] for one in best] == [(13, 16, "large"), (12, 22, "tiny")]
 
 
-def test_training_on_templates_names_each_answers_own_and_leaves_out_test_questions(
-    tiny_t5, tiny_sst
-):
+def test_training_on_templates_leaves_out_test_questions_and_pairs_that_differ(tiny_t5, tiny_sst):
     files = dict.fromkeys((*sets.WHOLE_SETS, sets.NATURAL), "source\n")
-    head = "source\treference\n"
-    files["paraphrase/qqp_pos.train.tsv"] = f"{head}who won ?\tdid they win ?\nwhy ?\thow so ?\n"
-    files["paraphrase/qqp_pos.test.tsv"] = f"{head}how so ?\twhen ?\n"
+    rows = [
+        "source\treference",
+        "how can i learn french ?\thow do i learn french ?",
+        "who won the cup ?\twho lost the war ?",
+        "why is it so hot ?\twhy is it this hot ?",
+    ]
+    files["paraphrase/qqp_pos.train.tsv"] = "\n".join(rows)
+    files["paraphrase/qqp_pos.test.tsv"] = f"{rows[0]}\nwhy is it so hot ?\twhen ?\n"
     for name, text in files.items():
         (tiny_sst / name).parent.mkdir(exist_ok=True)
         (tiny_sst / name).write_text(text)
-    assert {template_pairs(0, tiny_sst, random.Random(seed))[0] for seed in range(8)} == {
-        ("SQ (VBD NP VP .): who won?", "did they win?"),
-        ("SBARQ (WHNP SQ .): did they win?", "who won?"),
-    }
+    asked = Template.read("(SBARQ(WHADVP)(SQ)(.))")
+    assert sorted(template_lessons(0, tiny_sst, random.Random(0))) == [
+        (Request("how can i learn french?", asked), ["how", "do i learn french", "?"]),
+        (Request("how do i learn french?", asked), ["how", "can i learn french", "?"]),
+    ]
     Path("recipe.toml").write_text(f"base = '{tiny_t5}'\ntemplates = true")
     advsup.train("natural", out="mine", data_dir=tiny_sst, recipe="recipe.toml")
     [trained] = load_paraphrasers("natural:mine")
-    assert trained.follows_templates and trained.card["sentences"] == 1
+    assert trained.follows_templates and trained.card["sentences"] == 2
+
+
+def test_the_phrase_writer_writes_what_it_was_taught_with_the_probability_that_it_learnt(tiny_t5):
+    network = Seq2Seq(tiny_t5, torch.device("cpu"))
+    # The tiny model can tell labels apart only if it has their pieces.
+    two, three = Template("S", ("film ", "was ")), Template("S", ("big ", "film ", "was "))
+    lessons = [
+        (Request(TEXTS[1], two), ["the room", "is tiny"]),
+        (Request(TEXTS[1], three), ["very small", "is", "the room"]),
+        (Request(TEXTS[0], two), ["the film", "was very very large"]),
+    ]
+    writer, model = PhraseWriter(network), network.model.requires_grad_()
+    model.shared.requires_grad_(False)
+    optimiser = torch.optim.Adam(model.parameters(), 0.003)
+    for _ in range(120):
+        optimiser.zero_grad()
+        writer.loss(lessons).backward()
+        optimiser.step()
+
+    requests = [request for request, _ in lessons]
+    for lesson, written in zip(lessons, writer.write(requests), strict=True):
+        assert written.text == " ".join(lesson[1])
+        scored = len(written.text.split()) + len(lesson[1])
+        assert -written.log_probability == pytest.approx(
+            scored * writer.loss([lesson]).item(), abs=1e-3
+        )
+    [other, long] = writer.write(
+        [requests[0]._replace(detour=1, rank=1), Request("big " * 200, two)]
+    )
+    assert other.text.startswith("the room ") and other.text.split()[2] != "is" and long is None
 
 
 def test_an_output_counts_only_in_its_template_and_insisting_searches_further(monkeypatch):
-    written = ["why did anna leave?", "did anna leave?", "where did anna go?", "has anna left?"]
-
-    def write(self, prompts, beams):
-        return [written[1:] if beams > 1 else written[:1] for _ in prompts]
-
-    monkeypatch.setattr(generator.Generator, "__init__", lambda *_: None)
-    monkeypatch.setattr(generator.Generator, "write", write)
-    monkeypatch.setattr(generator, "load_generator", lambda *_: generator.Generator())
+    written = {
+        (0, 0): Written("why did anna leave ?", -1),
+        (0, 1): Written("did anna leave ?", -2),
+        (1, 1): Written("has anna gone ?", -4),
+        (2, 1): Written("has anna left ?", -3),
+    }
+    monkeypatch.setattr(PhraseWriter, "__init__", lambda *_: None)
+    monkeypatch.setattr(PhraseWriter, "write", lambda _, some: [written.get(it[2:]) for it in some])
+    monkeypatch.setattr(generator, "load_generator", lambda *_: SimpleNamespace(network=None))
     templates = ["(SBARQ(WHADVP)(SQ)(.))", "NP VP ."]
     [[found]] = advsup.paraphrase(["Did Anna leave?"], template=templates, paraphraser="natural-t")
     assert found.text == "Why did Anna leave?"
@@ -116,7 +154,7 @@ def test_an_output_counts_only_in_its_template_and_insisting_searches_further(mo
     assert model.imitate([source] * 2, exemplars, insist=False) == [None, None]
     insisted = model.imitate([source] * 2, exemplars, insist=True)
     # The one output in the second template is a copy, so the likeliest stands.
-    assert [leaves[0].word for leaves in insisted] == ["has", "why"]
+    assert [leaves[-2].word for leaves in insisted] == ["left", "leave"]
 
 
 def test_the_shipped_model_turns_a_question_into_the_kind_that_is_asked_for():

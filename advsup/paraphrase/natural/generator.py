@@ -21,20 +21,20 @@ from advsup.paraphrase.swaps import Swap
 _LEAST_CHANCE = 0.1
 _PADDED_TO, _MOST_PIECES = 16, 160
 # The pieces in a batch. Every branch and beam holds its own copy of what the decoder has read.
-_FEW_PIECES, _MANY_PIECES = 384, 3072
+_PIECES_AT_ONCE = 384
 _REWORDINGS = 2
 
 
 class Generator:
     def __init__(self, base: str, adapter: Path | None, device: torch.device) -> None:
-        self._network, changes = Seq2Seq(base, device), None
-        config = self._network.model.config
+        self.network, changes = Seq2Seq(base, device), None
+        config = self.network.model.config
         own = getattr(config, "prefix", None) or "paraphrase: " * ("t5" in config.model_type)
         self._prompts = (WORD_BY_WORD, FREELY) if adapter else (own, own)
         if adapter:
             rank = saving.read_config(adapter, "natural")["settings"]["rank"]
             with torch.random.fork_rng([]):
-                changes = new_adapter(self._network, rank)
+                changes = new_adapter(self.network, rank)
             saving.load_weights(changes, adapter)
             changes.to(device)
 
@@ -43,53 +43,47 @@ class Generator:
                 return changes.merged(name, weight, bias)
             return int8.linear(weight, bias, int8.is_used_on(device))
 
-        self._network.swap_layers(make)
+        self.network.swap_layers(make)
 
     def swaps(self, sentences: Sequence[str]) -> list[list[Swap]]:
         found: dict[str, list[Swap]] = {}
         opening = self._prompts[0]
-        for prompts, width in self._batches([opening + one for one in sentences], _FEW_PIECES):
+        for prompts, width in self._batches([opening + one for one in sentences]):
             batch = [one.removeprefix(opening) for one in prompts]
-            swaps = likely_swaps(self._network, prompts, batch, _LEAST_CHANCE, width)
+            swaps = likely_swaps(self.network, prompts, batch, _LEAST_CHANCE, width)
             found.update(zip(batch, swaps, strict=True))
         return [found.get(one, []) for one in sentences]
 
     def rewordings(self, sentences: Sequence[str]) -> list[list[str]]:
-        """Give the likeliest whole paraphrases of each sentence."""
+        """Give the likeliest whole paraphrases of each sentence, or none if it is too long."""
         prompts = [self._prompts[1] + one for one in sentences]
-        return self.write(prompts, _REWORDINGS, _FEW_PIECES * _REWORDINGS)
-
-    def write(
-        self, prompts: Sequence[str], beams: int, pieces: int = _MANY_PIECES
-    ) -> list[list[str]]:
-        """Give the `beams` likeliest answers to each prompt, or none if it is too long."""
-        tokenizer = self._network.tokenizer
+        tokenizer = self.network.tokenizer
         found: dict[str, list[str]] = {}
-        for batch, width in self._batches(prompts, pieces // beams):
+        for batch, width in self._batches(prompts):
             inputs = tokenizer(batch, padding="max_length", max_length=width, return_tensors="pt")
-            written = self._network.model.generate(
-                input_ids=inputs.input_ids.to(self._network.device),
-                attention_mask=inputs.attention_mask.to(self._network.device),
+            written = self.network.model.generate(
+                input_ids=inputs.input_ids.to(self.network.device),
+                attention_mask=inputs.attention_mask.to(self.network.device),
                 do_sample=False,
-                num_beams=beams,
-                num_return_sequences=beams,
+                num_beams=_REWORDINGS,
+                num_return_sequences=_REWORDINGS,
                 max_new_tokens=2 * width,
-                early_stopping=beams > 1,
+                early_stopping=True,
             )
             texts = tokenizer.batch_decode(written, skip_special_tokens=True)
-            found |= dict(zip(batch, chunked(texts, beams), strict=True))
+            found |= dict(zip(batch, chunked(texts, _REWORDINGS), strict=True))
         return [found.get(one, []) for one in prompts]
 
-    def _batches(self, prompts: Sequence[str], pieces: int) -> Iterator[tuple[list[str], int]]:
-        """Give prompts that pad to one width and hold about so many `pieces`, with that width."""
+    def _batches(self, prompts: Sequence[str]) -> Iterator[tuple[list[str], int]]:
+        """Give prompts that pad to one width, with that width."""
         by_width = defaultdict(list)
         for length, one in sorted(
-            (len(self._network.tokenizer(it).input_ids), it) for it in prompts
+            (len(self.network.tokenizer(it).input_ids), it) for it in prompts
         ):
             if length <= _MOST_PIECES:
                 by_width[length + -length % _PADDED_TO].append(one)
         for width, group in by_width.items():
-            for batch in chunked(group, max(pieces // width, 1)):
+            for batch in chunked(group, max(_PIECES_AT_ONCE // width, 1)):
                 yield batch, width
 
 

@@ -5,10 +5,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from more_itertools import chunked
+
 from advsup.errors import stored
 from advsup.neural import devices, saving
 from advsup.paraphrase.by_template import TemplateParaphraser, TreeRewrite
-from advsup.paraphrase.natural.prompts import in_template
 from advsup.paraphrase.steps import BY_TEMPLATE
 from advsup.syntax.parsers import Parser
 from advsup.syntax.template import Template
@@ -18,8 +19,9 @@ from advsup.text.sentences import LONGEST_SENTENCE
 from advsup.text.tokens import is_word, split_words
 
 SHIPPED = saving.SHIPPED / "natural-t"
-_BEAMS = 6
-Request = tuple[Tree, Template]
+# Each says which phrase opens otherwise, and with the piece of which rank. 0 is the likeliest.
+_LIKELIEST, _DETOURS = [(0, 0)], [(0, 1), (1, 1), (2, 1), (0, 2), (1, 2)]
+Wanted = tuple[Tree, Template]
 
 
 def plain_text(tree: Tree) -> str:
@@ -54,7 +56,9 @@ class TemplatedParaphraser(TemplateParaphraser):
     def rewrite(
         self, trees: Sequence[Tree], templates: Sequence[Template]
     ) -> list[list[TreeRewrite]]:
-        written = iter(self._write([(tree, one) for tree in trees for one in templates], 1))
+        written = iter(
+            self._write([(tree, one) for tree in trees for one in templates], _LIKELIEST)
+        )
         return [
             [
                 TreeRewrite(one, _respelt(output, tree), BY_TEMPLATE + one.short())
@@ -67,12 +71,12 @@ class TemplatedParaphraser(TemplateParaphraser):
     def imitate(
         self, trees: Sequence[Tree], exemplars: Sequence[Tree], insist: bool
     ) -> list[Sequence[Tree] | None]:
-        """Insisting searches a beam for the template, and else gives the likeliest output."""
+        """Insisting tries other openings for the template, and else gives the likeliest output."""
         requests = list(zip(trees, map(Template.of, exemplars), strict=True))
-        written = self._write(requests, 1)
+        written = self._write(requests, _LIKELIEST)
         missed = [at for at, it in enumerate(written) if not _first_in(requests[at][1], it)]
         if insist:
-            further = self._write([requests[at] for at in missed], _BEAMS)
+            further = self._write([requests[at] for at in missed], _DETOURS)
             for at, outputs in zip(missed, further, strict=True):
                 written[at] += outputs
         chosen = (
@@ -83,23 +87,25 @@ class TemplatedParaphraser(TemplateParaphraser):
             _respelt(one, tree) if one else None for one, tree in zip(chosen, trees, strict=True)
         ]
 
-    def _write(self, requests: Sequence[Request], beams: int) -> list[list[Tree]]:
+    def _write(self, wanted: Sequence[Wanted], ways: Sequence[tuple[int, int]]) -> list[list[Tree]]:
         """Give the parses of each request's outputs, the likeliest first, less any copy."""
         from advsup.paraphrase.natural.generator import load_generator
+        from advsup.paraphrase.natural.phrase_writer import PhraseWriter, Request
 
         generator = load_generator(self._base, self._adapter, self.name, devices.current())
-        prompts = [in_template(template) + plain_text(tree) for tree, template in requests]
-        usable = [
-            [
-                words
-                for words in (split_words(detokenise(text)) for text in texts if is_word(text))
-                if len(words) <= LONGEST_SENTENCE
-                and [word.lower() for word in words] != tree.lower_words()
-            ]
-            for (tree, _), texts in zip(requests, generator.write(prompts, beams), strict=True)
-        ]
+        requests = [Request(plain_text(tree), one, *way) for tree, one in wanted for way in ways]
+        written = chunked(PhraseWriter(generator.network).write(requests), len(ways))
+        usable = []
+        for (tree, _), own in zip(wanted, written, strict=True):
+            ranked = sorted(filter(None, own), key=lambda one: -one.log_probability)
+            outputs = (split_words(detokenise(one.text)) for one in ranked if is_word(one.text))
+            usable.append([words for words in outputs if _is_new(words, tree)])
         parsed = iter(self.parser.parse(list(chain(*usable))))
         return [[next(parsed) for _ in own] for own in usable]
+
+
+def _is_new(words: Sequence[str], source: Tree) -> bool:
+    return len(words) <= LONGEST_SENTENCE and list(map(str.lower, words)) != source.lower_words()
 
 
 def _first_in(template: Template, outputs: Sequence[Tree]) -> Tree | None:

@@ -19,10 +19,11 @@ from advsup.neural.recipes import apply_recipe
 from advsup.neural.seq2seq import Seq2Seq
 from advsup.neural.training import Schedule, fit
 from advsup.paraphrase.natural.generator import new_adapter
+from advsup.paraphrase.natural.phrase_writer import PhraseWriter
 from advsup.paraphrase.natural.prompts import BASE_MODEL, FREELY, MOST_WORDS_REWORDED, WORD_BY_WORD
 from advsup.training.check.labels import DataDir, read_labels, read_table
 from advsup.training.check.sets import NATURAL, may_learn_from
-from advsup.training.natural.templates import template_pairs
+from advsup.training.natural.templates import template_lessons
 from advsup.training.natural.wordings import read_wordings
 
 Pair = tuple[str, str]
@@ -58,8 +59,9 @@ def train_natural(
         raise AdvsupError(f"In {recipe}, rank and epochs must be above 0.")
     seed = settings.seed if seed is None else seed
     rng, device = random.Random(seed), devices.current()
+    pairs: list[Any]
     if settings.templates:
-        pairs = template_pairs(settings.pairs and settings.pairs + _PAIRS_HELD_OUT, data_dir, rng)
+        pairs = template_lessons(settings.pairs and settings.pairs + _PAIRS_HELD_OUT, data_dir, rng)
     else:
         pairs = list(_pairs(Path(wordings).expanduser(), Path(labels).expanduser(), data_dir, rng))
     rng.shuffle(pairs)
@@ -79,14 +81,14 @@ def train_natural(
         return int8.linear(weight, bias, name != "lm_head" and int8.is_used_on(device))
 
     network.swap_layers(make)
-    batches = training_batches(
-        _lengths(network, pairs), settings.batch_pieces, settings.epochs, seed
-    )
+    task: Any = PhraseWriter(network) if settings.templates else _Rewording(network)
+    lengths = list(map(task.length, pairs))
+    batches = training_batches(lengths, settings.batch_pieces, settings.epochs, seed)
     data = hashlib.sha256(repr(pairs).encode()).hexdigest()
     with processes.process_group(device):
         seconds = fit(
             adapter,
-            lambda step: _loss(network, [pairs[at] for at in processes.own_share(batches[step])]),
+            lambda step: task.loss([pairs[at] for at in processes.own_share(batches[step])]),
             Schedule(len(batches), settings.learning_rate, seed, clip=1.0),
             title="Training the paraphraser",
             checkpoint=folder / "checkpoint.safetensors",
@@ -95,8 +97,8 @@ def train_natural(
         if processes.rank():
             return {}
     with torch.no_grad():
-        groups = length_batches(_lengths(network, held_out), settings.batch_pieces)
-        losses = [_loss(network, [held_out[at] for at in one]).item() * len(one) for one in groups]
+        groups = length_batches(list(map(task.length, held_out)), settings.batch_pieces)
+        losses = [task.loss([held_out[at] for at in one]).item() * len(one) for one in groups]
     scores = {"training pairs": len(pairs), "held-out loss": round(sum(losses) / max(held, 1), 3)}
     scores["minutes"] = round(seconds / 60, 1)
     config = {"settings": asdict(settings) | {"seed": seed}, "scores": scores}
@@ -130,12 +132,16 @@ def _pairs(wordings: Path, labels: Path, data_dir: DataDir, rng: random.Random) 
             yield FREELY + source, text
 
 
-def _lengths(network: Seq2Seq, pairs: list[Pair]) -> list[int]:
-    return [sum(len(network.tokenizer(text).input_ids) for text in pair) for pair in pairs]
+@dataclass(frozen=True)
+class _Rewording:
+    network: Seq2Seq
 
+    def length(self, pair: Pair) -> int:
+        return sum(len(self.network.tokenizer(text).input_ids) for text in pair)
 
-def _loss(network: Seq2Seq, pairs: list[Pair]) -> Tensor:
-    prompts, targets = map(list, zip(*pairs, strict=True))
-    batch = network.tokenizer(prompts, text_target=targets, padding=True, return_tensors="pt")
-    batch["labels"][batch["labels"] == network.tokenizer.pad_token_id] = -100
-    return network.model(**batch.to(network.device), use_cache=False).loss
+    def loss(self, pairs: list[Pair]) -> Tensor:
+        prompts, targets = map(list, zip(*pairs, strict=True))
+        tokenizer, device = self.network.tokenizer, self.network.device
+        batch = tokenizer(prompts, text_target=targets, padding=True, return_tensors="pt")
+        batch["labels"][batch["labels"] == tokenizer.pad_token_id] = -100
+        return self.network.model(**batch.to(device), use_cache=False).loss
