@@ -130,7 +130,9 @@ class _Batch:
         allowed = partial(_allowed, addable, required, bound)
         longest = (~encoded.padding[rows]).sum(1) + _MOST_EXTRA_WORDS
         found: dict[tuple[int, Structure], Output] = {}
-        for done in search(decoder, draft, allowed, floor, self.beam, longest):
+        # The pointer's constraints may refuse the likeliest output, and then need the next.
+        only_best = not self.model.architecture.pointer
+        for done in search(decoder, draft, allowed, floor, self.beam, longest, only_best):
             if (request := wanted[done.request]) not in found:
                 source = self.leaves[request[0]]
                 output = self._leaves(source, done.actions)
@@ -167,4 +169,6 @@ def _allowed(
     forced = (torch.arange(used.size(1)) == copied + 1) & (copied >= 0) & bound
     free = torch.cat([addable.expand(len(used), -1), ~used & ~bound], 1)
     free[:, 0] = ~(required & ~used).any(1)
+    if not forced.any():
+        return free
     return torch.where(forced.any(1, keepdim=True), functional.pad(forced, (len(addable), 0)), free)

@@ -25,10 +25,20 @@ class Finished:
 
 
 def search(
-    decoder: Decoder, draft: Draft, allowed: Allowed, floor: float, beam: int, longest: Tensor
+    decoder: Decoder,
+    draft: Draft,
+    allowed: Allowed,
+    floor: float,
+    beam: int,
+    longest: Tensor,
+    only_best: bool = False,
 ) -> list[Finished]:
-    """List finished hypotheses, likeliest first. Request r writes up to `longest[r]` words."""
+    """List finished hypotheses, likeliest first. Request r writes up to `longest[r]` words.
+
+    With `only_best`, a hypothesis is dropped once it cannot beat its request's best finished one.
+    """
     requests = torch.arange(len(draft.cursor))
+    to_beat = torch.full((len(requests),), -math.inf)
     history, scores = torch.zeros(len(requests), 1, dtype=torch.long), torch.zeros(len(requests))
     least = math.log(floor) if floor else -math.inf
     finished: list[Finished] = []
@@ -44,6 +54,9 @@ def search(
         ends, goes_on = kept[actions[kept] == 0], kept[actions[kept] > 0]
         done = scores[ends], requests[parents[ends]], history[parents[ends], 1:]
         finished += map(Finished, *(part.tolist() for part in done))
+        if only_best:
+            to_beat.scatter_reduce_(0, done[1], done[0], "amax")
+            goes_on = goes_on[scores[goes_on] > to_beat[requests[parents[goes_on]]]]
 
         parents, actions, scores = parents[goes_on], actions[goes_on], scores[goes_on]
         requests, history = requests[parents], torch.cat([history[parents], actions[:, None]], 1)

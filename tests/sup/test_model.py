@@ -14,6 +14,7 @@ from advsup.sup.losses import (
     total_loss,
 )
 from advsup.sup.model import Sup
+from advsup.sup.search import search
 from advsup.sup.settings import LossWeights, Noise
 from advsup.syntax.rules import rewrite
 from advsup.syntax.template import Template
@@ -183,6 +184,15 @@ def test_the_sampled_softmax_is_near_the_whole_one(tiny_model, monkeypatch):
     drawn = [surprisal(model.train(), SHORT, SHORT) for _ in range(200)]
     assert len(set(drawn)) > 100
     assert sum(drawn) / len(drawn) == pytest.approx(whole, abs=0.1)
+
+
+def test_dropping_beaten_hypotheses_keeps_the_best_output(tiny_model, monkeypatch):
+    model = taught(tiny_model([SOURCE], "paper"), [Lesson(SOURCE, [SOURCE])], 10)
+    requests = [(SOURCE, [FRONTED]), (SHORT, [FRONTED])]
+    pruned = decode(model, requests, Decoding())
+    monkeypatch.setattr("advsup.sup.decoding.search", lambda *given: search(*given[:-1]))
+    whole = decode(model, requests, Decoding())
+    assert [words(one[FRONTED]) for one in pruned] == [words(one[FRONTED]) for one in whole]
 
 
 def test_the_unknown_word_is_never_written(tiny_model):
