@@ -55,6 +55,12 @@ def stage_one() -> Path:
     return trained("stage-1", "paper", NO_STAGE_TWO, start_from=two_epochs())
 
 
+def sup_f_six_epochs() -> Path:
+    further = {"fine_tuning.epochs": 4, "fine_tuning.learning_rate": 2e-3}
+    changes = further | {"name": "SUP-F (paper, six epochs)"}
+    return trained("sup-f-six-epochs", "sup-f", changes, start_from=baseline("sup-f"))
+
+
 def stage_two(ablation: str) -> Path:
     changes = NO_FINE_TUNING | {f"weights.{name}": 0 for name in ABLATIONS[ablation]}
     return trained(ablation, "paper", changes, start_from=stage_one())

@@ -36,6 +36,7 @@ def table_1() -> list[Run]:
     rows: list[Path | str] = [
         "copy",
         *map(models.baseline, models.BASELINES),
+        models.sup_f_six_epochs(),
         models.two_epochs(),
         models.stage_one(),
         *map(models.stage_two, models.ABLATIONS),

@@ -27,6 +27,11 @@ def gru(inputs: int, hidden: int) -> nn.GRU:
     return nn.GRU(inputs, hidden, batch_first=True)
 
 
+def lengthen_memory(layer: nn.GRU) -> None:
+    """A new GRU forgets half of its state at each step. This makes it start by keeping 92%."""
+    layer.state_dict()["bias_hh_l0"][layer.hidden_size : 2 * layer.hidden_size] = 2.5
+
+
 def read_both_ways(
     rightward: nn.Module, leftward: nn.Module, inputs: Tensor, padding: Tensor
 ) -> tuple[Tensor, Tensor]:
@@ -47,11 +52,10 @@ class PlainEncoder(nn.Module):
         super().__init__()
         self.rightward, self.leftward = gru(inputs, width), gru(inputs, width)
         self.posterior = nn.Linear(2 * width, 2 * latent)
-        # A GRU starts by forgetting half of its state at each word. These start by keeping 92%.
-        with torch.no_grad():
-            for weights in map(nn.GRU.state_dict, (self.rightward, self.leftward)):
-                weights["bias_hh_l0"][width : 2 * width] = 2.5
-                weights["weight_ih_l0"][2 * width :] *= 2
+        for layer in self.rightward, self.leftward:
+            lengthen_memory(layer)
+            # Gates that are nearly shut let little of a word in.
+            layer.state_dict()["weight_ih_l0"][2 * width :] *= 2
 
     def forward(self, vectors: Tensor, padding: Tensor, features: Tensor | None = None) -> Encoded:
         """Encode `vectors`, (sources, words, inputs), and their `padding`, ignoring `features`."""

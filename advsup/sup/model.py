@@ -54,7 +54,8 @@ class Sup(nn.Module):
         elif architecture.syntax_encoder == "sequence":
             self.tree_encoder = SequenceAutoencoder(vocabulary, sizes.syntax)
         else:
-            self.tree_encoder = TreeEncoder(vocabulary, sizes.syntax)
+            whole_trees = architecture.control == "tree"
+            self.tree_encoder = TreeEncoder(vocabulary, sizes.syntax, whole_trees)
         self._known_syntax: dict[tuple[Structure, bool], Tensor] = {}
         bag_size = sizes.word_vector if architecture.tied_words else vocabulary.bag_size
         self.bag_of_words = nn.Linear(sizes.latent, bag_size)

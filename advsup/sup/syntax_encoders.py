@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from advsup.neural.pieces import pad
 from advsup.sup.decoder import beside
-from advsup.sup.encoders import Encoded, PlainEncoder, gru
+from advsup.sup.encoders import Encoded, PlainEncoder, gru, lengthen_memory
 from advsup.sup.inputs import linearise
 from advsup.sup.vocabulary import Vocabulary
 from advsup.syntax.tree import Tree
@@ -30,12 +30,14 @@ class Syntax:
 class TreeEncoder(nn.Module):
     """GRUs read down from the root (equation 2), then across the leaves (equation 3)."""
 
-    def __init__(self, vocabulary: Vocabulary, width: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, width: int, whole_trees: bool = False) -> None:
         super().__init__()
         self.label_ids = vocabulary.label_ids
         self.labels = nn.Embedding(len(vocabulary.labels), width)
         self.top_down = gru(width, width)
         self.left_to_right = gru(width, width)
+        if whole_trees:  # a leaf for each word, so the first ones must last the whole sentence
+            lengthen_memory(self.left_to_right)
 
     def forward(self, trees: Sequence[Tree]) -> Syntax:
         # A node's state depends only on its path from the root, so equal paths share one.

@@ -206,3 +206,12 @@ def test_a_saved_model_decodes_alike(trained, tmp_path):
     trained.save(tmp_path, {})
     [found] = decode(Sup.load(tmp_path), [(SOURCE, [FRONTED])], Decoding())
     assert words(found[FRONTED]) == TARGET.words()
+
+
+def test_an_untrained_encoder_of_whole_trees_still_knows_how_a_long_sentence_opens(tiny_model):
+    def effect_of_the_first_leaf(variant):
+        model, rest = tiny_model([SOURCE], variant), (Tree("NN"),) * 15
+        one, other = model.syntax([Tree("S", (Tree(tag), *rest)) for tag in ("PRP", "IN")]).vectors
+        return (one - other).norm()
+
+    assert effect_of_the_first_leaf("sup-f") > 10 * effect_of_the_first_leaf("paper")
