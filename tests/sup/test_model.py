@@ -187,7 +187,7 @@ def test_the_sampled_softmax_is_near_the_whole_one(tiny_model, monkeypatch):
 
 
 def test_dropping_beaten_hypotheses_keeps_the_best_output(tiny_model, monkeypatch):
-    model = taught(tiny_model([SOURCE], "paper"), [Lesson(SOURCE, [SOURCE])], 10)
+    model = taught(tiny_model([SOURCE], "paper"), [Lesson(SOURCE, [SOURCE])], 40)
     requests = [(SOURCE, [FRONTED]), (SHORT, [FRONTED])]
     pruned = decode(model, requests, Decoding())
     monkeypatch.setattr("advsup.sup.decoding.search", lambda *given: search(*given[:-1]))
