@@ -39,9 +39,10 @@ CHUNK = 32
 
 
 def rival(name: str, search: Attack, victim: Victim) -> Attack:
-    from rival_attacks import RivalAttack, build_rival
+    # Ours comes first, because it says what to install where TextAttack cannot be imported.
+    from advsup.integrations.textattack import ClassifierWrapper  # isort: split
 
-    from advsup.integrations.textattack import ClassifierWrapper
+    from rival_attacks import RivalAttack, build_rival
 
     model = ClassifierWrapper(victim.classifier, victim.classifier.labels or victim.labels)
     theirs = build_rival(name, model, search.settings.budget or 0)
