@@ -16,8 +16,6 @@ from advsup.runs.folder import SUMMARY_FILE, Run
 
 RUNS = Path("runs/tables")
 LABELS = Path(__file__).parents[1] / "reports" / "table-3-labels.csv"
-# `natural-t` writes ten outputs for each, which takes about a second.
-SENTENCES_ATTACKED = 150
 PAIRS_SWEPT = 1000
 
 
@@ -80,9 +78,8 @@ def table_4() -> list[Run]:
 
 
 def table_5() -> list[Run]:
-    sample = {"dataset": "sst", "paraphraser": "natural-t", "limit": SENTENCES_ATTACKED}
     return [
-        kept("sst-natural-t", advsup.attack, **sample),
+        kept("sst-natural-t", advsup.attack, dataset="sst", paraphraser="natural-t"),
         kept("sst-sup", advsup.augment, dataset="sst", method="plain", runs=1),
     ]
 
