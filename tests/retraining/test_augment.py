@@ -187,6 +187,11 @@ def test_with_a_budget_each_model_gets_its_own_search_and_a_killed_run_resumes(
     assert run.metrics["after"]["test_accuracy"]["total"] == 4
     again = advsup.attack(run.folder / "model", "sst", data_dir=tiny_sst, judge="none", **searching)
     assert again.examples == run.examples
+    curve = run.summary["curve"]
+    assert curve["before"][-1]["queries"] == curve["after"][-1]["queries"] == 6
+    # Whether so small a model fails depends on the processor, and a table of zeros is left out.
+    curve["before"][-1]["failure"]["value"] = 25.0
+    (run.folder / "summary.json").write_text(json.dumps(run.summary))
     assert "| Queries | Failure: Before |" in advsup.report([run.folder], format="markdown")
 
 
