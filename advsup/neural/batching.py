@@ -1,8 +1,10 @@
 """Batches of similar length, so that little time goes on padding."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
+
+from more_itertools import chunked, map_reduce
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,6 +26,19 @@ def length_batches(
     if rng:
         rng.shuffle(batches)
     return batches
+
+
+def width_batches(
+    measured: Iterable[tuple[int, Item]], padded_to: int, longest: int, budget: int
+) -> Iterator[tuple[list[Item], int]]:
+    """Batch (length, item) pairs that pad to one width, given beside them. Skip any too long.
+
+    An item's padding then does not depend on its batch, which would change how int8 rounds it.
+    """
+    kept = ((length + -length % padded_to, item) for length, item in measured if length <= longest)
+    for width, group in map_reduce(kept, lambda one: one[0], lambda one: one[1]).items():
+        for batch in chunked(group, max(budget // width, 1)):
+            yield batch, width
 
 
 def training_batches(

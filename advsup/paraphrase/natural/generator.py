@@ -1,6 +1,5 @@
 """A loaded paraphrasing model: the shipped adapter on its base, or a user's own."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from more_itertools import chunked
 from torch import Tensor
 
 from advsup.neural import int8, saving
+from advsup.neural.batching import width_batches
 from advsup.neural.int8 import Layer
 from advsup.neural.low_rank import LowRank
 from advsup.neural.seq2seq import Seq2Seq
@@ -76,15 +76,8 @@ class Generator:
 
     def _batches(self, prompts: Sequence[str]) -> Iterator[tuple[list[str], int]]:
         """Give prompts that pad to one width, with that width."""
-        by_width = defaultdict(list)
-        for length, one in sorted(
-            (len(self.network.tokenizer(it).input_ids), it) for it in prompts
-        ):
-            if length <= _MOST_PIECES:
-                by_width[length + -length % _PADDED_TO].append(one)
-        for width, group in by_width.items():
-            for batch in chunked(group, max(_PIECES_AT_ONCE // width, 1)):
-                yield batch, width
+        measured = sorted((len(self.network.tokenizer(it).input_ids), it) for it in prompts)
+        return width_batches(measured, _PADDED_TO, _MOST_PIECES, _PIECES_AT_ONCE)
 
 
 def new_adapter(network: Seq2Seq, rank: int) -> LowRank:

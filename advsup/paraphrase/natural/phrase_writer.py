@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from more_itertools import chunked, map_reduce
 from torch import Tensor
 from torch.nn import functional
 
+from advsup.neural.batching import width_batches
 from advsup.neural.pieces import pad
 from advsup.neural.seq2seq import Seq2Seq
 from advsup.syntax.template import Template
@@ -68,10 +68,9 @@ class PhraseWriter:
     def write(self, requests: Sequence[Request]) -> list[Written | None]:
         """Give None where a sentence is too long, or where its answer does not end."""
         found: dict[Request, Written] = {}
-        for width, group in map_reduce(dict.fromkeys(requests), self._width).items():
-            if width <= _MOST_PIECES:
-                for batch in chunked(group, _PIECES_AT_ONCE // width):
-                    found |= self._write_batch(batch, width)
+        measured = ((len(self._prompt(one)), one) for one in dict.fromkeys(requests))
+        for batch, width in width_batches(measured, _PADDED_TO, _MOST_PIECES, _PIECES_AT_ONCE):
+            found |= self._write_batch(batch, width)
         return [found.get(one) for one in requests]
 
     def _write_batch(self, requests: list[Request], width: int) -> dict[Request, Written]:
@@ -113,11 +112,6 @@ class PhraseWriter:
         mask = torch.arange(ids.size(1), device=ids.device) < lengths[:, None]
         encoder = self._network.model.get_encoder()
         return encoder(inputs_embeds=self._vectors(ids), attention_mask=mask)[0], mask
-
-    def _width(self, request: Request) -> int:
-        """A prompt's padding must not depend on its batch, or int8 would round it otherwise."""
-        length = len(self._prompt(request))
-        return length + -length % _PADDED_TO
 
     def _prompt(self, request: Request) -> list[int]:
         labels = request.template.top, *request.template.children
